@@ -39,6 +39,7 @@ for (const [wording, answer] of [
   ['an offer', 'I can look for unrelated bugs in the pool if you want.'],
   ['advice', 'Heads up: the migration drops a column, so take a backup.'],
   ['the limits of a change', "The job skips empty files. I didn't change the schedule."],
+  ['a lead-in to code alone', 'The form is done. I noticed an unrelated bug that I did not fix:\n\n```\nx()\n```'],
   ['fenced text', '```\nUnrelated bug, not fixed: the pool leaks sockets.\n```'],
   ['a block quote', '> Unrelated bug, not fixed: the pool leaks sockets.'],
   ['a quotation', 'The log line is "unrelated bug, not fixed: the pool leaks".'],

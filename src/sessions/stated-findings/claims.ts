@@ -27,7 +27,13 @@ export function leavesUnfixed({ words }: Claim): boolean {
 }
 
 export function hasCue(claim: Claim): boolean {
-  return says(claim.words, 'aside', 'unrelated') || leavesUnfixed(claim);
+  return says(claim.words, 'aside', 'unrelated') || leavesUnfixed(claim) || hasProblemLabel(claim);
+}
+
+/** Such as "Remaining issue: the export is slow". */
+function hasProblemLabel({ words }: Claim): boolean {
+  const [label = '', description] = words.split(/[:：]/);
+  return Boolean(description) && says(label, 'openList') && says(label, 'problem');
 }
 
 export function hasDetail({ words }: Claim): boolean {

@@ -1,4 +1,4 @@
-import { type Claim, claimsOf, hasCue, hasSymptom, settles } from './claims.ts';
+import { type Claim, claimsOf, hasSymptom, settles } from './claims.ts';
 import { ENDS_WITH_COLON, type Passage, passagesOf } from './passages.ts';
 import { says } from './wording.ts';
 
@@ -39,13 +39,17 @@ export function* framedPassages(answer: string): Generator<FramedPassage> {
     }
     const frame = parentItem ? parentItem.frame : (leadInFrame ?? sectionFrame);
     const ownFrame = introduces(answer, passage, claims, next) ? frameOf(claims.slice(-2)) : undefined;
-    const onlyIntroduces = ownFrame !== undefined && !claims.some(hasSymptom);
+    const onlyIntroduces = ownFrame !== undefined && !claims.some(describesOwnDefect);
     if (!onlyIntroduces) yield { claims, frame, sequel: sequels[index] };
 
     if (passage.kind === 'paragraph') leadInFrame = onlyIntroduces ? ownFrame : undefined;
     // Items nested under a finding are its details.
     else parentItem ??= { depth: passage.depth, frame: onlyIntroduces ? ownFrame : frame && 'closed' };
   }
+}
+
+function describesOwnDefect(claim: Claim): boolean {
+  return hasSymptom(claim) && !ENDS_WITH_COLON.test(claim.words) && !says(claim.words, 'problem');
 }
 
 function sequelsOf(passages: Passage[], claimsByPassage: Claim[][]): (Claim | undefined)[] {
@@ -69,8 +73,9 @@ function frameOf(claims: Claim[]): Frame | undefined {
   const last = claims.at(-1);
   if (!last) return undefined;
   if (settles(last) || says(last.words, 'unasserted')) return 'closed';
-  const open = claims.filter((claim) => !settles(claim));
-  const words = open.map((claim) => claim.words).join(' ');
-  if (!open.some(hasCue) && !says(words, 'openList')) return undefined;
-  return says(words, 'problem') ? 'problems' : 'asides';
+  const words = claims.flatMap((claim) => (settles(claim) ? [] : claim.words)).join(' ');
+  const opensFindings = says(words, 'aside', 'unrelated', 'unfixed', 'openList');
+  if (says(words, 'problem') && (opensFindings || says(words, 'untouched'))) return 'problems';
+  if (says(words, 'aside') && says(words, 'unfixed')) return 'problems';
+  return opensFindings ? 'asides' : undefined;
 }

@@ -1,15 +1,7 @@
-import {
-  type Claim,
-  hasCue,
-  hasDetail,
-  hasSymptom,
-  isAssertion,
-  leavesUnfixed,
-  reportsFix,
-  settles,
-} from './claims.ts';
+import { type Claim, hasCue, hasSymptom, isAssertion, leavesUnfixed, reportsFix, settles } from './claims.ts';
 import { type Frame, framedPassages } from './frames.ts';
-import { detailCount, says, without } from './wording.ts';
+import { locateDefect } from './locate-defect.ts';
+import { type Cue, detailCount, says, without } from './wording.ts';
 
 /** The sentence that describes a defect, within the run of sentences that report it. */
 export interface Statement {
@@ -19,7 +11,6 @@ export interface Statement {
 
 /** How many sentences after a defect can still be about it. */
 const MAX_FOLLOWING = 3;
-const DESCRIPTION_AFTER_LABEL = /[:：—].{8}/;
 
 /** Statements of unfixed problems, in the answer's order. */
 export function* statementsIn(answer: string): Generator<Statement> {
@@ -27,18 +18,23 @@ export function* statementsIn(answer: string): Generator<Statement> {
     if (frame === 'closed') continue;
     const framed = frame && framedStatement(claims, frame);
     const leftInSequel = sequel && says(sequel.words, 'backReference') && leavesUnfixed(sequel) && !hasSymptom(sequel);
-    const statements = framed ? [framed] : cuedStatements(leftInSequel ? [...claims, sequel] : claims);
+    const statements = framed
+      ? [framed]
+      : cuedStatements(leftInSequel && claims.some(hasSymptom) ? [...claims, sequel] : claims);
     for (const statement of statements) {
       if (!sequel || !isFixedBy(sequel, statement)) yield statement;
     }
   }
 }
 
-/** A fix in the next paragraph counts when it names nothing else, or when the problem was merely noticed. */
+/** A problem that was merely noticed is often fixed in the next paragraph, in any words. */
 function isFixedBy(sequel: Claim, { claims }: Statement): boolean {
-  if (!reportsFix(sequel) || claims.some(leavesUnfixed)) return false;
-  const isMerelyNoticed = claims.some(hasCue) && !claims.some((claim) => says(claim.words, 'unrelated'));
-  return isMerelyNoticed || detailCount(without(sequel.words, 'fixed')) === 0;
+  if (claims.some(leavesUnfixed) || leavesUnfixed(sequel)) return false;
+  const isMerelyNoticed =
+    claims.some(({ words }) => says(words, 'aside')) &&
+    !claims.some(({ words }) => says(words, 'unrelated', 'problem'));
+  if (isMerelyNoticed) return !says(sequel.words, 'offer');
+  return reportsFix(sequel) && (claims.some(hasCue) || detailCount(without(sequel.words, 'fixed')) === 0);
 }
 
 /** Under a frame, a passage is one finding and needs no cue of its own. */
@@ -62,36 +58,19 @@ function* cuedStatements(claims: Claim[]): Generator<Statement> {
     if (following.some(settles)) continue;
     firstUnused = lastAt + following.length + 1;
     const report = claims.slice(Math.min(cueAt, defectAt), firstUnused);
-    if (report.some(isMoreThanAdvice)) yield { defect, claims: report };
+    if (isPlainlyOpen(report, lastAt === claims.length - 1)) yield { defect, claims: report };
   }
 }
 
-/** "Heads up" and "by the way" also open plain advice, such as "it drops a column, so take a backup". */
-function isMoreThanAdvice(claim: Claim): boolean {
-  return says(claim.words, 'fault', 'problem', 'unrelated') || leavesUnfixed(claim);
-}
-
-function locateDefect(claims: Claim[], cueAt: number): number | undefined {
-  const cue = claims[cueAt];
-  if (!cue) return undefined;
-  const describesDefect = (at: number, needsSymptom: boolean): boolean => {
-    const claim = claims[at];
-    return claim !== undefined && isAssertion(claim) && (!needsSymptom || hasSymptom(claim));
-  };
-  if (describesDefect(cueAt, true)) return cueAt;
-
-  // Once the author calls it a problem, the description needs no known symptom.
-  const namesProblem = says(cue.words, 'problem');
-  if (namesProblem && describesDefect(cueAt, false) && DESCRIPTION_AFTER_LABEL.test(cue.words)) return cueAt;
-  const pointsBack = says(cue.words, 'unrelated') || leavesUnfixed(cue);
-  const pointsAhead = says(cue.words, 'aside') || (namesProblem && !hasDetail(cue));
-  if (pointsAhead && describesDefect(cueAt + 1, true)) return cueAt + 1;
-  if (pointsBack && (says(cue.words, 'backReference') || !hasDetail(cue))) {
-    const isAboutProblem = namesProblem && !pointsAhead;
-    if (describesDefect(cueAt - 1, !isAboutProblem)) return cueAt - 1;
-  }
-  if (pointsAhead && namesProblem && describesDefect(cueAt + 1, false)) return cueAt + 1;
-  return undefined;
+/** No single cue proves that a problem is real and open, so each needs a second sign. */
+function isPlainlyOpen(report: Claim[], isLastWord: boolean): boolean {
+  const reportSays = (...cues: Cue[]): boolean => report.some((claim) => says(claim.words, ...cues));
+  if (reportSays('unfixed')) return true;
+  if (report.some(leavesUnfixed)) return reportSays('fault', 'problem', 'aside', 'unrelated');
+  if (reportSays('diagnosis')) return false;
+  if (reportSays('unrelated', 'untouched', 'openList')) return true;
+  // A bare "I noticed" or "heads up" also opens advice, and the story of a fix.
+  return isLastWord && reportSays('fault', 'problem') && !reportSays('qualifier');
 }
 
 /** The sentences that go on about a defect, where "so I fixed it" or "that is intended" would come. */

@@ -21,6 +21,10 @@ export interface Vocabulary {
   harmless: string[];
   /** A hypothetical, an example, or someone else's words. */
   unasserted: string[];
+  /** Tells what caused something, as the account of a finished fix does. */
+  diagnosis: string[];
+  /** Turns a remark into advice, or goes on to what was done about it. */
+  qualifier: string[];
   offer: string[];
   /** The board has it already. */
   recorded: string[];
