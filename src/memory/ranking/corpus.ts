@@ -1,4 +1,10 @@
-import { tokenize } from './tokenize.ts';
+import { seal, unseal } from './envelope.ts';
+import { FileIndex, type PackedFiles } from './file-index.ts';
+import { InvertedIndex, type PackedIndex } from './inverted-index.ts';
+import { normalizePath } from './paths.ts';
+import { BODY, type Field, PATH, postingFor, slotOf, TITLE, withOccurrence } from './posting.ts';
+import { priorSurprise } from './specificity.ts';
+import { detached, tokenize } from './tokenize.ts';
 
 export interface Document {
   key: string;
@@ -11,42 +17,161 @@ export interface Document {
   weight?: number;
 }
 
-export interface Indexed {
-  key: string;
-  title: string[];
-  rest: string[];
-  files: readonly string[];
-  time: number;
-  weight: number;
+/** One row per slot. A removed document keeps its slot, with a length of 0, until the corpus is compacted. */
+export interface Columns {
+  keys: string[];
+  times: number[];
+  weights: number[];
+  lengths: number[];
+  /** The prior surprise of the title's distinct terms, summed. */
+  titleSurprises: number[];
 }
 
-export class Corpus {
-  readonly documents = new Map<string, Indexed>();
+interface PackedCorpus {
+  columns: Columns;
+  terms: PackedIndex;
+  files: PackedFiles;
+}
 
-  add({ key, title, body, files, time, weight = 1 }: Document): void {
-    const rest = tokenize(`${body} ${files.join(' ')}`);
-    this.documents.set(key, { key, title: tokenize(title), rest, files, time, weight });
-  }
-  remove(key: string): void {
-    this.documents.delete(key);
-  }
-  has(key: string): boolean {
-    return this.documents.has(key);
-  }
-  keys(): Iterable<string> {
-    return this.documents.keys();
-  }
-  get size(): number {
-    return this.documents.size;
-  }
-  encode(): Uint8Array {
-    return Buffer.from(JSON.stringify([...this.documents.values()]));
-  }
+/** Stored terms must agree with those of a query, so a change to the tokenizer or the priors needs a new number too. */
+const FORMAT = 'corpus 2';
+const LENGTH_OF_TITLE_TERM = 3;
+
+/** An index of documents that keeps their terms and paths, and none of their text. */
+export class Corpus {
+  #columns: Columns = { keys: [], times: [], weights: [], lengths: [], titleSurprises: [] };
+  #terms = new InvertedIndex();
+  #files = new FileIndex();
+  readonly #slots = new Map<string, number>();
+  #totalLength = 0;
+  #sortedTimes: Float64Array | undefined;
+
+  /** Throws on bytes that are damaged or were written by another version. */
   static decode(bytes: Uint8Array): Corpus {
+    const { columns, terms, files } = unseal(FORMAT, bytes) as PackedCorpus;
     const corpus = new Corpus();
-    for (const document of JSON.parse(Buffer.from(bytes).toString()) as Indexed[]) {
-      corpus.documents.set(document.key, document);
-    }
+    corpus.#load(columns, new InvertedIndex(terms), new FileIndex(files));
     return corpus;
+  }
+
+  encode(): Uint8Array {
+    const packed: PackedCorpus = { columns: this.#columns, terms: this.#terms.pack(), files: this.#files.pack() };
+    return seal(FORMAT, packed);
+  }
+
+  /** Adds a document, in place of any that has the same key. */
+  add({ key, title, body, files, time, weight = 1 }: Document): void {
+    this.remove(key);
+    const slot = this.#columns.keys.length;
+    const paths = new Set(files.map(normalizePath).filter(Boolean));
+    const titleTerms = tokenize(title);
+    const bodyTerms = tokenize(body);
+    const pathTerms = new Set(tokenize([...paths].join(' ')));
+    this.#post(slot, titleTerms, TITLE);
+    this.#post(slot, bodyTerms, BODY);
+    this.#post(slot, [...pathTerms], PATH);
+    this.#files.push(paths);
+
+    const length = Math.max(1, LENGTH_OF_TITLE_TERM * titleTerms.length + bodyTerms.length + pathTerms.size);
+    const ownKey = detached(key);
+    this.#columns.keys.push(ownKey);
+    this.#columns.times.push(Number.isFinite(time) ? time : 0);
+    this.#columns.weights.push(weight);
+    this.#columns.lengths.push(length);
+    this.#columns.titleSurprises.push([...new Set(titleTerms)].reduce((sum, term) => sum + priorSurprise(term), 0));
+    this.#slots.set(ownKey, slot);
+    this.#totalLength += length;
+    this.#sortedTimes = undefined;
+  }
+
+  remove(key: string): void {
+    const slot = this.#slots.get(key);
+    if (slot === undefined) return;
+    this.#slots.delete(key);
+    this.#totalLength -= this.#columns.lengths[slot] as number;
+    this.#columns.lengths[slot] = 0;
+    this.#sortedTimes = undefined;
+    if (this.#columns.keys.length > 1.5 * this.size) this.#compact();
+  }
+
+  has(key: string): boolean {
+    return this.#slots.has(key);
+  }
+
+  /** A snapshot, so the corpus can change while it is read. */
+  keys(): Iterable<string> {
+    return [...this.#slots.keys()];
+  }
+
+  get size(): number {
+    return this.#slots.size;
+  }
+
+  // The members below serve the ranker. What they return is valid until the next change.
+
+  get columns(): Readonly<Columns> {
+    return this.#columns;
+  }
+
+  get terms(): InvertedIndex {
+    return this.#terms;
+  }
+
+  get files(): FileIndex {
+    return this.#files;
+  }
+
+  get totalLength(): number {
+    return this.#totalLength;
+  }
+
+  /** The times of the present documents, oldest first. */
+  get sortedTimes(): Float64Array {
+    const { times, lengths } = this.#columns;
+    this.#sortedTimes ??= new Float64Array(times.filter((_, slot) => lengths[slot] !== 0)).sort();
+    return this.#sortedTimes;
+  }
+
+  #post(slot: number, terms: readonly string[], field: Field): void {
+    for (const term of terms) {
+      const id = this.#terms.intern(term);
+      const last = this.#terms.last(id);
+      if (last !== undefined && slotOf(last) === slot) this.#terms.replaceLast(id, withOccurrence(last, field));
+      else this.#terms.append(id, postingFor(slot, field.one));
+    }
+  }
+
+  #compact(): void {
+    const { keys, times, weights, lengths, titleSurprises } = this.#columns;
+    const present = <T>(column: T[]): T[] => column.filter((_, slot) => lengths[slot] !== 0);
+    const newSlots = new Int32Array(keys.length).fill(-1);
+    const files = new FileIndex();
+    present([...keys.keys()]).forEach((slot, newSlot) => {
+      newSlots[slot] = newSlot;
+      files.push(this.#files.pathsOf(slot));
+    });
+    const terms = this.#terms.pack((posting) => {
+      const newSlot = newSlots[slotOf(posting)] as number;
+      return newSlot < 0 ? -1 : postingFor(newSlot, posting);
+    });
+    const columns: Columns = {
+      keys: present(keys),
+      times: present(times),
+      weights: present(weights),
+      lengths: present(lengths),
+      titleSurprises: present(titleSurprises),
+    };
+    this.#load(columns, new InvertedIndex(terms), files);
+  }
+
+  #load(columns: Columns, terms: InvertedIndex, files: FileIndex): void {
+    this.#columns = columns;
+    this.#terms = terms;
+    this.#files = files;
+    this.#totalLength = 0;
+    columns.lengths.forEach((length, slot) => {
+      if (length !== 0) this.#slots.set(columns.keys[slot] as string, slot);
+      this.#totalLength += length;
+    });
   }
 }

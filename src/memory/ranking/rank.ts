@@ -1,5 +1,15 @@
+import { countNewer } from './age.ts';
+import { type Candidate, type Collection, collect, type Selection } from './collection.ts';
 import type { Corpus } from './corpus.ts';
-import { splitWords, termsOfWord, tokenize } from './tokenize.ts';
+import { type Wording, weighEvidence } from './evidence.ts';
+import { describeMatch, matchedWords } from './explain.ts';
+import { matchFiles, queryPaths } from './file-match.ts';
+import { fuse } from './fuse.ts';
+import { isStrong } from './gate.ts';
+import { bareName, normalizePath } from './paths.ts';
+import { findPosting } from './posting.ts';
+import { queryTerms, queryWords } from './query-terms.ts';
+import { matchText, type TermStatistics } from './text-match.ts';
 
 export interface Query {
   text: string;
@@ -9,7 +19,9 @@ export interface Query {
 export interface Hit {
   key: string;
   corpus: Corpus;
+  /** Orders the hits of one query. It can be negative, and says nothing across queries. */
   score: number;
+  /** Whether the wording is close enough to show the hit unasked. */
   strong: boolean;
   /** The query's own words that matched, most telling first, as typed. */
   words: string[];
@@ -18,49 +30,61 @@ export interface Hit {
   why: string;
 }
 
-export interface RankOptions {
-  limit: number;
-  accept?: (key: string, corpus: Corpus) => boolean;
+/** A query of this many words is half as vague as one without any. With files, a third of them is enough. */
+const WORDS_OF_DETAIL = 12;
+const DETAIL_WITH_FILES = 3;
+
+/** The documents that best match a query. The corpora share their statistics, as if they were one. */
+export function rank(corpora: readonly Corpus[], query: Query, options: Selection): Hit[] {
+  const collection = collect(corpora);
+  if (collection.size === 0 || options.limit < 1) return [];
+  const givenFiles = [...new Set(query.files.map(normalizePath).filter(Boolean))].sort();
+  const words = queryWords(query.text);
+  const text = matchText(collection, queryTerms(query.text, words, givenFiles));
+  const paths = queryPaths(collection, query.text, givenFiles);
+  const files = paths.size > 0 ? matchFiles(collection, paths) : undefined;
+  const detail = (words.length / WORDS_OF_DETAIL) * (givenFiles.length > 0 ? DETAIL_WITH_FILES : 1);
+  const vagueness = 1 / (1 + detail * detail);
+
+  const wording: Wording = { words, statistics: text.statistics, documents: collection.size };
+  const fileNames = queryWords(givenFiles.map(bareName).join(' '));
+  return fuse(collection, text, files, vagueness, options).map((candidate) => {
+    const { key, corpus, slot, score } = candidate;
+    const { postings, worth } = heldTerms(candidate, text.statistics);
+    const sharedWords = matchedWords(words, worth);
+    const sharedFiles = files ? corpus.files.pathsOf(slot).filter((path) => files.paths.has(path)) : [];
+    const why = describeMatch(sharedWords, sharedFiles) || describeMatch(matchedWords(fileNames, worth), []);
+    const strong = sharedWords.length > 0 && passesGate(collection, candidate, wording, postings);
+    return { key, corpus, score, strong, words: sharedWords, files: sharedFiles, why };
+  });
 }
 
-export function rank(corpora: readonly Corpus[], query: Query, options: RankOptions): Hit[] {
-  const all = corpora.flatMap((corpus) => [...corpus.documents.values()].map((document) => ({ corpus, ...document })));
-  const idf = (count: number): number => Math.log(1 + (all.length - count + 0.5) / (count + 0.5));
-  const terms = [...new Set(tokenize(query.text))].map((term) => {
-    const counts = all.map(
-      (d) => 3 * d.title.filter((t) => t === term).length + d.rest.filter((t) => t === term).length,
-    );
-    return { term, counts, idf: idf(counts.filter(Boolean).length) };
+/** The query's terms that a candidate holds: where it holds them, and how telling each is. */
+function heldTerms(
+  { corpus, slot }: Candidate,
+  statistics: ReadonlyMap<string, TermStatistics>,
+): { postings: Map<string, number>; worth: Map<string, number> } {
+  const postings = new Map<string, number>();
+  const worth = new Map<string, number>();
+  for (const [term, { holders, worth: termWorth }] of statistics) {
+    const posting = holders > 0 ? findPosting(corpus.terms.get(term), slot) : undefined;
+    if (posting === undefined) continue;
+    postings.set(term, posting);
+    worth.set(term, termWorth);
+  }
+  return { postings, worth };
+}
+
+function passesGate(
+  collection: Collection,
+  { corpus, slot }: Candidate,
+  wording: Wording,
+  postings: ReadonlyMap<string, number>,
+): boolean {
+  const { lengths, times, titleSurprises } = corpus.columns;
+  return isStrong(weighEvidence(wording, postings, (lengths[slot] as number) / collection.averageLength), {
+    titleSurprise: titleSurprises[slot] as number,
+    newerDocuments: countNewer(collection, times[slot] as number),
+    documents: collection.size,
   });
-  const averageLength = all.reduce((sum, d) => sum + d.title.length + d.rest.length, 0) / all.length;
-  const matches = all
-    .map((document, index) => {
-      const norm = 0.6 + (0.4 * (document.title.length + document.rest.length)) / averageLength;
-      const matched = terms.filter(({ counts }) => counts[index]);
-      const text = matched.reduce((sum, t) => sum + (t.idf * 2) / (1 + norm / (t.counts[index] ?? 0)), 0);
-      return { document, matched, text, files: document.files.filter((file) => query.files.includes(file)) };
-    })
-    .filter(({ text, files }) => text > 0 || files.length > 0);
-  const best = matches.reduce((most, { text }) => Math.max(most, text), Number.MIN_VALUE);
-  const scale = Math.sqrt(idf(0) * terms.reduce((sum, term) => sum + term.idf, 0));
-  return matches
-    .filter(({ document }) => options.accept?.(document.key, document.corpus) ?? true)
-    .map(({ document, matched, text, files }) => {
-      const overlap = files.length && files.length / Math.sqrt(document.files.length * query.files.length);
-      const since = all.filter(({ time }) => time > document.time).length;
-      const words = [...new Set(splitWords(query.text))].filter((word) =>
-        matched.some(({ term }) => termsOfWord(word).includes(term)),
-      );
-      return {
-        key: document.key,
-        corpus: document.corpus,
-        score: text / best + 0.3 * Math.sqrt(overlap) - 0.05 * Math.log1p(since) + 0.2 * Math.log(document.weight),
-        strong: matched.length >= 2 && text / scale > 0.62,
-        words,
-        files,
-        why: `shares ${[...words, ...files].slice(0, 4).join(', ')}`,
-      };
-    })
-    .sort((a, b) => b.score - a.score || (a.key < b.key ? -1 : 1))
-    .slice(0, options.limit);
 }

@@ -1,13 +1,31 @@
+import { collect, selectBest } from './collection.ts';
 import type { Corpus } from './corpus.ts';
-import { rank } from './rank.ts';
-import { tokenize } from './tokenize.ts';
+import { slotOf } from './posting.ts';
+import { matchText } from './text-match.ts';
+import { isUnspaced, tokenize } from './tokenize.ts';
 
-/** Keys of the documents that hold every term of the text, best first. */
+/** Keys of the documents that hold every term of the text, best first. A text without terms finds nothing. */
 export function search(corpus: Corpus, text: string): string[] {
-  const terms = tokenize(text);
-  const accept = (key: string): boolean => {
-    const document = corpus.documents.get(key);
-    return terms.every((term) => document?.title.includes(term) || document?.rest.includes(term));
-  };
-  return rank([corpus], { text, files: [] }, { limit: corpus.size, accept }).map(({ key }) => key);
+  const required = [...new Set(tokenize(text))].map((term) => indexedForms(corpus, term));
+  if (required.length === 0 || corpus.size === 0) return [];
+  const collection = collect([corpus]);
+  const satisfied = new Uint32Array(collection.positions);
+  required.forEach((forms, index) => {
+    for (const form of forms) {
+      for (const posting of corpus.terms.get(form)) {
+        if (satisfied[slotOf(posting)] === index) satisfied[slotOf(posting)] = index + 1;
+      }
+    }
+  });
+  const terms = [...new Set(required.flat())].map((term) => ({ term, weight: 1, admits: true }));
+  const { scores, admitted } = matchText(collection, terms);
+  return selectBest(collection, { limit: corpus.size }, (_, slot) =>
+    admitted[slot] && satisfied[slot] === required.length ? (scores[slot] as number) : -Infinity,
+  ).map(({ key }) => key);
+}
+
+/** Unspaced text is indexed in pairs, so a lone character stands for every pair that it is part of. */
+function indexedForms(corpus: Corpus, term: string): string[] {
+  const isLoneCharacter = isUnspaced(term) && [...term].length === 1;
+  return isLoneCharacter ? corpus.terms.names.filter((name) => name.includes(term)).sort() : [term];
 }

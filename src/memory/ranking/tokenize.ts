@@ -3,7 +3,9 @@ import { STOP_WORDS } from './stop-words.ts';
 
 /** Scripts whose words are not set apart by spaces, or (Hangul) carry their particles attached. */
 const UNSPACED_SCRIPTS = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer', 'Myanmar'];
-const UNSPACED = `${UNSPACED_SCRIPTS.map((script) => `\\p{sc=${script}}`).join('')}ーｰﾞﾟ`;
+/** The long-vowel and voicing marks, which Unicode assigns to no script. */
+const KANA_MARKS = '\u3099\u309a\u30fc\uff70\uff9e\uff9f';
+const UNSPACED = `${UNSPACED_SCRIPTS.map((script) => `\\p{sc=${script}}`).join('')}${KANA_MARKS}`;
 const UNSPACED_CHARACTER = new RegExp(`[${UNSPACED}]`, 'u');
 const SCRIPT_RUN = new RegExp(`[${UNSPACED}]+|[^${UNSPACED}]+`, 'gu');
 // The bound keeps the regex engine's stack, and every later step, small on a megabyte without a space.

@@ -1,0 +1,56 @@
+const PATH_LIKE = /[\p{L}\p{N}\p{M}_.@+/\\-]{1,1000}/gu;
+const TEST_AFFIX = /^(?:tests?|spec)[_-]|[_-](?:tests?|spec)$|(?<=[a-z\d])(?:Tests?|Spec)$|^Test(?=[A-Z])/;
+// In a sentence without spaces a path runs straight into the words around it.
+const ASCII_PATH_LIKE = /[\w.@+/\\-]{1,1000}/g;
+const HAS_FOLDER_OR_EXTENSION = /[/\\][^/\\]|\.[a-z]/i;
+
+/** Forward slashes, with no leading `./` and no trailing slash. */
+export function normalizePath(path: string): string {
+  const slashed = path.replaceAll('\\', '/');
+  return slashed.slice(slashed.startsWith('./') ? 2 : 0, slashed.endsWith('/') ? -1 : undefined);
+}
+
+/** The file's name without folders and extensions. */
+export function bareName(path: string): string {
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  const dot = name.indexOf('.', 1);
+  return dot < 0 ? name : name.slice(0, dot);
+}
+
+/** What a source, its header and its test have in common: `cart` for `cart.ts`, `cart.test.ts` and `test_cart.py`. */
+export function familyOf(path: string): string {
+  return bareName(path).replace(TEST_AFFIX, '').toLowerCase();
+}
+
+export function foldersOf(path: string): string[] {
+  const folders: string[] = [];
+  for (let end = path.indexOf('/', 1); end > 0; end = path.indexOf('/', end + 1)) folders.push(path.slice(0, end));
+  return folders;
+}
+
+/** Whatever in a text could be a path: full, partial or absolute, also inside a stack frame or before `:line`. */
+export function pathsNamedIn(text: string): string[] {
+  const runs = new Set([...(text.match(PATH_LIKE) ?? []), ...(text.match(ASCII_PATH_LIKE) ?? [])]);
+  const paths = [...runs].filter((run) => HAS_FOLDER_OR_EXTENSION.test(run)).map(withoutDotsAround);
+  return [...new Set(paths)];
+}
+
+/** The known paths that a named one can mean: itself, else all that end with it, else the longest that it ends with. */
+export function pathsMeantBy(named: string, known: readonly string[]): string[] {
+  if (known.includes(named)) return [named];
+  const completions = known.filter((path) => endsWithPath(path, named));
+  if (completions.length > 0) return completions;
+  const tails = known.filter((path) => endsWithPath(named, path));
+  return tails.sort((a, b) => b.length - a.length).slice(0, 1);
+}
+
+function endsWithPath(path: string, tail: string): boolean {
+  return path.endsWith(tail) && (path.length === tail.length || path[path.length - tail.length - 1] === '/');
+}
+
+/** Drops `../` in front and a sentence's full stop behind. */
+function withoutDotsAround(run: string): string {
+  let end = run.length;
+  while (run[end - 1] === '.') end--;
+  return normalizePath(run.slice(0, end)).replace(/^(?:\.+\/)+/, '');
+}
