@@ -1,0 +1,20 @@
+/** A failure that the caller can mend. Its message says what was wrong and what to do. */
+export class BoardError extends Error {}
+
+/** The call itself is malformed, whatever the board holds. */
+export class UsageError extends BoardError {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The system's code for a failed file or process call, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+export function explainSystemError(error: unknown): string {
+  const code = codeOf(error) ?? '';
+  if (code === 'ENOSPC' || code === 'EDQUOT') return `the disk is full, ${code}`;
+  return ['EROFS', 'EACCES', 'EPERM'].includes(code) ? `it is read-only, ${code}` : messageOf(error);
+}

@@ -1,0 +1,34 @@
+import { closerOfOpenBlock, heading } from './compose.ts';
+import { endOf, findSection, parseBlocks, sectionsOf, startOf } from './markdown.ts';
+import { lineEndingOf, splice } from './text.ts';
+
+function insert(text: string, start: number, end: number, addition: string): string {
+  return splice(text, start, end, addition.replaceAll('\n', lineEndingOf(text)));
+}
+
+/** Adds blocks after all that the record holds. */
+export function appendBlock(text: string, block: string): string {
+  const closer = /```|~~~|^ *</m.test(text) ? closerOfOpenBlock(text, parseBlocks) : '';
+  const endsLine = /[\r\n]$/.test(text);
+  const endsBlank = /(?:\n\r?\n|\r\r)$/.test(text);
+  const gap = closer ? `${endsLine ? closer.slice(1) : closer}\n\n` : endsBlank ? '' : endsLine ? '\n' : '\n\n';
+  return insert(text, text.length, text.length, `${gap}${block}\n`);
+}
+
+/** Adds to the end of a section, which is made when the record has none. A list item joins a list that ends it. */
+export function appendToSection(text: string, title: string, block: string): string {
+  const tree = parseBlocks(text);
+  const section = findSection(sectionsOf(tree), title);
+  if (!section) return appendBlock(text, `${heading(title)}\n\n${block}`);
+  const last = section.nodes.at(-1) ?? section.heading;
+  if (last === tree.children.at(-1) && last.type !== 'list') return appendBlock(text, block);
+  const joinsList = last.type === 'list' && block.startsWith('- ');
+  const end = text.slice(0, endOf(last)).replace(/[\r\n]+$/, '').length;
+  return insert(text, end, end, `${joinsList ? '\n' : '\n\n'}${block}`);
+}
+
+export function replaceSection(text: string, title: string, block: string): string {
+  const nodes = findSection(sectionsOf(parseBlocks(text)), title)?.nodes ?? [];
+  const [first, last] = [nodes[0], nodes.at(-1)];
+  return first && last ? insert(text, startOf(first), endOf(last), block) : appendToSection(text, title, block);
+}

@@ -1,0 +1,83 @@
+import type { Nodes, Root, RootContent } from 'mdast';
+import remarkFrontmatter from 'remark-frontmatter';
+import remarkParse from 'remark-parse';
+import { unified } from 'unified';
+import { oneLine } from './text.ts';
+
+export interface Section {
+  title: string;
+  heading: RootContent;
+  nodes: RootContent[];
+}
+
+// Records are read and edited by block, and inline syntax is where a parser's time goes.
+const INLINE = ['attention', 'autolink', 'codeText', 'htmlText', 'labelStartImage', 'labelStartLink', 'labelEnd'];
+
+function blockParser(disabled: string[]) {
+  return unified()
+    .use(remarkParse)
+    .data('micromarkExtensions', [{ disable: { null: disabled } }]);
+}
+
+const recordParser = blockParser(INLINE).use(remarkFrontmatter).freeze();
+const fragmentParser = blockParser([...INLINE, 'htmlFlow']).freeze();
+
+/** The blocks of a whole record. Their offsets index `text`. */
+export function parseBlocks(text: string): Root {
+  // Frontmatter must come first and the parser drops a BOM, so what leads the file is moved behind the opening fence.
+  return recordParser.parse(text.replace(/^(\s+)---/, (_all, lead: string) => `---${' '.repeat(lead.length)}`));
+}
+
+/** The blocks of a piece of text that is about to go into a record, with HTML read as prose. */
+export function parseFragment(text: string): Root {
+  return fragmentParser.parse(text);
+}
+
+export const startOf = (node: Nodes): number => node.position?.start.offset ?? 0;
+export const endOf = (node: Nodes): number => node.position?.end.offset ?? 0;
+
+/** The numbers of the lines that lie in fenced or indented code, at any depth. */
+export function codeLines(node: Nodes, lines = new Set<number>()): Set<number> {
+  if (node.type === 'code' && node.position) {
+    for (let line = node.position.start.line; line <= node.position.end.line; line++) lines.add(line);
+  } else if ('children' in node) {
+    for (const child of node.children) codeLines(child, lines);
+  }
+  return lines;
+}
+
+/** A section runs from a first- or second-level heading to the next. */
+export function sectionsOf(tree: Root): Section[] {
+  const sections: Section[] = [];
+  for (const node of tree.children) {
+    if (node.type === 'heading' && node.depth <= 2) {
+      const title = node.children.map((child) => ('value' in child ? child.value : '')).join('');
+      sections.push({ title, heading: node, nodes: [] });
+    } else sections.at(-1)?.nodes.push(node);
+  }
+  return sections;
+}
+
+export function findSection(sections: Section[], title: string): Section | undefined {
+  const fold = (text: string): string => oneLine(text).toLowerCase().replace(/:$/, '');
+  return sections.find((section) => fold(section.title) === fold(title));
+}
+
+/** The source of some sibling nodes as one line, without the backslashes that kept it from becoming structure. */
+export function textOf(text: string, nodes: readonly Nodes[] = []): string {
+  const [first, last] = [nodes[0], nodes.at(-1)];
+  return first && last
+    ? oneLine(text.slice(startOf(first), endOf(last)).replace(/^( *)\\(?=[!-/:-@[-`{-~])/gm, '$1'))
+    : '';
+}
+
+export function itemsOf(text: string, section: Section | undefined): string[] {
+  return (section?.nodes ?? []).flatMap((node) =>
+    node.type === 'list' ? node.children.map((item) => textOf(text, item.children)) : [],
+  );
+}
+
+/** The text of a named section of a record, as one line. */
+export function sectionText(text: string, title: string): string {
+  return textOf(text, findSection(sectionsOf(parseBlocks(text)), title)?.nodes);
+}

@@ -1,0 +1,115 @@
+import type * as z from 'zod';
+import { BoardError } from './board-error.ts';
+import { ifAny } from './collections.ts';
+import { parseDate } from './dates.ts';
+import { digestOf, sha256 } from './digest.ts';
+import { CONFLICT_MARKER, conflictAt, locateFrontmatter } from './frontmatter-fields.ts';
+import { readHypothesisBody } from './hypothesis-body.ts';
+import { typeOfId } from './ids.ts';
+import * as kinds from './kinds.ts';
+import { codeLines, parseBlocks, sectionText } from './markdown.ts';
+import { leavesRepository } from './paths.ts';
+import { readFrontmatter } from './read-frontmatter.ts';
+import { type BoardRecord, pathsOf } from './record.ts';
+import { entrySchema, hypothesisSchema, learningSchema, patternSchema } from './schema.ts';
+import { linesOf } from './text.ts';
+
+type Raw = Record<string, unknown>;
+type Vocabulary = Record<string, readonly string[]>;
+
+const ENTRY_VALUES: Vocabulary = { status: kinds.STATUSES, priority: kinds.PRIORITIES, needs: kinds.NEEDS };
+const LEARNING_VALUES: Vocabulary = {
+  status: kinds.STATUSES,
+  subtype: kinds.LEARNING_SUBTYPES,
+  confidence: kinds.CONFIDENCES,
+  outcome_status: kinds.LEARNING_OUTCOMES,
+};
+const HYPOTHESIS_VALUES: Vocabulary = { status: kinds.HYPOTHESIS_STATUSES, confidence: kinds.CONFIDENCES };
+
+/** Throws a BoardError that names the cause when the text is not a usable record. */
+export function parseRecord(text: string, file: string): BoardRecord {
+  const span = locateFrontmatter(text);
+  const raw = readFrontmatter(text, span);
+  refuseConflict(text);
+  const type = typeOf(raw);
+  const flags: string[] = [];
+  const read = <Schema extends z.ZodObject>(schema: Schema, vocabulary: Vocabulary) =>
+    readFields(raw, schema, vocabulary, flags);
+  const stored = (evidence: string[]) => ({
+    file,
+    digest: digestOf(text),
+    // Spacing is left out, so that a checkout with other line endings agrees.
+    evidenceDigest: sha256([...evidence, text.slice(span.bodyStart)].join('').replace(/\s+/g, ''), 8),
+    flags: ifAny(flags),
+  });
+
+  if (type === 'pattern') {
+    const fields = read(patternSchema, { status: kinds.PATTERN_STATUSES });
+    return { ...fields, type, content: { definition: sectionText(text, 'Definition') }, ...stored([fields.label]) };
+  }
+  if (type === 'hypothesis') {
+    const fields = read(hypothesisSchema, HYPOTHESIS_VALUES);
+    const content = readHypothesisBody(text, flags);
+    return { ...fields, type, status: fields.status ?? 'proposed', content, ...stored([fields.title]) };
+  }
+  if (type === 'learning') {
+    const fields = read(learningSchema, LEARNING_VALUES);
+    flagOutsidePaths(fields.applies_to, flags);
+    const content = { takeaway: sectionText(text, 'Takeaway') || fields.title };
+    return { ...fields, type, content, ...stored([fields.title]) };
+  }
+  if (Array.isArray(raw.affects)) {
+    raw.files = [raw.affects.slice(1), raw.files ?? []].flat();
+    raw.affects = raw.affects[0];
+  }
+  const fields = read(entrySchema, ENTRY_VALUES);
+  if (!fields.discovered) flags.push('"discovered" is missing, so it counts as not recent');
+  return { ...fields, type, content: undefined, ...stored([fields.title, ...pathsOf(fields)]) };
+}
+
+function refuseConflict(text: string): void {
+  if (!CONFLICT_MARKER.test(text)) return;
+  const code = codeLines(parseBlocks(text));
+  const line = linesOf(text).findIndex((content, index) => /^<{7}(?: |$)/.test(content) && !code.has(index + 1));
+  if (line >= 0) throw conflictAt(line + 1);
+}
+
+/** The id's letter gives the kind. Among entries `type` wins, since people reclassify one and keep its id. */
+function typeOf(raw: Raw): kinds.RecordType {
+  if (!raw.id) throw new BoardError('"id" is missing');
+  const byId = typeOfId(String(raw.id).trim());
+  if (!byId) throw new BoardError(`its id ${JSON.stringify(raw.id)} is not a letter and a number, such as B001`);
+  const stated = String(raw.type || byId).toLowerCase();
+  if (stated === byId) return byId;
+  if (kinds.isOneOf(kinds.ENTRY_TYPES, stated) && kinds.isOneOf(kinds.ENTRY_TYPES, byId)) return stated;
+  throw new BoardError(`its type is ${JSON.stringify(raw.type)}, but the id ${raw.id} belongs to type ${byId}`);
+}
+
+function readFields<Schema extends z.ZodObject>(
+  raw: Raw,
+  schema: Schema,
+  vocabulary: Vocabulary,
+  flags: string[],
+): z.infer<Schema> & { extra?: Raw } {
+  const { data, error } = schema.safeParse(raw);
+  if (error)
+    throw new BoardError(error.issues.map((issue) => `"${String(issue.path[0])}" ${issue.message}`).join('; '));
+  for (const [key, allowed] of Object.entries(vocabulary)) {
+    if (data[key] !== undefined && !kinds.isOneOf(allowed, data[key])) {
+      flags.push(`${key} ${JSON.stringify(raw[key])} is not one of ${allowed.join(', ')}`);
+    }
+  }
+  for (const key of ['discovered', 'resolved']) {
+    if (typeof data[key] === 'string' && !parseDate(data[key])) {
+      flags.push(`${key} ${JSON.stringify(raw[key])} is not a YYYY-MM-DD date, so it counts as not recent`);
+    }
+  }
+  const extra = Object.entries(raw).filter(([key]) => !Object.hasOwn(schema.shape, key));
+  return extra.length > 0 ? { ...data, extra: Object.fromEntries(extra) } : data;
+}
+
+function flagOutsidePaths(paths: string[], flags: string[]): void {
+  for (const path of paths.filter(leavesRepository)) {
+    flags.push(`applies_to ${JSON.stringify(path)} is outside the repository and matches nothing`);
+  }
+}

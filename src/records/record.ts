@@ -1,0 +1,101 @@
+import type * as z from 'zod';
+import { ENTRY_TYPES, type EntryType, isOneOf, RESOLUTIONS } from './kinds.ts';
+import type { entrySchema, hypothesisSchema, learningSchema, outcomeSchema, patternSchema } from './schema.ts';
+
+/** What is known of a record besides its frontmatter. Records are plain data, so that they can be cached as JSON. */
+interface Stored<Content = undefined> {
+  /** Relative to the board's folder. */
+  file: string;
+  /** Changes with any byte of the file. */
+  digest: string;
+  /** Changes with its title, paths or body, and not with its place in the workflow. */
+  evidenceDigest: string;
+  /** Values that could not be understood. The record is still usable. */
+  flags?: string[];
+  /** Frontmatter keys that are not ours. */
+  extra?: Record<string, unknown>;
+  content: Content;
+}
+
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+export interface Evaluation {
+  date: string;
+  status: string;
+  actor: string;
+  evidence: string[];
+  reason: string;
+}
+
+export interface HypothesisContent {
+  cause: string;
+  evidence: { id: string; reason: string }[];
+  alternatives: string[];
+  counterEvidence: string[];
+  basis: string;
+  falsifier: string;
+  /** Every change of status, oldest first, whether an evaluation or an outcome made it. */
+  evaluations: Evaluation[];
+  outcomes: Outcome[];
+}
+
+export type Entry = z.infer<typeof entrySchema> & Stored & { type: EntryType };
+export type Learning = z.infer<typeof learningSchema> & Stored<{ takeaway: string }> & { type: 'learning' };
+export type Pattern = z.infer<typeof patternSchema> & Stored<{ definition: string }> & { type: 'pattern' };
+export type Hypothesis = z.infer<typeof hypothesisSchema> &
+  Stored<HypothesisContent> & { type: 'hypothesis'; status: string };
+export type BoardRecord = Entry | Learning | Pattern | Hypothesis;
+
+export function isEntry(record: BoardRecord): record is Entry {
+  return isOneOf(ENTRY_TYPES, record.type);
+}
+
+export function isResolved(record: BoardRecord): boolean {
+  return record.status === 'resolved';
+}
+
+export function isFixed(entry: Entry): boolean {
+  return isResolved(entry) && !isOneOf(RESOLUTIONS, entry.resolution);
+}
+
+/** The status to show. A record that states none is open, and one closed without a fix says why. */
+export function stateOf(record: BoardRecord): string {
+  if (isEntry(record) && isResolved(record) && !isFixed(record)) return record.resolution ?? 'resolved';
+  return record.status ?? 'open';
+}
+
+/** Undefined when the record has no usable date. */
+export function discoveredTime(record: Entry | Learning): number | undefined {
+  return /^\d{4}-\d\d-\d\d$/.test(record.discovered ?? '')
+    ? Date.parse(record.discovered ?? '') || undefined
+    : undefined;
+}
+
+export function titleOf(record: BoardRecord): string {
+  return record.type === 'pattern' ? record.label : record.title;
+}
+
+/** Every path that an entry involves, the main one first. */
+export function pathsOf({ affects, files }: { affects?: string; files: string[] }): string[] {
+  return affects ? [affects, ...files.filter((file) => file !== affects)] : files;
+}
+
+/** The fields as they were understood, with the empty ones left out. */
+export function frontmatterOf(record: BoardRecord): Record<string, unknown> {
+  const { file, digest, evidenceDigest, flags, extra, content, ...fields } = record;
+  const present = Object.entries(fields).filter(([, value]) => value !== undefined && value.length > 0);
+  return { ...Object.fromEntries(present), ...extra };
+}
+
+function kind<Kind extends BoardRecord>(name: string, isKind: (record: BoardRecord) => record is Kind) {
+  return { name, isKind };
+}
+
+/** What an argument must name. */
+export const AN_ENTRY = kind('a bug, feature, question or observation', isEntry);
+export const AN_ENTRY_OR_LEARNING = kind(
+  'an entry or a learning',
+  (record): record is Entry | Learning => isEntry(record) || record.type === 'learning',
+);
+export const A_PATTERN = kind('a pattern', (record): record is Pattern => record.type === 'pattern');
+export const A_HYPOTHESIS = kind('a hypothesis', (record): record is Hypothesis => record.type === 'hypothesis');

@@ -1,0 +1,78 @@
+import { rules } from '@secretlint/secretlint-rule-preset-recommend';
+
+type Range = readonly [start: number, end: number];
+type Scanner = ReturnType<(typeof rules)[number]['create']>;
+type RuleContext = Parameters<(typeof rules)[number]['create']>[0];
+type Source = Parameters<NonNullable<Scanner['file']>>[0];
+
+export const MASK = '[masked]';
+
+/** Shapes that the rule set leaves out. The first group, when there is one, is the secret. */
+const FURTHER_SHAPES = [
+  /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/dg,
+  /\bAIza[\w-]{35}/dg,
+  /\b[sr]k_(?:live|test)_[A-Za-z0-9]{16,}/dg,
+  /(?<![\w-])sk-(?=[\w-]{0,80}\d)(?=[\w-]{0,80}[A-Za-z0-9]{16})[\w-]{20,}/dg,
+  /\bgh[pousr]_[A-Za-z0-9]{20,}/dg,
+  /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/dg,
+  /-----BEGIN[ A-Z]{0,20}PRIVATE KEY[ A-Z]{0,10}-----(?:[\s>]*[\w+/=]{16,})+(?:[\s>\w+/=]{0,40}-----END[ A-Z]{0,40}-----)?/dg,
+  /\b(?:Bearer|Authorization: Basic) ((?=[\w.~+/-]{0,80}[\d=])[\w.~+/=-]{16,})/dgi,
+  /:\/\/[^\s:/@]{0,100}:(?![$<{*[]|pass(?:word)?@)([^\s/@]{3,200})@/dg,
+  /(?:passw(?:or)?d|secret|token|(?:api|access|secret|private)[_-]?key)["']? ?[:=] ?["']?((?=[\w+/!@#%^*-]{0,80}\d)(?=[\w+/!@#%^*-]{0,80}[a-z])[\w+/!@#%^*-][\w+/=!@#%^*.-]{7,})(?![\w(])/dgi,
+];
+
+let reported: Range[] = [];
+let scanners: Scanner[] | undefined;
+
+// The rules are called directly: secretlint's runner is asynchronous and keeps a profile of every call it ever made.
+function ruleScanners(): Scanner[] {
+  const context = {
+    createTranslator: () => () => undefined,
+    report: ({ range }: { range: Range }) => reported.push(range),
+  } as unknown as RuleContext;
+  // A comment in a stranger's text must not switch masking off.
+  return rules.filter((rule) => !rule.meta.id.endsWith('filter-comments')).map((rule) => rule.create(context, {}));
+}
+
+function secretRanges(text: string): Range[] {
+  // Rules want a word boundary, which Chinese text and an escaped line break do not give. Offsets are kept.
+  const content = text.replace(/[\u0080-\uffff]|\\[nrt]/g, (found) => ' '.repeat(found.length));
+  reported = [];
+  if (/[\w-]{20}|:\/\/|_authToken=/.test(content)) {
+    scanners ??= ruleScanners();
+    for (const scanner of scanners) scanner.file?.({ content, filePath: '', ext: '' } as Source);
+  }
+  for (const shape of FURTHER_SHAPES) {
+    for (const { indices } of content.matchAll(shape)) {
+      const range = indices?.[1] ?? indices?.[0];
+      if (range) reported.push(range);
+    }
+  }
+  return reported.sort((a, b) => a[0] - b[0]);
+}
+
+export function maskSecrets(text: string): string {
+  let masked = '';
+  let position = 0;
+  for (const [start, end] of secretRanges(text)) {
+    if (start >= position) masked += text.slice(position, start) + MASK;
+    position = Math.max(position, end);
+  }
+  return masked + text.slice(position);
+}
+
+/** Masks every string in a piece of JSON-like data, and says whether any held a secret. */
+export function maskDeep<Value>(value: Value): { value: Value; masked: boolean } {
+  let masked = false;
+  const visit = (item: unknown): unknown => {
+    if (Array.isArray(item)) return item.map(visit);
+    if (item && typeof item === 'object') {
+      return Object.fromEntries(Object.entries(item).map(([key, child]) => [key, visit(child)]));
+    }
+    if (typeof item !== 'string') return item;
+    const clean = maskSecrets(item);
+    masked ||= clean !== item;
+    return clean;
+  };
+  return { value: visit(value) as Value, masked };
+}
