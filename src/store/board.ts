@@ -1,0 +1,85 @@
+import { join } from 'node:path';
+import { BoardError } from '../records/board-error.ts';
+import { memoize } from '../records/collections.ts';
+import { sha256 } from '../records/digest.ts';
+import { idInFileName, normalizeId } from '../records/ids.ts';
+import { LIMITS } from '../records/limits.ts';
+import type { BoardRecord, Entry, Hypothesis, Learning, Pattern } from '../records/record.ts';
+import { type BoardRef, repoPath } from './boards.ts';
+import { readText } from './files.ts';
+
+/** A file in a record folder that is not a usable record. */
+export interface BrokenFile {
+  file: string;
+  cause: string;
+}
+
+/** One board as its files were at one moment. It never changes, so what is derived from it can be memoized. */
+export class Board {
+  readonly entries: Entry[] = [];
+  readonly learnings: Learning[] = [];
+  readonly patterns: Pattern[] = [];
+  readonly hypotheses: Hypothesis[] = [];
+  /** Ids that several records use, as after a merge of two clones. */
+  readonly duplicates = new Map<string, BoardRecord[]>();
+  readonly flagged: BoardRecord[] = [];
+  readonly ref: BoardRef;
+  readonly records: readonly BoardRecord[];
+  readonly broken: readonly BrokenFile[];
+  readonly #byId = new Map<string, BoardRecord>();
+
+  constructor(ref: BoardRef, records: readonly BoardRecord[], broken: readonly BrokenFile[]) {
+    this.ref = ref;
+    this.records = records;
+    this.broken = broken;
+    for (const record of records) {
+      if (record.type === 'learning') this.learnings.push(record);
+      else if (record.type === 'pattern') this.patterns.push(record);
+      else if (record.type === 'hypothesis') this.hypotheses.push(record);
+      else this.entries.push(record);
+      if (record.flags) this.flagged.push(record);
+      if (this.#byId.has(record.id)) this.duplicates.set(record.id, [...this.all(record.id), record]);
+      else this.#byId.set(record.id, record);
+    }
+  }
+
+  get project(): string {
+    return this.ref.project;
+  }
+
+  /** Takes an id in its normal form. */
+  find(id: string): BoardRecord | undefined {
+    return this.#byId.get(id);
+  }
+
+  all(id: string): BoardRecord[] {
+    const record = this.#byId.get(id);
+    return this.duplicates.get(id) ?? (record ? [record] : []);
+  }
+
+  /** Takes an id as typed, and throws when it names no record, or one that `isKind` refuses. */
+  require<Kind extends BoardRecord = BoardRecord>(
+    typed: string,
+    expected?: { name: string; isKind: (record: BoardRecord) => record is Kind },
+  ): Kind {
+    const id = normalizeId(typed);
+    const record = this.find(id);
+    if (record && (!expected || expected.isKind(record))) return record as Kind;
+    if (record) throw new BoardError(`${id} is of type ${record.type}, and this needs ${expected?.name}.`);
+    const broken = this.broken.find(({ file }) => idInFileName(file.slice(file.indexOf('/') + 1)) === id);
+    if (broken) throw new BoardError(`${repoPath(this.ref, broken.file)} cannot be used: ${broken.cause}.`);
+    throw new BoardError(
+      `No record ${JSON.stringify(id)} in project ${this.project}. List the entries to see the ids.`,
+    );
+  }
+
+  /** The record's file as it is now. Bodies are not kept in memory. */
+  read(record: BoardRecord): string {
+    return readText(join(this.ref.dir, record.file), LIMITS.recordBytes);
+  }
+}
+
+/** Changes with any byte of any record. */
+export const sourceFingerprint = memoize((board: Board): string =>
+  sha256(board.records.map((record) => record.digest).join('')),
+);

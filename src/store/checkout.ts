@@ -1,0 +1,138 @@
+import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import { BoardError, UsageError } from '../records/board-error.ts';
+import { sha256 } from '../records/digest.ts';
+import { namesIn, realPath, relativeInside, statOf, unlessMissing } from './files.ts';
+
+export const BOARDS_FOLDER = 'engineering-board';
+export const ROUTERS = [`${BOARDS_FOLDER}/BOARD-ROUTER.md`, 'docs/boards/BOARD-ROUTER.md'] as const;
+export const SINGLE_BOARD = 'docs/board';
+export const LOCAL_FOLDER = '.engineering-board';
+
+export interface GitPlaces {
+  /** This worktree's own git folder. */
+  dir: string;
+  /** The git folder that all worktrees of the clone share. */
+  common: string;
+  /** From the top of the worktree to the root: empty, or a path that ends in a slash. */
+  prefix: string;
+}
+
+export interface Checkout {
+  /** The real, absolute folder that paths in records are relative to. */
+  root: string;
+  /** Locks, claims, plans, journals and caches. All worktrees of a clone share it. */
+  stateDir: string;
+  git?: GitPlaces;
+}
+
+function* selfAndParents(folder: string): Generator<string> {
+  for (let current = folder; ; current = dirname(current)) {
+    yield current;
+    // A demo run is its own world, although it lies inside a repository.
+    if (dirname(current) === current || basename(dirname(current)) === LOCAL_FOLDER) return;
+  }
+}
+
+function hasBoard(folder: string): boolean {
+  return [...ROUTERS, `${SINGLE_BOARD}/bugs`].some((path) => existsSync(join(folder, path)));
+}
+
+function firstLine(path: string): string | undefined {
+  return unlessMissing(() => readFileSync(path, 'utf8').trim());
+}
+
+// Git's pointer files are read here because starting git would cost more than most whole calls.
+function gitFolders(top: string): Omit<GitPlaces, 'prefix'> | undefined {
+  const marker = join(top, '.git');
+  const stats = statOf(marker);
+  if (!stats) return undefined;
+  const dir = stats.isDirectory() ? marker : resolve(top, firstLine(marker)?.replace(/^gitdir: */, '') ?? '');
+  if (!existsSync(join(dir, 'HEAD'))) return undefined;
+  const common = firstLine(join(dir, 'commondir'));
+  return { dir, common: realPath(common ? resolve(dir, common) : dir) };
+}
+
+/** The checkout that `folder` belongs to: the nearest folder with a board, else the top of its git worktree. */
+export function openCheckout(folder: string): Checkout {
+  const start = realPath(resolve(folder.replace(/^~(?=$|[\\/])/, () => homedir())));
+  if (!statOf(start)?.isDirectory()) throw new UsageError(`root ${JSON.stringify(folder)} is not a folder.`);
+  let boardRoot: string | undefined;
+  for (const current of selfAndParents(start)) {
+    if (!boardRoot && hasBoard(current)) boardRoot = current;
+    const folders = gitFolders(current);
+    if (!folders) continue;
+    const root = boardRoot ?? current;
+    const inner = relativeInside(current, root);
+    const stateDir = join(folders.common, BOARDS_FOLDER, inner ? `nested-${sha256(inner, 12)}` : '');
+    return { root, stateDir, git: { ...folders, prefix: inner ? `${inner}/` : '' } };
+  }
+  const root = boardRoot ?? start;
+  return { root, stateDir: localFolder(root) };
+}
+
+function localFolder(root: string): string {
+  const folder = join(root, LOCAL_FOLDER);
+  if (lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink()) {
+    throw new BoardError(`${folder} is a symbolic link. Remove it: nothing is read or written through it.`);
+  }
+  return folder;
+}
+
+/** Makes a folder that git never shows. */
+export function ensureIgnoredFolder(folder: string): string {
+  const ignore = join(folder, '.gitignore');
+  if (!lstatSync(ignore, { throwIfNoEntry: false })) {
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(ignore, '*\n');
+  }
+  return folder;
+}
+
+export function ensureLocalFolder(checkout: Checkout): string {
+  return ensureIgnoredFolder(localFolder(checkout.root));
+}
+
+/** A path in the state folder. Outside git that folder came with the files, so its links are not trusted. */
+export function statePath(checkout: Checkout, ...parts: string[]): string {
+  const path = join(checkout.stateDir, ...parts);
+  if (!checkout.git && relativeInside(checkout.stateDir, realPath(path)) === undefined) {
+    throw new BoardError(`${path} leads outside the repository. Delete ${checkout.stateDir}.`);
+  }
+  return path;
+}
+
+/** A path in the state folder whose parent exists, ready to be written. */
+export function writableStatePath(checkout: Checkout, ...parts: string[]): string {
+  const path = statePath(checkout, ...parts);
+  if (!checkout.git) ensureLocalFolder(checkout);
+  mkdirSync(dirname(path), { recursive: true });
+  return path;
+}
+
+/** Tells this checkout's files in the shared state folder from its siblings'. */
+export function checkoutKey(checkout: Checkout): string {
+  return sha256(checkout.root, 12);
+}
+
+export function branchOf(checkout: Checkout): string | undefined {
+  const head = checkout.git && firstLine(join(checkout.git.dir, 'HEAD'));
+  return head?.startsWith('ref: ') ? head.replace(/^ref: (?:refs\/heads\/)?/, '') : head?.slice(0, 12);
+}
+
+/** The other worktrees of this clone that still exist. */
+export function siblingsOf(checkout: Checkout): Checkout[] {
+  if (!checkout.git) return [];
+  const { common, prefix } = checkout.git;
+  const linked = namesIn(join(common, 'worktrees')).flatMap((name) => {
+    const admin = join(common, 'worktrees', name);
+    const marker = firstLine(join(admin, 'gitdir'));
+    return marker ? [dirname(resolve(admin, marker))] : [];
+  });
+  return [...(basename(common) === '.git' ? [dirname(common)] : []), ...linked].flatMap((top) => {
+    const root = realPath(resolve(top, prefix));
+    const folders = root === checkout.root ? undefined : gitFolders(top);
+    return folders?.common === common ? [{ root, stateDir: checkout.stateDir, git: { ...folders, prefix } }] : [];
+  });
+}

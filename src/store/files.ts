@@ -1,0 +1,99 @@
+import { lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { BoardError, codeOf } from '../records/board-error.ts';
+
+// A BOM is kept in the text, so that an edit writes it back.
+const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+
+function isMissing(error: unknown): boolean {
+  return codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
+}
+
+/** Runs a file call, and gives undefined when the file is not there. */
+export function unlessMissing<Value>(call: () => Value): Value | undefined {
+  try {
+    return call();
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error;
+  }
+}
+
+export function statOf(path: string): Stats | undefined {
+  return unlessMissing(() => statSync(path, { throwIfNoEntry: false }));
+}
+
+export function namesIn(folder: string): string[] {
+  return unlessMissing(() => readdirSync(folder)) ?? [];
+}
+
+/** Bytes that are not UTF-8 are an error, so that they are never written back changed. */
+export function decodeText(bytes: Uint8Array): string {
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    throw new BoardError('it is not UTF-8 text: save it as UTF-8');
+  }
+}
+
+/** Reads a regular file of at most `limit` bytes. A link is not followed. */
+export function readText(path: string, limit: number, stats: Stats = lstatSync(path)): string {
+  if (!stats.isFile()) throw new BoardError(`it is ${stats.isSymbolicLink() ? 'a symbolic link' : 'not a file'}`);
+  if (stats.size > limit) throw new BoardError(`it has ${stats.size} bytes, and the limit is ${limit}`);
+  return decodeText(readFileSync(path));
+}
+
+export function toPosix(path: string): string {
+  return sep === '/' ? path : path.replaceAll(sep, '/');
+}
+
+/** `path` relative to `folder` with forward slashes, or undefined when it lies elsewhere. */
+export function relativeInside(folder: string, path: string): string | undefined {
+  const inner = toPosix(relative(folder, path));
+  return inner === '..' || inner.startsWith('../') || isAbsolute(inner) ? undefined : inner;
+}
+
+/** Follows the links in a path whose end need not exist yet. */
+export function realPath(path: string): string {
+  const real = unlessMissing(() => realpathSync.native(path));
+  if (real || dirname(path) === path) return real ?? path;
+  return join(realPath(dirname(path)), basename(path));
+}
+
+/** The real place of a repository path. Throws when `..` or a link takes it outside, or into git's own folder. */
+export function resolveInside(root: string, path: string): string {
+  const real = realPath(join(root, path));
+  const inner = relativeInside(root, real);
+  if (inner === undefined || isAbsolute(path) || /(?:^|\/)\.git(?:\/|$)/i.test(inner)) {
+    throw new BoardError(`${path} leads outside the repository's files, so it is not used.`);
+  }
+  return real;
+}
+
+const MOST_OTHER_BYTES = 64 * 1024 * 1024;
+
+/** A repository file that is not a record, or undefined when it does not exist. */
+export function readInside(root: string, path: string, limit = MOST_OTHER_BYTES): string | undefined {
+  const real = resolveInside(root, path);
+  try {
+    return unlessMissing(() => readText(real, limit));
+  } catch (error) {
+    throw error instanceof BoardError ? new BoardError(`${path} cannot be read: ${error.message}.`) : error;
+  }
+}
+
+/** One of our own state files. A missing or damaged one gives undefined. */
+export function readState<State>(path: string): State | undefined {
+  try {
+    return JSON.parse(readFileSync(path, 'utf8')) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Replaces a file in one step, without waiting for the disk: for what can be rebuilt or redone. */
+export function replaceFile(path: string, data: string | Buffer): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileAtomic.sync(path, data, { fsync: false });
+}

@@ -1,0 +1,57 @@
+import { BoardError, codeOf } from '../records/board-error.ts';
+import { oneLine } from '../records/text.ts';
+import type { Checkout } from './checkout.ts';
+
+/** Git is missing, or refused. The message says which. */
+export class GitError extends BoardError {}
+
+export interface GitOptions {
+  input?: string;
+  timeout?: number;
+  encoding?: 'utf8' | 'latin1';
+}
+
+export const GIT_FLAGS = ['--no-optional-locks', '-c', 'core.quotePath=false', '-c', 'core.fsmonitor=false'];
+
+/** Inherited variables would point git at another repository, and a partial clone must not reach the network. */
+export const GIT_ENV = {
+  GIT_DIR: undefined,
+  GIT_WORK_TREE: undefined,
+  GIT_INDEX_FILE: undefined,
+  GIT_NO_LAZY_FETCH: '1',
+};
+
+/** Runs git in the checkout's root, with no shell, and gives its output. */
+export async function git(checkout: Checkout, args: readonly string[], options: GitOptions = {}): Promise<string> {
+  if (!checkout.git) throw new GitError(`${checkout.root} is not in a git repository`);
+  const { execa } = await import('execa');
+  const result = await execa('git', [...GIT_FLAGS, ...args], {
+    cwd: checkout.root,
+    env: GIT_ENV,
+    input: options.input ?? '',
+    timeout: options.timeout ?? 60_000,
+    encoding: options.encoding === 'latin1' ? 'latin1' : 'utf8',
+    stripFinalNewline: false,
+    reject: false,
+  });
+  if (!result.failed) return String(result.stdout);
+  if (codeOf(result) === 'ENOENT') throw new GitError('git is not installed or not on PATH');
+  throw new GitError(`git ${args[0]} failed: ${oneLine(String(result.stderr || result.shortMessage))}`);
+}
+
+/** For facts that are welcome but not needed. */
+export async function gitIfAble(...call: Parameters<typeof git>): Promise<string | undefined> {
+  try {
+    return await git(...call);
+  } catch (error) {
+    if (error instanceof GitError) return undefined;
+    throw error;
+  }
+}
+
+/** The full hash of a commit of this clone, or undefined. */
+export async function findCommit(checkout: Checkout, revision: string): Promise<string | undefined> {
+  return (
+    await gitIfAble(checkout, ['rev-parse', '-q', '--verify', '--end-of-options', `${revision}^{commit}`])
+  )?.trim();
+}

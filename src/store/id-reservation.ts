@@ -1,0 +1,131 @@
+import { readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { unique } from '../records/collections.ts';
+import { sha256 } from '../records/digest.ts';
+import { formatId, idInFileName } from '../records/ids.ts';
+import { KINDS, RECORD_FOLDERS, type RecordType } from '../records/kinds.ts';
+import type { Board } from './board.ts';
+import { type BoardRef, readBoardFile } from './boards.ts';
+import { siblingsOf, statePath, writableStatePath } from './checkout.ts';
+import { namesIn, readState, replaceFile, statOf, unlessMissing } from './files.ts';
+import { GitError, git } from './git.ts';
+import { stampOf, UNKNOWN_STAMP } from './stamp.ts';
+
+interface Reserved {
+  /** The highest number ever seen or handed out, by letter. */
+  highest: Record<string, number>;
+  /** Each source of ids, and how it looked when it was last counted. */
+  counted: Record<string, string>;
+  /** The branch tips whose trees are counted. */
+  tips: string[];
+}
+
+/** Hands out ids that no worktree, branch or deleted record of this clone has used. */
+export class IdReservation {
+  readonly #ref: BoardRef;
+  readonly #reserved: Reserved;
+
+  private constructor(ref: BoardRef) {
+    this.#ref = ref;
+    const saved = readState<Reserved>(statePath(ref.checkout, 'ids', `${ref.project}.json`));
+    this.#reserved = { highest: {}, counted: {}, tips: [], ...saved };
+  }
+
+  static async open(board: Board): Promise<IdReservation> {
+    const ids = new IdReservation(board.ref);
+    for (const { id } of board.records) ids.#note(id);
+    for (const { file } of board.broken) ids.#note(idInFileName(basename(file)));
+    await ids.#countElsewhere();
+    return ids;
+  }
+
+  next(type: RecordType): string {
+    const { letter } = KINDS[type];
+    const id = formatId(letter, (this.#reserved.highest[letter] ?? 0) + 1);
+    this.#note(id);
+    return id;
+  }
+
+  /** Makes the ids handed out so far final. The caller holds the lock. */
+  save(): void {
+    replaceFile(
+      writableStatePath(this.#ref.checkout, 'ids', `${this.#ref.project}.json`),
+      JSON.stringify(this.#reserved),
+    );
+  }
+
+  #note(id: string | undefined): void {
+    if (!id) return;
+    const { highest } = this.#reserved;
+    const [letter, number] = [id.charAt(0), Number(id.slice(1))];
+    if (number > (highest[letter] ?? 0)) highest[letter] = number;
+  }
+
+  async #countElsewhere(): Promise<void> {
+    const { checkout, path, dir } = this.#ref;
+    const previous = this.#reserved.counted;
+    const counted: Record<string, string> = {};
+    this.#reserved.counted = counted;
+    const hasChanged = (source: string, paths: string[]): boolean => {
+      const stamps = paths.map(statOf).map((stats) => stats && stampOf(stats));
+      if (stamps.includes(UNKNOWN_STAMP)) return true;
+      counted[source] = sha256(stamps.join(), 12);
+      return counted[source] !== previous[source];
+    };
+    // An older board keeps the ids of deleted records only here.
+    if (hasChanged(join(dir, 'ARCHIVE.md'), [join(dir, 'ARCHIVE.md')])) {
+      for (const [, id] of archiveOf(this.#ref).matchAll(/^- +([BFQOL]\d{1,9}) /gm)) this.#note(id);
+    }
+    for (const { root } of siblingsOf(checkout)) {
+      const folders = RECORD_FOLDERS.map((folder) => join(root, path, folder));
+      if (hasChanged(root, folders)) for (const name of folders.flatMap(namesIn)) this.#note(idInFileName(name));
+    }
+    if (!checkout.git || !hasChanged('refs', placesOfRefs(checkout.git.common))) return;
+    try {
+      await this.#countBranches(checkout.git.prefix + path);
+    } catch (error) {
+      if (!(error instanceof GitError)) throw error;
+      counted.refs = '';
+    }
+  }
+
+  async #countBranches(boardPath: string): Promise<void> {
+    const { checkout } = this.#ref;
+    const listed = await git(checkout, ['for-each-ref', '--format=%(objectname)', 'refs/heads', 'refs/remotes']);
+    const tips = unique(listed.split('\n').filter(Boolean));
+    const known = new Set(this.#reserved.tips);
+    const folders = tips.flatMap((tip) =>
+      known.has(tip) ? [] : RECORD_FOLDERS.map((name) => `${tip}:${boardPath}/${name}\n`),
+    );
+    const found =
+      folders.length > 0 ? await git(checkout, ['cat-file', '--batch-check'], { input: folders.join('') }) : '';
+    const trees = unique(found.match(/^[0-9a-f]+(?= tree )/gm) ?? []);
+    if (trees.length > 0) {
+      const raw = await git(checkout, ['cat-file', '--batch'], { input: `${trees.join('\n')}\n`, encoding: 'latin1' });
+      for (const [, name = ''] of raw.matchAll(/100(?:644|755) (\w\d+[-_. ])/g)) this.#note(idInFileName(name));
+    }
+    this.#reserved.tips = tips;
+  }
+}
+
+function archiveOf(ref: BoardRef): string {
+  try {
+    return readBoardFile(ref, 'ARCHIVE.md') ?? '';
+  } catch {
+    // An unreadable view must not stop a record from being saved.
+    return '';
+  }
+}
+
+/** Git moves a ref by renaming a file, so one of these changes whenever a branch does. */
+function placesOfRefs(common: string): string[] {
+  const withSubfolders = (folder: string): string[] => [
+    folder,
+    ...(unlessMissing(() => readdirSync(folder, { withFileTypes: true })) ?? [])
+      .filter((item) => item.isDirectory())
+      .flatMap((item) => withSubfolders(join(folder, item.name))),
+  ];
+  return ['refs/heads', 'refs/remotes', 'reftable', 'packed-refs'].flatMap((name) =>
+    withSubfolders(join(common, name)),
+  );
+}

@@ -1,0 +1,50 @@
+import { readFileSync, readlinkSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { codeOf } from '../records/board-error.ts';
+import { sha256 } from '../records/digest.ts';
+
+/** Names one process for good: a pid alone is reused, and means nothing on another machine or in a container. */
+export interface ProcessMark {
+  machine: string;
+  pid: number;
+  /** When it started, where the system tells. */
+  started: string;
+}
+
+export type Liveness = 'alive' | 'ended' | 'unknown';
+
+function onLinux(read: () => string): string | undefined {
+  try {
+    return process.platform === 'linux' ? read() : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The fields of /proc/<pid>/stat after the command's name. */
+export function processFields(pid: number): string[] | undefined {
+  const stat = onLinux(() => readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  return stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
+}
+
+let machine: string | undefined;
+
+function thisMachine(): string {
+  machine ??= sha256(hostname() + (onLinux(() => readlinkSync('/proc/self/ns/pid')) ?? ''), 8);
+  return machine;
+}
+
+export function markOf(pid: number): ProcessMark {
+  return { machine: thisMachine(), pid, started: processFields(pid)?.[19] ?? '' };
+}
+
+export function livenessOf(mark: ProcessMark): Liveness {
+  if (mark.machine !== thisMachine() || !(mark.pid > 0)) return 'unknown';
+  try {
+    process.kill(mark.pid, 0);
+  } catch (error) {
+    if (codeOf(error) === 'ESRCH') return 'ended';
+  }
+  const fields = processFields(mark.pid);
+  return fields && (fields[0] === 'Z' || (mark.started && fields[19] !== mark.started)) ? 'ended' : 'alive';
+}

@@ -1,0 +1,105 @@
+import { mkdirSync, renameSync, rmdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { BoardError, codeOf } from '../records/board-error.ts';
+import { type Checkout, writableStatePath } from './checkout.ts';
+import { namesIn, statOf } from './files.ts';
+import { livenessOf, markOf, type ProcessMark } from './liveness.ts';
+
+const WAIT_MS = 60_000;
+/** A holder that cannot be identified for certain, as in another container, has ended once it is this silent. */
+const SILENT_MS = 45_000;
+const BUSY = new Set(['ENOTEMPTY', 'EEXIST', ...(process.platform === 'win32' ? ['EPERM', 'EACCES', 'EBUSY'] : [])]);
+
+let queue: Promise<unknown> = Promise.resolve();
+let ownName: string | undefined;
+
+/**
+ * Runs `work` while no other process, in any worktree of the clone, is writing. It must not be nested.
+ * The lock is a folder that holds one file named for its owner. It is prepared aside and renamed into place, so it
+ * never exists without an owner; and breaking it removes that owner's file by name, so never a newer holder's lock.
+ */
+export function withLock<Result>(checkout: Checkout, work: () => Result | Promise<Result>): Promise<Result> {
+  const turn = queue.then(async () => {
+    const lock = writableStatePath(checkout, 'locks', 'held');
+    const owner = await acquire(lock);
+    const heartbeat = setInterval(() => touch(join(lock, owner)), SILENT_MS / 10).unref();
+    try {
+      return await work();
+    } finally {
+      clearInterval(heartbeat);
+      remove(lock, owner);
+    }
+  });
+  queue = turn.catch(() => undefined);
+  return turn;
+}
+
+function nameOf({ machine, pid, started }: ProcessMark): string {
+  return `${machine}_${pid}_${started}_${Math.random().toString(36).slice(2)}`;
+}
+
+function touch(path: string): void {
+  try {
+    utimesSync(path, new Date(), new Date());
+  } catch {
+    // Someone deleted the state folder, and the write that follows will say so.
+  }
+}
+
+async function acquire(lock: string): Promise<string> {
+  if (!ownName) {
+    ownName = nameOf(markOf(process.pid));
+    removeAbandonedAttempts(dirname(lock));
+  }
+  const prepared = join(dirname(lock), ownName);
+  mkdirSync(prepared, { recursive: true });
+  writeFileSync(join(prepared, ownName), '');
+  const deadline = performance.now() + WAIT_MS;
+  while (!tryRename(prepared, lock)) {
+    const [holder] = namesIn(lock);
+    if (!holder || hasEnded(lock, holder)) remove(lock, holder);
+    if (performance.now() > deadline) {
+      remove(prepared, ownName);
+      throw new BoardError(
+        `lock_contended: process ${holder?.split('_')[1]} has been writing for a minute. Try again.`,
+      );
+    }
+    await sleep(1 + Math.random() * 8);
+    touch(join(prepared, ownName));
+  }
+  return ownName;
+}
+
+function tryRename(prepared: string, lock: string): boolean {
+  try {
+    renameSync(prepared, lock);
+    return true;
+  } catch (error) {
+    if (BUSY.has(codeOf(error) ?? '')) return false;
+    throw error;
+  }
+}
+
+function hasEnded(folder: string, owner: string): boolean {
+  const [machine = '', pid, started = ''] = owner.split('_');
+  const liveness = livenessOf({ machine, pid: Number(pid), started });
+  if (liveness === 'ended') return true;
+  if (liveness === 'alive' && started) return false;
+  return Date.now() - (statOf(join(folder, owner))?.mtimeMs ?? Date.now()) > SILENT_MS;
+}
+
+function remove(folder: string, owner: string | undefined): void {
+  if (owner) rmSync(join(folder, owner), { force: true });
+  try {
+    rmdirSync(folder);
+  } catch {
+    // The next holder has already moved in.
+  }
+}
+
+function removeAbandonedAttempts(locks: string): void {
+  for (const name of namesIn(locks)) {
+    if (name.includes('_') && hasEnded(join(locks, name), name)) remove(join(locks, name), name);
+  }
+}

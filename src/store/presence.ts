@@ -1,0 +1,42 @@
+import { readFileSync, utimesSync } from 'node:fs';
+import { sha256 } from '../records/digest.ts';
+import { type Checkout, statePath, writableStatePath } from './checkout.ts';
+import { readState, replaceFile, statOf, unlessMissing } from './files.ts';
+import { type Liveness, livenessOf, type ProcessMark } from './liveness.ts';
+
+interface Signs {
+  /** The Claude Code or Codex process, never our own: a server or CLI that exits proves nothing. */
+  host?: ProcessMark;
+  /** The host said that the session is over. */
+  ended?: boolean;
+}
+
+export interface Presence {
+  lastActive: number;
+  liveness: Liveness;
+}
+
+/** A file name for any session id, also where names ignore case. */
+export function sessionFileName(session: string): string {
+  return /^[a-z0-9][a-z0-9_-]{3,79}$/.test(session) ? session : `~${sha256(session, 32)}`;
+}
+
+/** Records that a session did something, which renews all its claims. It needs no lock. */
+export function notePresence(checkout: Checkout, session: string, signs: Signs): void {
+  const path = writableStatePath(checkout, 'presence', sessionFileName(session));
+  const known = unlessMissing(() => readFileSync(path, 'utf8'));
+  const host = signs.host ?? readState<Signs>(path)?.host;
+  // A session that acts after its host has gone lives on in a host that is not known.
+  const text = JSON.stringify({
+    ...signs,
+    host: host && (signs.host || livenessOf(host) !== 'ended') ? host : undefined,
+  });
+  if (text !== known) replaceFile(path, text);
+  utimesSync(path, new Date(), new Date());
+}
+
+export function presenceOf(checkout: Checkout, session: string): Presence {
+  const path = statePath(checkout, 'presence', sessionFileName(session));
+  const { host, ended } = readState<Signs>(path) ?? {};
+  return { lastActive: statOf(path)?.mtimeMs ?? 0, liveness: ended ? 'ended' : host ? livenessOf(host) : 'unknown' };
+}

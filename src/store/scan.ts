@@ -1,0 +1,179 @@
+import { lstatSync, type Stats } from 'node:fs';
+import { sep } from 'node:path';
+import { BoardError, codeOf, messageOf } from '../records/board-error.ts';
+import { memoize } from '../records/collections.ts';
+import { digestOf, sha256 } from '../records/digest.ts';
+import { compareIds, compareText } from '../records/ids.ts';
+import { RECORD_FOLDERS } from '../records/kinds.ts';
+import { LIMITS } from '../records/limits.ts';
+import type { BoardRecord } from '../records/record.ts';
+import { Board, type BrokenFile } from './board.ts';
+import type { BoardRef } from './boards.ts';
+import { readCache, saveCacheLater } from './cache.ts';
+import { namesIn, readText, unlessMissing } from './files.ts';
+import { isUnchanged, type Stamp, stampOf, UNKNOWN_STAMP } from './stamp.ts';
+
+type Parse = typeof import('../records/parse-record.ts').parseRecord;
+
+/** One file of a record folder, and what it held when it had this stamp. */
+interface Slot {
+  name: string;
+  stamp: Stamp;
+  record?: BoardRecord;
+  cause?: string;
+}
+
+interface Folder {
+  name: string;
+  stamp: Stamp;
+  slots: Slot[];
+  cause?: string;
+}
+
+interface Scan {
+  folders: Folder[];
+  /** Undefined once a file has changed. */
+  board?: Board;
+  unsaved: boolean;
+  /** Files that this other board has too are left out. */
+  except?: Board;
+}
+
+/** Which known records to look at again. New and removed files are always noticed. */
+export type Recheck = (record: BoardRecord) => boolean;
+
+const MOST_BOARDS_IN_MEMORY = 64;
+const NO_THROW = { throwIfNoEntry: false } as const;
+const scans = new Map<string, Scan>();
+let parse: Parse | undefined;
+
+export function cacheName(ref: BoardRef, what: string): string {
+  return `${what}-${sha256(ref.dir, 12)}`;
+}
+
+/** The board as its files are now. Only files whose stat changed are read. */
+export async function loadBoard(ref: BoardRef, recheck?: Recheck): Promise<Board> {
+  const name = cacheName(ref, 'records');
+  const scan = scanOf(ref.dir, () => readCache<Folder[]>(ref.checkout, name, (bytes) => JSON.parse(bytes.toString())));
+  const board = await update(scan, ref, recheck);
+  if (scan.unsaved) saveCacheLater(ref.checkout, name, () => Buffer.from(JSON.stringify(scan.folders)));
+  scan.unsaved = false;
+  return board;
+}
+
+/** Reads every file again, whatever the caches say. */
+export function reloadBoard(ref: BoardRef): Promise<Board> {
+  scans.set(ref.dir, { folders: unreadFolders(), unsaved: true });
+  return loadBoard(ref);
+}
+
+/** The records of a sibling worktree's board whose files `own` lacks. The many that both have cost nothing. */
+export function loadUnmerged(ref: BoardRef, own: Board): Promise<Board> {
+  const scan = scanOf(`${ref.dir}\0${own.ref.dir}`, () => undefined);
+  if (scan.except !== own) for (const folder of scan.folders) folder.stamp = UNKNOWN_STAMP;
+  scan.except = own;
+  return update(scan, ref, undefined);
+}
+
+async function update(scan: Scan, ref: BoardRef, recheck: Recheck | undefined): Promise<Board> {
+  if (!refresh(scan, ref, recheck)) {
+    // The parsers are the costliest code to load, and a board that has not changed needs none of them.
+    parse = (await import('../records/parse-record.ts')).parseRecord;
+    refresh(scan, ref, recheck);
+  }
+  if (!scan.board || !isSameRef(scan.board.ref, ref)) scan.board = assemble(scan, ref);
+  return scan.board;
+}
+
+function isSameRef(a: BoardRef, b: BoardRef): boolean {
+  const { project, path, affectsPrefix, checkout } = a;
+  return (
+    project === b.project &&
+    path === b.path &&
+    affectsPrefix === b.affectsPrefix &&
+    checkout.stateDir === b.checkout.stateDir
+  );
+}
+
+function unreadFolders(): Folder[] {
+  return RECORD_FOLDERS.map((name) => ({ name, stamp: UNKNOWN_STAMP, slots: [] }));
+}
+
+function scanOf(key: string, cached: () => Folder[] | undefined): Scan {
+  const scan = scans.get(key) ?? { folders: cached() ?? unreadFolders(), unsaved: false };
+  scans.delete(key);
+  scans.set(key, scan);
+  if (scans.size > MOST_BOARDS_IN_MEMORY) scans.delete(scans.keys().next().value ?? '');
+  return scan;
+}
+
+/** False when it stopped at a file that needs the parser, which is not loaded yet. */
+function refresh(scan: Scan, ref: BoardRef, recheck: Recheck | undefined): boolean {
+  for (const folder of scan.folders) {
+    const base = ref.dir + sep + folder.name;
+    relist(scan, folder, base);
+    for (const slot of folder.slots) {
+      if (recheck && slot.record && !recheck(slot.record)) continue;
+      const path = base + sep + slot.name;
+      const stats = lstatSync(path, NO_THROW);
+      if (!stats || isUnchanged(slot.stamp, stats)) continue;
+      if (!reread(scan, slot, path, `${folder.name}/${slot.name}`, stats)) return false;
+    }
+  }
+  return true;
+}
+
+const filesOf = memoize((board: Board) => new Set([...board.records, ...board.broken].map(({ file }) => file)));
+
+function relist(scan: Scan, folder: Folder, path: string): void {
+  const stats = unlessMissing(() => lstatSync(path, NO_THROW));
+  if (stats && isUnchanged(folder.stamp, stats)) return;
+  const cause = stats?.isSymbolicLink() ? 'it is a symbolic link' : undefined;
+  folder.stamp = stats ? stampOf(stats) : UNKNOWN_STAMP;
+  const skipped = scan.except && filesOf(scan.except);
+  const names = (stats?.isDirectory() ? namesIn(path) : []).filter(
+    (name) => /^[^.].*\.md$/is.test(name) && !skipped?.has(`${folder.name}/${name}`),
+  );
+  const isSame = names.length === folder.slots.length && names.every((name, at) => name === folder.slots[at]?.name);
+  if (isSame && cause === folder.cause) return;
+  const known = new Map(folder.slots.map((slot) => [slot.name, slot]));
+  folder.slots = names.map((name) => known.get(name) ?? { name, stamp: UNKNOWN_STAMP });
+  folder.cause = cause;
+  scan.board = undefined;
+  scan.unsaved = true;
+}
+
+function reread(scan: Scan, slot: Slot, path: string, file: string, stats: Stats): boolean {
+  let stamp = stampOf(stats);
+  let { record } = slot;
+  let cause: string | undefined;
+  try {
+    const text = readText(path, LIMITS.recordBytes, stats);
+    if (record?.digest !== digestOf(text)) {
+      if (!parse) return false;
+      record = parse(text, file);
+    }
+  } catch (error) {
+    record = undefined;
+    cause = codeOf(error) ? `it cannot be read (${codeOf(error)})` : messageOf(error);
+    if (!(error instanceof BoardError)) stamp = UNKNOWN_STAMP;
+  }
+  if (record !== slot.record || cause !== slot.cause) scan.board = undefined;
+  Object.assign(slot, { stamp, record, cause });
+  scan.unsaved = true;
+  return true;
+}
+
+function assemble(scan: Scan, ref: BoardRef): Board {
+  const records: BoardRecord[] = [];
+  const broken: BrokenFile[] = [];
+  for (const folder of scan.folders) {
+    if (folder.cause) broken.push({ file: folder.name, cause: folder.cause });
+    for (const { name, record, cause } of folder.slots) {
+      if (record) records.push(record);
+      else if (cause) broken.push({ file: `${folder.name}/${name}`, cause });
+    }
+  }
+  records.sort((a, b) => compareIds(a.id, b.id) || compareText(a.file, b.file));
+  return new Board(ref, records, broken);
+}
