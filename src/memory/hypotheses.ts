@@ -1,0 +1,99 @@
+import { indexBy, memoize, unique } from '../records/collections.ts';
+import { idsOf, sortedIds } from '../records/ids.ts';
+import { type BoardRecord, type Entry, type Evaluation, type Hypothesis, isEntry } from '../records/record.ts';
+import { someOf } from '../records/text.ts';
+import type { Board } from '../store/board.ts';
+import { type Cluster, clustersByEntry, clustersByKey } from './clusters.ts';
+import { identitiesOf } from './patterns.ts';
+
+export function entriesNamed(board: Board, ids: readonly string[]): Entry[] {
+  return ids.flatMap((id) => board.all(id)).filter(isEntry);
+}
+
+/** The clusters that a hypothesis is about today. A group's fingerprint moves as it grows, so it is found by its members. */
+export function clustersOfHypothesis(board: Board, hypothesis: Hypothesis): Cluster[] {
+  const byKey = clustersByKey(board);
+  const exact = byKey.get(hypothesis.cluster_fingerprint ?? '');
+  if (exact) return exact;
+  const ofPatterns = identitiesOf(board, hypothesis).flatMap((identity) => byKey.get(identity) ?? []);
+  if (ofPatterns.length > 0) return ofPatterns;
+  const overlaps = indexBy(
+    entriesNamed(board, hypothesis.derived_from),
+    (entry) => clustersByEntry(board).get(entry) ?? [],
+  );
+  const [best] = [...overlaps].filter(([, cited]) => cited.length > 1).sort((a, b) => b[1].length - a[1].length);
+  return best ? [best[0]] : [];
+}
+
+export const hypothesesByCluster = memoize((board: Board) =>
+  indexBy(board.hypotheses, (hypothesis) => clustersOfHypothesis(board, hypothesis)),
+);
+
+/** The entries that it cites, and the rest of its cluster. */
+export function scopeOf(board: Board, hypothesis: Hypothesis): Entry[] {
+  const members = clustersOfHypothesis(board, hypothesis).flatMap((cluster) => cluster.members);
+  return unique([...entriesNamed(board, hypothesis.derived_from), ...members]);
+}
+
+export function evidenceMark(record: BoardRecord): string {
+  return `${record.id}@${record.evidenceDigest}`;
+}
+
+/** Why it needs another look: its own evidence changed, or its cluster gained members. Undefined when it is current. */
+export function staleReason(board: Board, hypothesis: Hypothesis): string | undefined {
+  const { derived_from, reviewed, evidence_digests } = hypothesis;
+  const marks = new Map(evidence_digests.map((mark) => [mark.split('@')[0], mark]));
+  const changed = derived_from.filter(
+    (id) => !board.all(id).some((record) => (marks.get(id) ?? evidenceMark(record)) === evidenceMark(record)),
+  );
+  const seen = new Set([...derived_from, ...reviewed]);
+  const joined = sortedIds(idsOf(scopeOf(board, hypothesis)).filter((id) => !seen.has(id)));
+  const reasons = [
+    ...(changed.length > 0 ? [`${someOf(changed, 5)} changed`] : []),
+    ...(joined.length > 0 ? [`${someOf(joined, 5)} joined its cluster`] : []),
+  ];
+  return reasons.length > 0 ? `${reasons.join(' and ')} since it was last evaluated` : undefined;
+}
+
+/** The evaluation that ruled a claim out. Splitting or merging a rejected hypothesis does not undo that. */
+export function rejectionOf(hypothesis: Hypothesis): Pick<Evaluation, 'reason' | 'evidence'> | undefined {
+  const { status, content } = hypothesis;
+  const verdict = content.evaluations.findLast((evaluation) => !['split', 'merged'].includes(evaluation.status));
+  if (verdict?.status === 'rejected' && ['rejected', 'split', 'merged'].includes(status)) return verdict;
+  return status === 'rejected' ? { reason: 'No reason was recorded.', evidence: [] } : undefined;
+}
+
+/** How other results refer to a hypothesis. */
+export function referenceTo(board: Board, hypothesis: Hypothesis): Record<string, unknown> {
+  const { id, status, title, claim_key, claim_fingerprint, cluster_fingerprint, file } = hypothesis;
+  const stale_because = staleReason(board, hypothesis);
+  return {
+    id,
+    status,
+    title,
+    claim_key,
+    claim_fingerprint,
+    cluster_fingerprint,
+    stale: stale_because !== undefined,
+    stale_because,
+    rejected_because: rejectionOf(hypothesis)?.reason,
+    source: file,
+  };
+}
+
+/** A row of the hypothesis list. */
+export function hypothesisRow(board: Board, hypothesis: Hypothesis): Record<string, unknown> {
+  const { type, file, digest, evidenceDigest, flags, extra, content, reviewed, evidence_digests, ...fields } =
+    hypothesis;
+  return {
+    ...fields,
+    merged_into: hypothesis.merged_into ?? null,
+    revision: revisionOf(hypothesis),
+    merged_from: idsOf(board.hypotheses.filter((other) => other.merged_into === hypothesis.id)),
+    ...referenceTo(board, hypothesis),
+  };
+}
+
+export function revisionOf(hypothesis: Hypothesis): number {
+  return Number.parseInt(hypothesis.revision ?? '', 10) || 1;
+}

@@ -1,0 +1,76 @@
+import { clip, oneLine } from '../records/text.ts';
+import type { Corpus } from './ranking/corpus.ts';
+import { type Hit, type Query, rank } from './ranking/rank.ts';
+
+/** Something that happened before and resembles the task. A lead, not a conclusion. */
+export interface Incident {
+  id: string;
+  kind: 'entry' | 'commit' | 'finding';
+  title: string;
+  date: string | null;
+  status: string;
+  files: string[];
+  excerpt: string;
+  why: string;
+  strength: 'strong' | 'weak';
+  /** The hypotheses and learnings that rest on it. */
+  cited_by: string[];
+  /** For what another worktree has not merged yet. */
+  branch?: string;
+}
+
+export type IncidentFacts = Omit<Incident, 'why' | 'strength' | 'excerpt'> & { body: string };
+
+/** One place that incidents come from. All sources are ranked together. */
+export interface IncidentSource {
+  corpus: Corpus;
+  /** Whether a document may be shown at all. */
+  accept?: (key: string) => boolean;
+  factsOf: (key: string) => IncidentFacts | undefined;
+}
+
+const EXCERPT_LENGTH = 200;
+const MOST_FILES = 5;
+
+export function findIncidents(sources: readonly IncidentSource[], query: Query, limit: number): Incident[] {
+  const sourceOf = new Map(sources.map((source) => [source.corpus, source]));
+  const accept = (key: string, corpus: Corpus): boolean => sourceOf.get(corpus)?.accept?.(key) ?? true;
+  return rank([...sourceOf.keys()], query, { limit, accept }).flatMap((hit) => {
+    const facts = sourceOf.get(hit.corpus)?.factsOf(hit.key);
+    return facts ? [toIncident(facts, hit)] : [];
+  });
+}
+
+function toIncident({ body, ...facts }: IncidentFacts, hit: Hit): Incident {
+  return {
+    ...facts,
+    title: clip(facts.title, 160),
+    files: [...new Set([...hit.files, ...facts.files])].slice(0, MOST_FILES),
+    excerpt: excerptOf(body, hit.words),
+    why: hit.why,
+    strength: hit.strong ? 'strong' : 'weak',
+  };
+}
+
+/** The opening of a text, or the place of its most telling word when that comes later. */
+function excerptOf(body: string, words: readonly string[]): string {
+  const lower = body.toLowerCase();
+  const found = words.map((word) => lower.indexOf(word.toLowerCase())).find((index) => index >= 0) ?? 0;
+  const start = found < EXCERPT_LENGTH / 2 ? 0 : Math.max(body.lastIndexOf(' ', found - 40) + 1, found - 60);
+  const text = oneLine(body.slice(start, start + EXCERPT_LENGTH * 3).replace(/^[\uDC00-\uDFFF]/, ''));
+  return clip(start > 0 ? `…${text}` : text, EXCERPT_LENGTH);
+}
+
+/** Makes a corpus hold exactly `items`, and says whether that changed it. */
+export function syncCorpus<Item>(
+  corpus: Corpus,
+  items: ReadonlyMap<string, Item>,
+  documentOf: (item: Item) => Omit<Parameters<Corpus['add']>[0], 'key'>,
+): boolean {
+  const gone = [...corpus.keys()].filter((key) => !items.has(key));
+  for (const key of gone) corpus.remove(key);
+  const kept = corpus.size;
+  if (kept < items.size)
+    for (const [key, item] of items) if (!corpus.has(key)) corpus.add({ key, ...documentOf(item) });
+  return gone.length > 0 || kept < items.size;
+}

@@ -1,0 +1,133 @@
+import { BoardError } from '../records/board-error.ts';
+import { unique } from '../records/collections.ts';
+import { bullets } from '../records/compose.ts';
+import { today } from '../records/dates.ts';
+import { fingerprint } from '../records/digest.ts';
+import { appendToSection } from '../records/edit-body.ts';
+import { HYPOTHESIS_SECTIONS } from '../records/hypothesis-body.ts';
+import { idsOf, isCommitHash, normalizeId, sortedIds, typeOfId } from '../records/ids.ts';
+import { HYPOTHESIS_STATUSES, type HypothesisStatus, isOneOf } from '../records/kinds.ts';
+import { parseRecord } from '../records/parse-record.ts';
+import { AN_ENTRY_OR_LEARNING, frontmatterOf, type Hypothesis } from '../records/record.ts';
+import { changedFields, type Fields, setFields } from '../records/write-frontmatter.ts';
+import { type Board, sourceFingerprint } from '../store/board.ts';
+import type { Draft } from '../store/draft.ts';
+import { findCommit } from '../store/git.ts';
+import type { Result } from '../store/plans.ts';
+import { type Cluster, domainsOf } from './clusters.ts';
+import { entriesNamed, evidenceMark, revisionOf } from './hypotheses.ts';
+import { isRegistered, labelOf } from './patterns.ts';
+
+/** Where each status may go, by an evaluation or an outcome alike. Only `reopen` takes `rejected` to `proposed`. */
+const NEXT_STATUSES: Record<HypothesisStatus, readonly HypothesisStatus[]> = {
+  proposed: ['proposed', 'weakened', 'confirmed', 'rejected', 'split', 'merged'],
+  weakened: ['proposed', 'weakened', 'confirmed', 'rejected', 'split', 'merged'],
+  confirmed: ['confirmed', 'weakened', 'rejected'],
+  rejected: ['rejected', 'split', 'merged'],
+  split: [],
+  merged: [],
+};
+
+/** With no `next`, checks only that the hypothesis can still change. A mistyped status counts as `proposed`. */
+export function checkTransition({ id, status }: Hypothesis, next: HypothesisStatus | undefined): void {
+  const allowed = NEXT_STATUSES[isOneOf(HYPOTHESIS_STATUSES, status) ? status : 'proposed'];
+  if (allowed.length === 0) throw new BoardError(`${id} is ${status}, which is final.`);
+  if (!next || allowed.includes(next)) return;
+  const way = status === 'rejected' ? 'Reopen it with new evidence first.' : `It can become ${allowed.join(', ')}.`;
+  throw new BoardError(`${id} is ${status} and cannot become ${next}. ${way}`);
+}
+
+export interface Evidence {
+  records: string[];
+  commits: string[];
+  all: string[];
+}
+
+/** Checks that each id names an entry, a learning or a commit of this repository. */
+export async function citedEvidence(board: Board, typed: readonly string[]): Promise<Evidence> {
+  const records: string[] = [];
+  const commits: string[] = [];
+  for (const id of typed) {
+    if (!isCommitHash(id) || (typeOfId(id) && board.find(normalizeId(id)))) {
+      records.push(board.require(id, AN_ENTRY_OR_LEARNING).id);
+    } else if (await findCommit(board.ref.checkout, id)) commits.push(id.toLowerCase());
+    else throw new BoardError(`${id} is neither a record of this board nor a commit of this repository.`);
+  }
+  return { records: sortedIds(records), commits: unique(commits), all: [...sortedIds(records), ...unique(commits)] };
+}
+
+export function claimFingerprint(claimKey: string, patternIds: readonly string[]): string {
+  return `h-${fingerprint({ claim_key: claimKey, pattern_ids: unique(patternIds).sort() })}`;
+}
+
+/** The fields that attach a claim to a cluster. */
+export function bindingTo(board: Board, claimKey: string, cluster: Cluster): Fields {
+  const pattern_ids = cluster.identities.filter(isRegistered);
+  return {
+    claim_fingerprint: claimFingerprint(claimKey, pattern_ids),
+    cluster_fingerprint: cluster.fingerprint,
+    graph_source_fingerprint: sourceFingerprint(board),
+    pattern: cluster.identities
+      .filter((identity) => !isRegistered(identity))
+      .map((identity) => labelOf(board, identity)),
+    pattern_ids,
+  };
+}
+
+/** The fields that record what was cited and what was looked at, from which staleness is later told. */
+export function reviewOf(board: Board, cited: readonly string[], clusters: readonly Cluster[]): Fields {
+  const derived_from = sortedIds(cited.filter((id) => board.find(id)));
+  const members = clusters.flatMap((cluster) => cluster.members);
+  const isCited = new Set(derived_from);
+  return {
+    derived_from,
+    reviewed: sortedIds(idsOf(members).filter((id) => !isCited.has(id))),
+    evidence_digests: derived_from.flatMap((id) => board.all(id)).map(evidenceMark),
+    affected_domains: domainsOf(entriesNamed(board, derived_from)),
+  };
+}
+
+/** The part of a review that a plan rests on. */
+export function basisOf(board: Board, fields: Fields, evidence: Evidence): unknown {
+  const cited = evidence.records.flatMap((id) => board.all(id)).map(evidenceMark);
+  return [fields.cluster_fingerprint, fields.evidence_digests, fields.reviewed, cited];
+}
+
+/** Every change to a hypothesis: a new revision, and one more line of history. */
+export function revise(draft: Draft, hypothesis: Hypothesis, fields: Fields, historyLine: string): void {
+  const revision = changedFields(hypothesis, {
+    ...fields,
+    last_evaluated: today(),
+    revision: revisionOf(hypothesis) + 1,
+  });
+  draft.edit(hypothesis, (text) =>
+    appendToSection(setFields(text, revision), HYPOTHESIS_SECTIONS.history, bullets([historyLine])),
+  );
+}
+
+/** Describes a record of a draft as it would be once saved. */
+export function operationOn(draft: Draft, action: string, file: string): Result & { id: string } {
+  const record = parseRecord(draft.records.get(file) ?? '', file);
+  const { evidence_digests, graph_source_fingerprint, reviewed, ...frontmatter } = frontmatterOf(record);
+  const content =
+    record.type === 'learning'
+      ? { body: record.content.takeaway }
+      : record.type === 'hypothesis'
+        ? { sections: sectionsOf(record) }
+        : {};
+  return { action, target: file, id: record.id, record: { frontmatter, ...content } };
+}
+
+function sectionsOf({ content }: Hypothesis): Record<string, string> {
+  const titles = HYPOTHESIS_SECTIONS;
+  const last = content.evaluations.at(-1);
+  return {
+    [titles.cause]: content.cause,
+    [titles.evidence]: content.evidence.map(({ id, reason }) => `- ${id}: ${reason}`).join('\n'),
+    [titles.alternatives]: content.alternatives.map((item) => `- ${item}`).join('\n'),
+    [titles.counterEvidence]: content.counterEvidence.map((item) => `- ${item}`).join('\n'),
+    [titles.basis]: content.basis,
+    [titles.falsifier]: content.falsifier,
+    [titles.history]: last ? `${last.status}: ${last.reason}` : '',
+  };
+}

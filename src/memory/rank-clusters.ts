@@ -1,0 +1,79 @@
+import { memoize } from '../records/collections.ts';
+import { DAY_MS } from '../records/dates.ts';
+import { compareText } from '../records/ids.ts';
+import { PRIORITIES, priorityRank } from '../records/kinds.ts';
+import { discoveredTime, type Entry } from '../records/record.ts';
+import type { Board } from '../store/board.ts';
+import { type Cluster, clustersOf, domainsOf, signalKindsOf } from './clusters.ts';
+import { identitiesOf } from './patterns.ts';
+
+/** The most that each part of the investigation score can give. They add up to 100. */
+export const SCORE_PARTS = {
+  recurrence: 25,
+  domain_diversity: 25,
+  severity: 20,
+  relative_recency: 15,
+  evidence_quality: 15,
+} as const;
+
+export interface RankedCluster extends Cluster {
+  domains: string[];
+  signalKinds: string[];
+  score: number;
+  components: Record<keyof typeof SCORE_PARTS, number>;
+  inputs: {
+    member_count: number;
+    domain_count: number;
+    highest_priority: string | null;
+    newest_discovered: string | null;
+    canonical_pattern_members: number;
+    signal_kind_count: number;
+  };
+}
+
+function newestDate(entries: readonly Entry[]): string | null {
+  let newest: string | null = null;
+  for (const entry of entries) {
+    if (entry.discovered && entry.discovered > (newest ?? '') && discoveredTime(entry)) newest = entry.discovered;
+  }
+  return newest;
+}
+
+/** Recency is measured from the board's newest entry, so a score never depends on the clock. */
+export const referenceDate = memoize((board: Board): string | null => newestDate(board.entries));
+
+export const rankedClusters = memoize((board: Board): RankedCluster[] =>
+  clustersOf(board)
+    .map((cluster) => scored(board, cluster))
+    .sort((a, b) => b.score - a.score || compareText(a.fingerprint, b.fingerprint)),
+);
+
+function scored(board: Board, cluster: Cluster): RankedCluster {
+  const { members } = cluster;
+  const domains = domainsOf(members);
+  const signalKinds = signalKindsOf(board, cluster);
+  const highest = members.reduce(
+    (best, { priority }) => Math.min(best, priorityRank(priority)),
+    Number(PRIORITIES.length),
+  );
+  const newest = newestDate(members);
+  const days = (Date.parse(referenceDate(board) ?? '') - Date.parse(newest ?? '')) / DAY_MS;
+  const labelled = members.filter((member) => identitiesOf(board, member).length > 0).length;
+  const components = {
+    recurrence: 5 * Math.min(members.length, 5),
+    domain_diversity: 5 * Math.min(domains.length, 5),
+    severity: 20 - 5 * highest,
+    relative_recency: days <= 7 ? 15 : days <= 30 ? 10 : days <= 90 ? 5 : 0,
+    evidence_quality: Math.floor((10 * labelled) / members.length) + (signalKinds.length > 1 ? 5 : 0),
+  };
+  const inputs = {
+    member_count: members.length,
+    domain_count: domains.length,
+    highest_priority: PRIORITIES[highest] ?? null,
+    newest_discovered: newest,
+    canonical_pattern_members: labelled,
+    signal_kind_count: signalKinds.length,
+  };
+  const score = Object.values(components).reduce((sum, points) => sum + points);
+  return { ...cluster, domains, signalKinds, score, components, inputs };
+}

@@ -1,0 +1,176 @@
+import { memoize, unique } from '../records/collections.ts';
+import { compareIds, compareText } from '../records/ids.ts';
+import { isUnder, leavesRepository } from '../records/paths.ts';
+import { type Entry, pathsOf, stateOf } from '../records/record.ts';
+import { clip } from '../records/text.ts';
+import type { Board } from '../store/board.ts';
+import { distancesFrom } from './clusters.ts';
+import { rejectionOf, staleReason } from './hypotheses.ts';
+import { claimIndex, clusterIndex, type Memory, type MemoryKind } from './memories.ts';
+import { identitiesOf, patternsNamedIn } from './patterns.ts';
+import { tokenize } from './ranking/tokenize.ts';
+
+export interface RecallQuery {
+  task: string;
+  paths: readonly string[];
+  entries: readonly Entry[];
+  /** Leaves clusters out. */
+  claimsOnly?: boolean;
+}
+
+type Component = 'canonical_pattern' | 'affected_path' | 'graph_proximity' | 'intent_overlap' | 'outcome_relevance';
+
+/** One reason why a memory matched. */
+interface Signal {
+  name: string;
+  points: number;
+  items: string[];
+}
+
+export interface Match {
+  memory: Memory;
+  score: number;
+  signals: Partial<Record<Component, Signal>>;
+}
+
+export interface RecalledMemory {
+  kind: MemoryKind;
+  id: string;
+  status: string;
+  title: string;
+  summary_kind: string;
+  summary: string;
+  confidence: string | null;
+  stale: boolean;
+  rejected_because?: string;
+  falsifier?: string;
+  /** The incidents behind it, latest first. */
+  earlier: { id: string; title: string; status: string }[];
+  score: number;
+  components: Record<Component, number>;
+  matched_signals: string[];
+  why: string;
+  source_refs: string[];
+}
+
+const LEAST_SCORE = 30;
+const MOST_ITEMS = 5;
+const PROXIMITY_POINTS = [20, 12, 6];
+const OUTCOME_POINTS: Record<string, number> = { rejected: 5, confirmed: 5, supported: 5, weakened: 2, contested: 2 };
+const TIE_ORDER: MemoryKind[] = ['negative_memory', 'hypothesis', 'learning', 'cluster'];
+const PHRASES: Record<string, string> = {
+  'explicit-pattern': 'the task names',
+  'entry-pattern': 'shares the pattern',
+  'learning-applies-to': 'applies to',
+  'affected-path': 'an incident touched',
+  'graph-distance': 'hops from the entry:',
+  intent: 'shared words:',
+  outcome: 'its status is',
+};
+
+const termsOf = memoize((memory: Memory) => new Set(tokenize(memory.wording)));
+
+/** Memories with a structural tie to the query, best first. Words only add to a score: they never make a match. */
+export function matchMemories(board: Board, query: RecallQuery): Match[] {
+  const taskTerms = query.task ? new Set(tokenize(query.task)) : new Set<string>();
+  const matches = [...structuralSignals(board, query)].map(([memory, signals]): Match => {
+    const shared = taskTerms.size > 0 ? [...termsOf(memory)].filter((term) => taskTerms.has(term)) : [];
+    if (shared.length > 0)
+      signals.intent_overlap = { name: 'intent', points: Math.min(10, 2 * shared.length), items: shared };
+    const points = OUTCOME_POINTS[memory.status];
+    if (points) signals.outcome_relevance = { name: 'outcome', points, items: [memory.status] };
+    return { memory, signals, score: Object.values(signals).reduce((sum, signal) => sum + signal.points, 0) };
+  });
+  const tieRank = ({ memory, signals }: Match): number =>
+    memory.kind === 'negative_memory' && !Object.values(signals).some(({ points }) => points >= 20)
+      ? TIE_ORDER.length
+      : TIE_ORDER.indexOf(memory.kind);
+  return matches
+    .filter(({ score }) => score >= LEAST_SCORE)
+    .sort((a, b) => b.score - a.score || tieRank(a) - tieRank(b) || compareIds(a.memory.id, b.memory.id));
+}
+
+function structuralSignals(board: Board, query: RecallQuery): Map<Memory, Match['signals']> {
+  const found = new Map<Memory, Match['signals']>();
+  // Each component counts once: the first signal to claim it wins, and gathers its own further items.
+  const note = (memory: Memory, component: Component, name: string, points: number, item: string): void => {
+    const signals = found.get(memory) ?? {};
+    found.set(memory, signals);
+    signals[component] ??= { name, points, items: [] };
+    const { items } = signals[component];
+    if (signals[component].name === name && items.length < MOST_ITEMS && !items.includes(item)) items.push(item);
+  };
+  const named = query.task ? [...patternsNamedIn(board, query.task).keys()] : [];
+  const ofEntries = unique(query.entries.flatMap((entry) => identitiesOf(board, entry)));
+  const paths = unique([...query.paths, ...query.entries.flatMap(pathsOf)]);
+  const distances = query.entries.length > 0 ? distancesFrom(board, query.entries) : [];
+  if (named.length + paths.length + query.entries.length === 0) return found;
+
+  for (const index of query.claimsOnly ? [claimIndex(board)] : [claimIndex(board), clusterIndex(board)]) {
+    for (const identity of named) {
+      for (const memory of index.byIdentity.get(identity) ?? [])
+        note(memory, 'canonical_pattern', 'explicit-pattern', 35, identity);
+    }
+    for (const identity of ofEntries) {
+      for (const memory of index.byIdentity.get(identity) ?? []) {
+        note(memory, 'canonical_pattern', 'entry-pattern', memory.kind === 'learning' ? 30 : 25, identity);
+      }
+    }
+    for (const memory of index.scoped) {
+      for (const scope of memory.record?.type === 'learning' ? memory.record.applies_to : []) {
+        const path = leavesRepository(scope) ? undefined : paths.find((candidate) => isUnder(candidate, scope));
+        if (path) note(memory, 'affected_path', 'learning-applies-to', 30, `${path}~${scope}`);
+      }
+    }
+    for (const path of paths) {
+      for (const [known, entries] of index.entriesAt(path)) {
+        for (const memory of entries.flatMap((entry) => index.byMember.get(entry) ?? [])) {
+          note(memory, 'affected_path', 'affected-path', 30, `${path}~${known}`);
+        }
+      }
+    }
+    for (const [entry, hops] of distances) {
+      for (const memory of index.byMember.get(entry) ?? []) {
+        if (!found.get(memory)?.graph_proximity)
+          note(memory, 'graph_proximity', 'graph-distance', PROXIMITY_POINTS[hops] ?? 0, String(hops));
+      }
+    }
+  }
+  return found;
+}
+
+export function describeMatch(board: Board, { memory, score, signals }: Match): RecalledMemory {
+  const { kind, id, status, record, members } = memory;
+  const hypothesis = record?.type === 'hypothesis' ? record : undefined;
+  const pointsOf = (component: Component): number => signals[component]?.points ?? 0;
+  const reasons = Object.values(signals).map(({ name, items }) => ({ name, items: items.slice(0, MOST_ITEMS) }));
+  const latest = members.toSorted((a, b) => compareText(b.discovered ?? '', a.discovered ?? '')).slice(0, MOST_ITEMS);
+  return {
+    ...{
+      kind,
+      id,
+      status,
+      title: clip(memory.title, 160),
+      summary_kind: memory.summaryKind,
+      summary: clip(memory.summary(), 2000),
+    },
+    confidence: record?.confidence ?? null,
+    stale: hypothesis !== undefined && staleReason(board, hypothesis) !== undefined,
+    rejected_because: hypothesis && rejectionOf(hypothesis)?.reason,
+    falsifier: kind === 'hypothesis' ? hypothesis?.content.falsifier : undefined,
+    earlier: latest.map((entry) => ({ id: entry.id, title: clip(entry.title, 120), status: stateOf(entry) })),
+    score,
+    components: {
+      canonical_pattern: pointsOf('canonical_pattern'),
+      affected_path: pointsOf('affected_path'),
+      graph_proximity: pointsOf('graph_proximity'),
+      intent_overlap: pointsOf('intent_overlap'),
+      outcome_relevance: pointsOf('outcome_relevance'),
+    },
+    matched_signals: reasons.map(({ name, items }) => `${name}:${items.join(',')}`),
+    why: reasons
+      .map(({ name, items }) => `${PHRASES[name]} ${unique(items.map((item) => item.split('~').at(-1))).join(', ')}`)
+      .join('; '),
+    source_refs: [...(record ? [record] : []), ...latest].map(({ file }) => file).sort(compareText),
+  };
+}
