@@ -1,0 +1,97 @@
+import { basename } from 'node:path';
+import { timestamp } from '../records/dates.ts';
+import { compareIds, normalizeId } from '../records/ids.ts';
+import { AN_ENTRY_OR_LEARNING } from '../records/record.ts';
+import type { BoardRef } from '../store/boards.ts';
+import { type Checkout, statePath, writableStatePath } from '../store/checkout.ts';
+import type { Draft } from '../store/draft.ts';
+import { namesIn, readState } from '../store/files.ts';
+import type { Liveness } from '../store/liveness.ts';
+import { presenceOf } from '../store/presence.ts';
+
+export const LEASE_MS = 30 * 60_000;
+
+interface StoredClaim {
+  project: string;
+  entry: string;
+  session: string;
+  /** The checkout that it was taken in. */
+  root: string;
+  claimedAt: number;
+}
+
+/** A lease on an entry across all worktrees. Anything that its session does renews it. */
+export interface Claim extends StoredClaim {
+  expiresAt: number;
+  holder: Liveness;
+  /** False once it may be taken over. */
+  isLive: boolean;
+}
+
+const fileOf = (project: string, entry: string): string => `${project}@${entry}.json`;
+
+function readClaim(checkout: Checkout, file: string): Claim | undefined {
+  const stored = readState<StoredClaim>(statePath(checkout, 'claims', file));
+  if (!stored?.session) return undefined;
+  const { lastActive, liveness } = presenceOf(checkout, stored.session);
+  const expiresAt = Math.max(stored.claimedAt, lastActive) + LEASE_MS;
+  return { ...stored, expiresAt, holder: liveness, isLive: liveness !== 'ended' && Date.now() < expiresAt };
+}
+
+export function claimOn({ checkout, project }: BoardRef, entry: string): Claim | undefined {
+  return readClaim(checkout, basename(fileOf(project, entry)));
+}
+
+/** Every claim of the clone, lapsed ones too. */
+export function allClaims(checkout: Checkout): Claim[] {
+  return namesIn(statePath(checkout, 'claims'))
+    .filter((name) => name.endsWith('.json'))
+    .flatMap((name) => readClaim(checkout, name) ?? [])
+    .sort((a, b) => compareIds(a.entry, b.entry));
+}
+
+export function liveClaims({ checkout, project }: BoardRef): Claim[] {
+  return allClaims(checkout).filter((claim) => claim.isLive && claim.project === project);
+}
+
+/** The file change that gives an entry to a session, or with no session frees it. */
+export function claimChange(checkout: Checkout, project: string, entry: string, session: string | undefined) {
+  const stored =
+    session && ({ project, entry, session, root: checkout.root, claimedAt: Date.now() } satisfies StoredClaim);
+  return {
+    path: writableStatePath(checkout, 'claims', fileOf(project, entry)),
+    text: stored ? JSON.stringify(stored) : null,
+  };
+}
+
+export function setClaim(draft: Draft, entry: string, session: string | undefined): void {
+  const { path, text } = claimChange(draft.board.ref.checkout, draft.board.project, entry, session);
+  draft.write(path, text);
+}
+
+export function holderOf(claim: Claim) {
+  return { holder: claim.session, worktree: claim.root, expires_at: timestamp(claim.expiresAt) };
+}
+
+export function claimEntry(draft: Draft, typed: string, session: string) {
+  const { id } = draft.board.require(typed, AN_ENTRY_OR_LEARNING);
+  const held = claimOn(draft.board.ref, id);
+  const outcome = { action: 'claim', entry_id: id };
+  if (held?.isLive && held.session !== session)
+    return { ...outcome, result: 'contended', acquired: false, ...holderOf(held) };
+  setClaim(draft, id, session);
+  const before = held && (held.session === session ? { renewed: true } : { taken_over_from: held.session });
+  return { ...outcome, result: 'acquired', acquired: true, expires_at: timestamp(Date.now() + LEASE_MS), ...before };
+}
+
+/** The entry need not exist here: it may have been deleted, or be on another branch. */
+export function releaseEntry(draft: Draft, typed: string, session: string | undefined, force: boolean) {
+  const id = normalizeId(typed);
+  const held = claimOn(draft.board.ref, id);
+  const outcome = { action: 'release', entry_id: id };
+  if (!held || (held.session !== session && !force)) {
+    return { ...outcome, result: 'owner_mismatch_or_missing', released: false, ...(held && holderOf(held)) };
+  }
+  setClaim(draft, id, undefined);
+  return { ...outcome, result: 'released', released: true, holder: held.session };
+}

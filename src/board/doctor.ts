@@ -1,0 +1,116 @@
+import { activePattern, patternsByLabel } from '../memory/patterns.ts';
+import { memoize } from '../records/collections.ts';
+import { typeOfId } from '../records/ids.ts';
+import { LINK_FIELDS } from '../records/kinds.ts';
+import { type BoardRecord, isEntry } from '../records/record.ts';
+import type { Board } from '../store/board.ts';
+import { repoPath } from '../store/boards.ts';
+import { readInbox } from './inbox.ts';
+
+export interface Problem {
+  kind:
+    | 'broken_record'
+    | 'bad_value'
+    | 'duplicate_id'
+    | 'dangling_reference'
+    | 'pattern_conflict'
+    | 'broken_inbox'
+    | 'broken_router';
+  /** Relative to the repository. */
+  file: string;
+  id?: string;
+  message: string;
+}
+
+/** Every frontmatter field of a record that names other records, with the ids in it. */
+export function referencesOf(record: BoardRecord): [field: string, ids: string[]][] {
+  const one = (id: string | undefined): string[] => (id ? [id] : []);
+  if (record.type === 'pattern') return [['merged_into', one(record.merged_into)]];
+  const patterns: [string, string[]] = ['pattern_ids', record.pattern_ids];
+  if (isEntry(record))
+    return [
+      patterns,
+      ['parent', one(record.parent)],
+      ...LINK_FIELDS.map((field): [string, string[]] => [field, record[field]]),
+    ];
+  const sources: [string, string[]] = ['derived_from', record.derived_from];
+  if (record.type === 'learning')
+    return [patterns, sources, ['parent', one(record.parent)], ['outcome_refs', record.outcome_refs]];
+  return [patterns, sources, ['supersedes', record.supersedes], ['merged_into', one(record.merged_into)]];
+}
+
+/** What makes answers about this board incomplete. Every result mentions these. */
+export const readingProblems = memoize((board: Board): Problem[] => {
+  const path = (file: string): string => repoPath(board.ref, file);
+  return [
+    ...board.broken.map(
+      ({ file, cause }): Problem => ({ kind: 'broken_record', file: path(file), message: `skipped: ${cause}` }),
+    ),
+    ...[...board.duplicates].map(
+      ([id, [first, ...others]]): Problem => ({
+        ...{ kind: 'duplicate_id', id, file: path(first?.file ?? '') },
+        message: `${id} is also the id of ${others.map(({ file }) => path(file)).join(' and ')}. Writes to it are refused until "engineering-board doctor --fix" renumbers one`,
+      }),
+    ),
+    ...board.flagged.flatMap(({ id, file, flags = [] }) =>
+      flags.map((message): Problem => ({ kind: 'bad_value', id, file: path(file), message })),
+    ),
+  ];
+});
+
+export function danglingReferences(board: Board, record: BoardRecord): Problem[] {
+  // Sources such as `user`, and labels that stand where a pattern id would, are not references.
+  const isLoose = (field: string, id: string): boolean =>
+    ['derived_from', 'pattern_ids'].includes(field) && !typeOfId(id);
+  return referencesOf(record).flatMap(([field, ids]) =>
+    ids
+      .filter((id) => !board.find(id) && !isLoose(field, id))
+      .map(
+        (id): Problem => ({
+          kind: 'dangling_reference',
+          id: record.id,
+          file: repoPath(board.ref, record.file),
+          message: `${field} names ${id}, which does not exist`,
+        }),
+      ),
+  );
+}
+
+function patternConflicts(board: Board): Problem[] {
+  const problem = ({ id, file }: BoardRecord, message: string): Problem => ({
+    kind: 'pattern_conflict',
+    id,
+    file: repoPath(board.ref, file),
+    message,
+  });
+  const shared = [...patternsByLabel(board)].flatMap(([label, [first, ...others]]) =>
+    others
+      .filter((other) => first && activePattern(board, other.id) !== activePattern(board, first.id))
+      .map((other) =>
+        problem(
+          other,
+          `the label "${label}" also belongs to ${first?.id}. Set "status: merged" and "merged_into: ${first?.id}" here if they are one pattern`,
+        ),
+      ),
+  );
+  const lost = board.patterns.filter(({ id, status }) => status === 'merged' && !activePattern(board, id));
+  return [
+    ...shared,
+    ...lost.map((pattern) => problem(pattern, 'it is merged, but merged_into leads to no active pattern')),
+  ];
+}
+
+export function diagnose(board: Board): Problem[] {
+  return [
+    ...readingProblems(board),
+    ...board.records.flatMap((record) => danglingReferences(board, record)),
+    ...patternConflicts(board),
+    ...[...readInbox(board).problems].map(
+      ([file, message]): Problem => ({ kind: 'broken_inbox', file: repoPath(board.ref, file), message }),
+    ),
+  ];
+}
+
+export function problemLine({ file, message }: Problem): string {
+  return `${file}: ${message}`;
+}

@@ -1,0 +1,49 @@
+import { join } from 'node:path';
+import type { Finding } from '../records/finding.ts';
+import { compareText } from '../records/ids.ts';
+import type { BoardRef } from '../store/boards.ts';
+import { branchOf, statePath, writableStatePath } from '../store/checkout.ts';
+import type { Draft } from '../store/draft.ts';
+import { namesIn, readState } from '../store/files.ts';
+
+/** The inbox is ignored by git and dies with its worktree, so the clone keeps a copy of each finding until it is handled. */
+export interface JournalledFinding {
+  finding: Finding;
+  /** The absolute path of the inbox file that it went to. */
+  inbox: string;
+  root: string;
+  branch?: string;
+}
+
+const OWN_ID = /^f-[0-9a-f]{12}$/;
+/** A copy never changes, so each is read once. */
+const copies = new Map<string, Map<string, JournalledFinding | undefined>>();
+
+export function journalledFindings({ checkout, project }: BoardRef): JournalledFinding[] {
+  const folder = statePath(checkout, 'findings', project, 'waiting');
+  const known = copies.get(folder);
+  const names = namesIn(folder).filter((name) => OWN_ID.test(name));
+  const current = new Map(names.map((id) => [id, known?.get(id) ?? readState<JournalledFinding>(join(folder, id))]));
+  copies.set(folder, current);
+  return [...current.values()]
+    .filter((copy) => copy !== undefined)
+    .sort((a, b) => compareText(a.finding.capturedAt, b.finding.capturedAt) || compareText(a.finding.id, b.finding.id));
+}
+
+export function journalFinding(draft: Draft, finding: Finding, inbox: string): void {
+  const { checkout, project } = draft.board.ref;
+  const copy: JournalledFinding = { finding, inbox, root: checkout.root, branch: branchOf(checkout) };
+  draft.write(writableStatePath(checkout, 'findings', project, 'waiting', finding.id), JSON.stringify(copy));
+}
+
+/** The mark stops a worktree that was only moved from promoting the finding a second time. */
+export function markHandled(draft: Draft, id: string, entryId: string | undefined): void {
+  if (!OWN_ID.test(id)) return;
+  const { checkout, project } = draft.board.ref;
+  draft.write(statePath(checkout, 'findings', project, 'handled', id), JSON.stringify({ entryId }));
+  draft.write(statePath(checkout, 'findings', project, 'waiting', id), null);
+}
+
+export function wasHandledAnywhere({ checkout, project }: BoardRef, id: string): { entryId?: string } | undefined {
+  return OWN_ID.test(id) ? readState(statePath(checkout, 'findings', project, 'handled', id)) : undefined;
+}

@@ -1,0 +1,119 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { BoardError } from '../records/board-error.ts';
+import { indexBy, memoize } from '../records/collections.ts';
+import { type Finding, type InboxContent, parseInbox } from '../records/finding.ts';
+import { compareText } from '../records/ids.ts';
+import { LIMITS } from '../records/limits.ts';
+import { linesOf } from '../records/text.ts';
+import type { Board } from '../store/board.ts';
+import { type BoardRef, boardFilePath, readBoardFile } from '../store/boards.ts';
+import { namesIn, statOf } from '../store/files.ts';
+import { isUnchanged, type Stamp, stampOf } from '../store/stamp.ts';
+import { journalledFindings, wasHandledAnywhere } from './finding-journal.ts';
+
+export const INBOX_FOLDER = '_sessions';
+export const RECEIPTS = `${INBOX_FOLDER}/receipts.jsonl`;
+const PYTHON_RECEIPTS = 'consolidation.log';
+
+export interface InboxItem {
+  finding: Finding;
+  /** Board-relative. Undefined for a finding whose file is gone and that lives on in the journal. */
+  file?: string;
+  index: number;
+  /** Set once it has an outcome: the entry that took it, if any. */
+  handled?: { entryId?: string };
+}
+
+export interface Inbox {
+  items: InboxItem[];
+  /** Files that could not be read whole, with the cause. */
+  problems: Map<string, string>;
+}
+
+const parsed = new Map<string, { stamp: Stamp; content: unknown }>();
+
+/** Parses a board file again only when its stat has changed. */
+function cached<Content>(ref: BoardRef, file: string, parse: (text: string) => Content): Content | undefined {
+  const path = join(ref.dir, file);
+  const stats = statOf(path);
+  const known = parsed.get(path);
+  if (stats && known && isUnchanged(known.stamp, stats)) return known.content as Content;
+  parsed.delete(path);
+  if (!stats) return undefined;
+  const stamp = stampOf(stats);
+  const content = parse(readBoardFile(ref, file, LIMITS.inboxBytes) ?? '');
+  parsed.set(path, { stamp, content });
+  return content;
+}
+
+function orProblem<Value>(problems: Map<string, string>, file: string, read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof BoardError)) throw error;
+    problems.set(file, error.message);
+    return undefined;
+  }
+}
+
+export function readInboxFile(ref: BoardRef, file: string): InboxContent {
+  return cached(ref, file, (text) => parseInbox(text, file)) ?? { findings: [] };
+}
+
+/** The outcome of each finding that has a final one, by id. Rejected and deferred ones still wait. */
+function parseReceipts(text: string): Map<string, { entryId?: string }> {
+  const receipts = new Map<string, { entryId?: string }>();
+  for (const line of linesOf(text)) {
+    try {
+      const { scratch_id, disposition, entry_id } = JSON.parse(line);
+      if (/^(?:promoted_|deduplicated|already_applied|discarded)/.test(disposition)) {
+        receipts.set(scratch_id, { entryId: entry_id ?? /^promoted_(\w+)/.exec(disposition)?.[1] });
+      }
+    } catch {
+      // A line that is blank or torn records nothing.
+    }
+  }
+  return receipts;
+}
+
+const entriesByFinding = memoize((board: Board) => indexBy(board.entries, ({ promoted_from }) => promoted_from));
+
+/** This checkout's inbox, then the findings whose own inbox has gone, as with a removed worktree. */
+export function readInbox(board: Board): Inbox {
+  const { ref } = board;
+  const problems = new Map<string, string>();
+  const names = existsSync(join(ref.dir, INBOX_FOLDER))
+    ? (orProblem(problems, INBOX_FOLDER, () => namesIn(boardFilePath(ref, INBOX_FOLDER))) ?? [])
+    : [];
+  const items: InboxItem[] = [];
+  for (const name of names.filter((name) => /^[^.].*\.md$/i.test(name)).sort(compareText)) {
+    const file = `${INBOX_FOLDER}/${name}`;
+    const content = orProblem(problems, file, () => readInboxFile(ref, file));
+    if (content?.problem) problems.set(file, content.problem);
+    for (const [index, finding] of content?.findings.entries() ?? []) items.push({ finding, file, index });
+  }
+  const here = new Set(items.map(({ finding }) => finding.id));
+  const stranded = journalledFindings(ref).filter(
+    ({ finding, inbox }) =>
+      !here.has(finding.id) && (inbox.startsWith(join(ref.dir, INBOX_FOLDER)) || !existsSync(inbox)),
+  );
+  items.push(...stranded.map(({ finding }, index) => ({ finding, index })));
+  if (items.length === 0) return { items, problems };
+
+  const receipts = [RECEIPTS, PYTHON_RECEIPTS].flatMap(
+    (file) => orProblem(problems, file, () => cached(ref, file, parseReceipts)) ?? [],
+  );
+  for (const item of items) {
+    const { id } = item.finding;
+    const entry = entriesByFinding(board).get(id)?.[0];
+    item.handled = entry
+      ? { entryId: entry.id }
+      : (receipts.find((known) => known.has(id))?.get(id) ?? wasHandledAnywhere(ref, id));
+  }
+  return { items, problems };
+}
+
+export function waitingFindings(board: Board): Finding[] {
+  return readInbox(board).items.flatMap(({ finding, handled }) => (handled ? [] : [finding]));
+}

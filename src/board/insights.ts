@@ -1,0 +1,73 @@
+import { requireCluster } from '../memory/clusters.ts';
+import { hypothesesByCluster, referenceTo, rejectionOf } from '../memory/hypotheses.ts';
+import { isRegistered, labelOf } from '../memory/patterns.ts';
+import { type RankedCluster, rankedClusters, referenceDate } from '../memory/rank-clusters.ts';
+import { memoize } from '../records/collections.ts';
+import { idsOf } from '../records/ids.ts';
+import { DEFAULT_PAGE } from '../records/limits.ts';
+import { stateOf } from '../records/record.ts';
+import { clip } from '../records/text.ts';
+import { type Board, sourceFingerprint } from '../store/board.ts';
+import { type PageRequest, pageOf } from './page.ts';
+
+const MOST_MEMBERS_IN_A_LIST = 25;
+const MOST_MEMBERS_OF_ONE = 100;
+
+export function clusterRow(board: Board, cluster: RankedCluster, mostMembers: number) {
+  const members = cluster.members.slice(-mostMembers);
+  // Ranking copies a cluster, and hypotheses are filed under the original.
+  const hypotheses = hypothesesByCluster(board).get(requireCluster(board, cluster.fingerprint)) ?? [];
+  return {
+    cluster_id: cluster.id,
+    cluster_fingerprint: cluster.fingerprint,
+    title: clip(cluster.title, 160),
+    members: idsOf(members),
+    members_omitted: cluster.members.length - members.length || undefined,
+    member_sources: Object.fromEntries(members.map(({ id, file }) => [id, file])),
+    pattern_ids: cluster.identities.filter(isRegistered),
+    patterns: cluster.identities.map((identity) => labelOf(board, identity)),
+    affected_domains: cluster.domains.slice(0, mostMembers),
+    signal_kinds: cluster.signalKinds,
+    score: cluster.score,
+    components: cluster.components,
+    inputs: cluster.inputs,
+    hypothesis_refs: hypotheses.map((hypothesis) => referenceTo(board, hypothesis)),
+  };
+}
+
+function detailedRow(board: Board, cluster: RankedCluster) {
+  const shown = cluster.members.slice(-MOST_MEMBERS_OF_ONE);
+  const member_titles = Object.fromEntries(
+    shown.map((member) => [member.id, `[${stateOf(member)}] ${clip(member.title, 160)}`]),
+  );
+  return { ...clusterRow(board, cluster, MOST_MEMBERS_OF_ONE), member_titles };
+}
+
+const negativeMemory = memoize((board: Board) =>
+  board.hypotheses.filter(rejectionOf).map((hypothesis) => referenceTo(board, hypothesis)),
+);
+
+export function insightsOf(board: Board, request: PageRequest & { cluster_fingerprint?: string }) {
+  const one = request.cluster_fingerprint && requireCluster(board, request.cluster_fingerprint).fingerprint;
+  const clusters = one ? rankedClusters(board).filter(({ fingerprint }) => fingerprint === one) : rankedClusters(board);
+  const { rows, ...page } = pageOf(clusters, request, (cluster) =>
+    one ? detailedRow(board, cluster) : clusterRow(board, cluster, MOST_MEMBERS_IN_A_LIST),
+  );
+  const rejected = negativeMemory(board);
+  const cut =
+    rejected.length > DEFAULT_PAGE
+      ? [`negative_memory shows the last ${DEFAULT_PAGE} of ${rejected.length}. The hypothesis list has all.`]
+      : [];
+  return {
+    project: board.project,
+    ...page,
+    ranked_clusters: rows,
+    negative_memory: rejected.slice(-DEFAULT_PAGE),
+    warnings: cut,
+    graph_source_fingerprint: sourceFingerprint(board),
+    ranking_rule_version: '1',
+    reference_discovered: referenceDate(board),
+  };
+}
+
+export type Insights = ReturnType<typeof insightsOf>;

@@ -1,0 +1,132 @@
+import { resolveLabels } from '../memory/patterns.ts';
+import { BoardError } from '../records/board-error.ts';
+import { ifAny, unique } from '../records/collections.ts';
+import { blockquote, inlineText, section } from '../records/compose.ts';
+import { parseDate, today } from '../records/dates.ts';
+import { appendToSection } from '../records/edit-body.ts';
+import type { Finding } from '../records/finding.ts';
+import { ENTRY_TYPES, isOneOf, isWork, PRIORITIES } from '../records/kinds.ts';
+import { LIMITS } from '../records/limits.ts';
+import { parseRecord } from '../records/parse-record.ts';
+import { leavesRepository } from '../records/paths.ts';
+import { AN_ENTRY, type Entry, isResolved, pathsOf } from '../records/record.ts';
+import { clip } from '../records/text.ts';
+import { changedFields, setFields } from '../records/write-frontmatter.ts';
+import type { Draft } from '../store/draft.ts';
+import type { Result } from '../store/plans.ts';
+import { addEntry, pathFields } from './add-entry.ts';
+import { sameThingKey, sameThings } from './likeness.ts';
+
+/** What a reviewer says about one finding. */
+export interface Decision {
+  scratch_id: string;
+  discard?: boolean;
+  /** An open entry gains the evidence. A resolved one gets a new entry that links back to it. */
+  same_as?: string;
+  title?: string;
+  priority?: string;
+  pattern?: string[];
+  done_when?: string[];
+}
+
+export interface Promoted extends Result {
+  disposition: 'create' | 'deduplicated' | 'already_applied' | 'rejected' | 'discarded';
+  entry_id?: string;
+  /** Board-relative, for a new entry. */
+  file?: string;
+}
+
+/** The entries that this plan has made so far, by what they report. */
+export type NewEntries = Map<string, string>;
+
+function rejectionOf({ type, title, files }: Finding): string | undefined {
+  if (!isOneOf(ENTRY_TYPES, type)) return `its kind ${JSON.stringify(type)} is not one of ${ENTRY_TYPES.join(', ')}`;
+  if (!title) return 'it has no title';
+  if (title.length > LIMITS.title) return `its title is over ${LIMITS.title} characters`;
+  const outside = files.find(leavesRepository);
+  return outside && `${JSON.stringify(outside)} is not a path relative to the repository`;
+}
+
+function addEvidence(draft: Draft, entry: Entry, finding: Finding): void {
+  const { ids } = resolveLabels(draft.board, { pattern: finding.patterns });
+  const retold = sameThingKey({ ...entry, title: finding.title }) !== sameThingKey(entry);
+  const lead = `Reported again on ${parseDate(finding.capturedAt) ?? today()}${retold ? `: ${inlineText(finding.title)}` : '.'}`;
+  draft.edit(entry, (text) => {
+    const now = parseRecord(text, entry.file) as Entry;
+    const fields = changedFields(now, {
+      ...(finding.files.some((path) => !pathsOf(now).includes(path)) &&
+        pathFields([...pathsOf(now), ...finding.files])),
+      pattern: unique([...now.pattern, ...finding.patterns]),
+      pattern_ids: unique([...now.pattern_ids, ...ids]),
+      promoted_from: [...now.promoted_from, finding.id],
+    });
+    return appendToSection(
+      setFields(text, fields),
+      'Evidence',
+      finding.evidence ? `${lead}\n\n${blockquote(finding.evidence)}` : lead,
+    );
+  });
+}
+
+function earlierEntry(draft: Draft, finding: Finding, sameAs: string | undefined, made: NewEntries): Entry | undefined {
+  if (sameAs) return draft.board.require(sameAs, AN_ENTRY);
+  const report = { ...finding, affects: finding.files[0] };
+  const file = made.get(sameThingKey(report));
+  if (file) return parseRecord(draft.records.get(file) ?? '', file) as Entry;
+  const same = sameThings(draft.board, report).filter(({ id }) => !draft.board.duplicates.has(id));
+  return same.find((entry) => !isResolved(entry)) ?? same.at(-1);
+}
+
+/** Puts one waiting finding into the draft, as a new entry or as more evidence for an open one. */
+export async function promoteFinding(
+  draft: Draft,
+  found: Finding,
+  decision: Partial<Decision>,
+  made: NewEntries,
+): Promise<Promoted> {
+  const { scratch_id, discard, same_as, done_when, ...overrides } = decision;
+  if (discard && Object.keys(decision).length > 2)
+    throw new BoardError(`The decision to discard ${found.id} takes nothing else.`);
+  if (discard) return { disposition: 'discarded' };
+  const finding = { ...found, ...overrides, patterns: overrides.pattern ?? found.patterns };
+  const { type, title, patterns, evidence, capturedAt } = finding;
+  const reason = rejectionOf(finding);
+  if (reason || !isOneOf(ENTRY_TYPES, type)) return { disposition: 'rejected', reason };
+
+  const earlier = earlierEntry(draft, finding, same_as, made);
+  if (earlier && !isResolved(earlier)) {
+    if (done_when || overrides.priority)
+      throw new BoardError(`${found.id} joins ${earlier.id}, so set its priority or criteria on that entry.`);
+    addEvidence(draft, earlier, finding);
+    return { disposition: 'deduplicated', entry_id: earlier.id };
+  }
+  const { ids, unresolved } = resolveLabels(draft.board, { pattern: patterns });
+  const fields = {
+    discovered: parseDate(capturedAt),
+    priority: isOneOf(PRIORITIES, finding.priority) ? finding.priority : isWork(type) ? 'P2' : undefined,
+    recurrence_of: earlier && [earlier.id],
+    pattern: patterns,
+    pattern_ids: ids,
+  };
+  const { id, file } = await addEntry(draft, {
+    ...{ type, title, doneWhen: done_when },
+    fields: {
+      ...fields,
+      ...pathFields(finding.files),
+      discovered_at: capturedAt.includes('T') ? capturedAt : undefined,
+      promoted_from: [found.id],
+    },
+    blocks: [section('Evidence', evidence && blockquote(evidence))],
+  });
+  made.set(sameThingKey({ type, title, affects: finding.files[0] }), file);
+  return {
+    disposition: 'create',
+    entry_id: id,
+    file,
+    title,
+    ...fields,
+    unresolved_patterns: unresolved,
+    evidence: clip(evidence, 300),
+    done_when: ifAny(done_when ?? []),
+  };
+}

@@ -1,0 +1,165 @@
+import { basename } from 'node:path';
+import { BoardError } from '../records/board-error.ts';
+import { ifAny, indexBy, tally } from '../records/collections.ts';
+import { timestamp } from '../records/dates.ts';
+import { DEFAULT_PAGE } from '../records/limits.ts';
+import { maskDeep, maskSecrets } from '../records/secrets.ts';
+import { boardFilePath, readBoardFile, repoPath } from '../store/boards.ts';
+import type { Draft } from '../store/draft.ts';
+import { statOf } from '../store/files.ts';
+import type { Plan, Result } from '../store/plans.ts';
+import { markHandled } from './finding-journal.ts';
+import { INBOX_FOLDER, type Inbox, type InboxItem, RECEIPTS, readInbox } from './inbox.ts';
+import { suggestionsFor } from './likeness.ts';
+import { type Decision, type NewEntries, type Promoted, promoteFinding } from './promote-finding.ts';
+
+export interface PromotionRequest {
+  session?: string;
+  decisions?: Decision[];
+  limit?: number;
+}
+
+interface Row {
+  item: InboxItem;
+  promoted: Promoted;
+}
+
+function isFrom({ file, finding }: InboxItem, session: string): boolean {
+  const stem = (name: string): string => basename(name).replace(/\.md$/i, '');
+  return finding.session === session || (file !== undefined && stem(file) === stem(session));
+}
+
+/** The waiting findings that fit in one plan, and the handled ones that share a file with nothing left to review. */
+function selectItems(inbox: Inbox, { session, decisions = [], limit = DEFAULT_PAGE }: PromotionRequest) {
+  const items = session ? inbox.items.filter((item) => isFrom(item, session)) : inbox.items;
+  if (session && items.length === 0)
+    throw new BoardError(`The inbox has nothing from ${JSON.stringify(session)}. Leave session out to see all of it.`);
+  const waiting = items.filter(({ handled }) => !handled);
+  const decided = new Set(decisions.map(({ scratch_id }) => scratch_id));
+  const unknown = [...decided].find((id) => !waiting.some(({ finding }) => finding.id === id));
+  if (unknown) throw new BoardError(`No waiting finding has the scratch_id ${JSON.stringify(unknown)}.`);
+  if (decided.size < decisions.length) throw new BoardError('decisions names one finding twice.');
+  const chosen = new Set(waiting.filter(({ finding }, index) => index < limit || decided.has(finding.id)));
+  const unfinished = new Set(waiting.map(({ file }) => file));
+  return {
+    items: items.filter((item) => chosen.has(item) || (item.handled && !unfinished.has(item.file))),
+    remaining: waiting.length - chosen.size,
+  };
+}
+
+function writeReceipts(draft: Draft, rows: readonly Row[]): void {
+  const { ref } = draft.board;
+  const lines = rows.map(({ item, promoted: { disposition, entry_id, reason } }) => {
+    if (disposition !== 'rejected') markHandled(draft, item.finding.id, entry_id);
+    const outcome = disposition === 'create' ? `promoted_${entry_id}` : disposition;
+    const receipt = {
+      scratch_id: item.finding.id,
+      disposition: outcome,
+      entry_id,
+      consolidated_at: timestamp(),
+      source: item.file,
+      error: reason,
+    };
+    return `${JSON.stringify(receipt)}\n`;
+  });
+  if (lines.length > 0)
+    draft.write(boardFilePath(ref, RECEIPTS), (readBoardFile(ref, RECEIPTS) ?? '') + lines.join(''));
+}
+
+/** A file moves to the archive only when it was read whole and each of its findings has an outcome. */
+function archiveFinished(draft: Draft, inbox: Inbox, rows: readonly Row[]): string[] {
+  const { ref } = draft.board;
+  const done = new Set(rows.filter(({ promoted }) => promoted.disposition !== 'rejected').map(({ item }) => item));
+  return [...indexBy(inbox.items, ({ file }) => (file ? [file] : []))]
+    .filter(
+      ([file, items]) =>
+        !inbox.problems.has(file) &&
+        items.some((item) => done.has(item)) &&
+        items.every((item) => item.handled || done.has(item)),
+    )
+    .map(([file]) => {
+      const stem = `${INBOX_FOLDER}/_archive/${basename(file, '.md')}-${timestamp().replace(/[-:]/g, '')}`;
+      let archived = `${stem}.md`;
+      for (let copy = 2; statOf(boardFilePath(ref, archived)); copy++) archived = `${stem}-${copy}.md`;
+      draft.write(boardFilePath(ref, archived), maskSecrets(readBoardFile(ref, file) ?? ''));
+      draft.write(boardFilePath(ref, file), null);
+      return archived;
+    });
+}
+
+function describe({ item: { finding, file, index }, promoted }: Row): Result {
+  const { id, type, title, files } = finding;
+  return {
+    scratch_id: id,
+    source_file: file ?? '(its worktree or inbox file is gone)',
+    source_index: index,
+    type,
+    title,
+    affects: files[0] ?? null,
+    ...promoted,
+  };
+}
+
+function previewOf(draft: Draft, row: Row): Result {
+  const { file, ...described } = describe(row);
+  if (row.promoted.disposition !== 'create') return described;
+  const { duplicates, patterns } = suggestionsFor(draft.board, row.item.finding);
+  const unassigned = patterns.filter(({ id }) => !(row.promoted.pattern_ids as unknown[]).includes(id));
+  return { ...described, possible_duplicates: ifAny(duplicates), suggested_patterns: ifAny(unassigned) };
+}
+
+function resultOf(row: Row): Result & { disposition: string } {
+  const { evidence, done_when, ...described } = describe(row);
+  return { ...described, disposition: row.promoted.disposition.replace(/^create$/, 'created') };
+}
+
+export async function planPromotion(draft: Draft, request: PromotionRequest): Promise<Plan> {
+  const inbox = readInbox(draft.board);
+  const { items, remaining } = selectItems(inbox, request);
+  const made: NewEntries = new Map();
+  const seen = new Map<string, Promoted>();
+  const rows: Row[] = [];
+  for (const item of items) {
+    // Someone may have typed the inbox by hand, so it is masked like any other input.
+    item.finding = maskDeep(item.finding).value;
+    const { finding, handled } = item;
+    const content = JSON.stringify(finding);
+    const decision = request.decisions?.find(({ scratch_id }) => scratch_id === finding.id) ?? {};
+    const promoted: Promoted =
+      handled || seen.get(content)?.entry_id
+        ? { disposition: 'already_applied', entry_id: handled ? handled.entryId : seen.get(content)?.entry_id }
+        : await promoteFinding(draft, finding, decision, made);
+    seen.set(content, promoted);
+    rows.push({ item, promoted });
+  }
+  writeReceipts(draft, rows);
+  const archived = archiveFinished(draft, inbox, rows);
+  const results = rows.map(resultOf);
+  const shared = {
+    session: request.session ?? null,
+    remaining: remaining || undefined,
+    warnings: ifAny([...inbox.problems].map(([file, cause]) => `${repoPath(draft.board.ref, file)}: ${cause}`)),
+  };
+  return {
+    basis: rows.map(({ item, promoted }) => [
+      item.finding,
+      promoted.disposition,
+      promoted.recurrence_of,
+      promoted.pattern_ids,
+    ]),
+    get preview() {
+      return {
+        ...shared,
+        findings: rows.map((row) => previewOf(draft, row)),
+        summary: tally(rows.map(({ promoted }) => promoted.disposition)),
+      };
+    },
+    applied: {
+      ...shared,
+      results,
+      summary: tally(results.map(({ disposition }) => disposition)),
+      archived,
+      board_rebuild_required: false,
+    },
+  };
+}

@@ -1,0 +1,43 @@
+import { ifAny, memoize, tally } from '../records/collections.ts';
+import { idsOf } from '../records/ids.ts';
+import { ENTRY_TYPES } from '../records/kinds.ts';
+import { DEFAULT_PAGE } from '../records/limits.ts';
+import { isResolved } from '../records/record.ts';
+import type { Board } from '../store/board.ts';
+import { holderOf, liveClaims } from './claims.ts';
+import { waitingFindings } from './inbox.ts';
+import { danglingBlockers, isWaiting, readyQueue } from './readiness.ts';
+
+const MOST_READY = 20;
+
+const workOf = memoize((board: Board) => {
+  const open = board.entries.filter((entry) => !isResolved(entry));
+  const learnings = board.learnings.filter((learning) => !isResolved(learning));
+  return {
+    counts: tally(
+      [...open, ...learnings].map(({ type }) => type),
+      [...ENTRY_TYPES, 'learning'],
+    ),
+    inProgress: idsOf(open.filter(({ status }) => status === 'in_progress')),
+    blocked: idsOf(open.filter((entry) => entry.status !== 'in_progress' && isWaiting(board, entry))),
+  };
+});
+
+export function statusOf(board: Board) {
+  const { counts, inProgress, blocked } = workOf(board);
+  const ready = readyQueue(board);
+  const claims = liveClaims(board.ref).map((claim) => ({ entry: claim.entry, ...holderOf(claim) }));
+  return {
+    project: board.project,
+    open_counts: counts,
+    in_progress: inProgress.slice(0, DEFAULT_PAGE),
+    blocked: blocked.slice(0, DEFAULT_PAGE),
+    ready: idsOf(ready.slice(0, MOST_READY)),
+    totals: { in_progress: inProgress.length, blocked: blocked.length, ready: ready.length },
+    dangling_blockers: danglingBlockers(board).slice(0, DEFAULT_PAGE),
+    unpromoted_scratch: waitingFindings(board).length,
+    claims: ifAny(claims.slice(0, DEFAULT_PAGE)),
+  };
+}
+
+export type BoardStatus = ReturnType<typeof statusOf>;

@@ -1,0 +1,136 @@
+import { resolveLabels } from '../memory/patterns.ts';
+import { BoardError, UsageError } from '../records/board-error.ts';
+import { ifAny, unique } from '../records/collections.ts';
+import { bullets, contained, heading, inlineText } from '../records/compose.ts';
+import { timestamp, today } from '../records/dates.ts';
+import { appendBlock, appendToSection } from '../records/edit-body.ts';
+import { AN_ENTRY_OR_LEARNING, type Entry, isEntry, isResolved, type Learning } from '../records/record.ts';
+import { changedFields, type Fields, setFields } from '../records/write-frontmatter.ts';
+import type { Board } from '../store/board.ts';
+import { repoPath } from '../store/boards.ts';
+import type { Draft } from '../store/draft.ts';
+import type { Result } from '../store/plans.ts';
+import { claimOn } from './claims.ts';
+import { labelWarnings, referenceWarnings } from './create-entry.ts';
+import { openBlockers } from './readiness.ts';
+
+export interface UpdateRequest {
+  entry_id: string;
+  session_id?: string;
+  title?: string;
+  status?: string;
+  resolution?: string;
+  needs?: string;
+  priority?: string;
+  affects?: string;
+  files?: string[];
+  commits?: string[];
+  applies_to?: string[];
+  blocked_by?: string[];
+  recurrence_of?: string[];
+  parent?: string;
+  pattern?: string[];
+  pattern_ids?: string[];
+  comment?: { author: string; text: string };
+  append_section?: { heading: string; body?: string };
+}
+
+const ENTRY_ONLY = ['resolution', 'needs', 'priority', 'affects', 'files', 'commits', 'blocked_by', 'recurrence_of'];
+
+export function addComment(text: string, author: string, comment: string): string {
+  const lead = `**${inlineText(author)}** ${timestamp()}:`;
+  // A fence opens only at the start of a line.
+  const gap = /^\s*(?:```|~~~)/.test(comment) ? '\n' : ' ';
+  return appendToSection(text, 'Comments', bullets([contained(lead + gap + comment.trim())]));
+}
+
+function addSection(text: string, typed: string, body: string | undefined): string {
+  const [, marks = '##', title = ''] = /^(?:(#{1,6}) +)?(.*)$/.exec(typed) ?? [];
+  if (body && marks === '##') return appendToSection(text, title, contained(body));
+  return appendBlock(text, [heading(title, marks.length as 2), ...(body ? [contained(body)] : [])].join('\n\n'));
+}
+
+function statusFields(record: Entry | Learning, { status, resolution }: UpdateRequest): Fields {
+  if (resolution && (status ?? record.status) !== 'resolved')
+    throw new UsageError('resolution goes only with the status resolved.');
+  if (!status || status === record.status) return {};
+  if (!isResolved(record)) return status === 'resolved' ? { resolved: today() } : {};
+  if (status !== 'open') throw new BoardError(`${record.id} is resolved and can only go back to open.`);
+  return { resolved: undefined, resolution: undefined };
+}
+
+/** New labels replace the ids that the old labels gave. Ids that someone assigned stay. */
+function patternFields(board: Board, record: Entry | Learning, request: UpdateRequest, warnings: string[]): Fields {
+  if (!request.pattern && !request.pattern_ids) return {};
+  const { ids, unresolved } = resolveLabels(board, request);
+  const ofOldLabels = resolveLabels(board, { pattern: record.pattern }).ids;
+  const assigned = request.pattern_ids ? [] : record.pattern_ids.filter((id) => !ofOldLabels.includes(id));
+  warnings.push(...labelWarnings(unresolved));
+  return { pattern_ids: unique([...assigned, ...ids]) };
+}
+
+function pathChanges(record: Entry | Learning, { affects, files }: UpdateRequest): Fields {
+  if (!isEntry(record)) return {};
+  if (!affects) return !record.affects && files?.[0] ? { affects: files[0] } : {};
+  return files ? {} : { files: unique(record.files.map((file) => (file === record.affects ? affects : file))) };
+}
+
+function checkClaim(board: Board, id: string, session: string | undefined, warnings: string[]): void {
+  const claim = claimOn(board.ref, id);
+  if (!claim?.isLive || claim.session === session) return;
+  const held = `${id} is claimed by session ${claim.session} until ${timestamp(claim.expiresAt)}.`;
+  if (session) throw new BoardError(`${held} Leave its status to that session, or release the claim with force.`);
+  warnings.push(`${held} Pass session_id to show that the claim is yours.`);
+}
+
+function unblockDependants(draft: Draft, id: string): string[] {
+  const { board } = draft;
+  const freed = board.entries.filter(
+    (entry) =>
+      entry.status === 'blocked' &&
+      entry.id !== id &&
+      entry.blocked_by.includes(id) &&
+      openBlockers(board, entry).every((blocker) => blocker === id),
+  );
+  for (const entry of freed) draft.editFile(entry, (text) => setFields(text, { status: 'open' }));
+  return freed.map((entry) => `unblocked ${entry.id}`);
+}
+
+export function updateEntry(draft: Draft, request: UpdateRequest): Result {
+  const { board } = draft;
+  const { entry_id, session_id, comment, append_section, ...given } = request;
+  const record = board.require(entry_id, AN_ENTRY_OR_LEARNING);
+  const { id } = record;
+  const unusable = Object.keys(given).find((key) =>
+    isEntry(record) ? key === 'applies_to' : ENTRY_ONLY.includes(key),
+  );
+  if (unusable) throw new UsageError(`${id} is of type ${record.type}, which has no ${unusable}.`);
+  if (Object.keys(given).length === 0 && !comment && !append_section)
+    throw new UsageError(`Say what to change in ${id}.`);
+  const { parent, blocked_by, recurrence_of } = given;
+  if ([parent, blocked_by, recurrence_of].flat().includes(id)) throw new BoardError(`${id} cannot link to itself.`);
+
+  const warnings = referenceWarnings(board, { parent, blocked_by, recurrence_of });
+  const fields = changedFields(record, {
+    ...given,
+    ...(parent === '' && { parent: undefined }),
+    ...statusFields(record, request),
+    ...patternFields(board, record, request, warnings),
+    ...pathChanges(record, request),
+  });
+  if ('status' in fields || 'needs' in fields) checkClaim(board, id, session_id, warnings);
+  draft.edit(record, (text) => {
+    let edited = setFields(text, fields);
+    if (append_section) edited = addSection(edited, append_section.heading, append_section.body);
+    return comment ? addComment(edited, comment.author, comment.text) : edited;
+  });
+  const changes = [
+    ...Object.entries(fields).map(
+      ([key, value]) => `${key}=${Array.isArray(value) ? `[${value.join(', ')}]` : (value ?? '')}`,
+    ),
+    ...(append_section ? [`appended section ${append_section.heading}`] : []),
+    ...(comment ? [`comment by ${comment.author}`] : []),
+    ...(fields.status === 'resolved' ? unblockDependants(draft, id) : []),
+  ];
+  return { id, project: board.project, file: repoPath(board.ref, record.file), changes, warnings: ifAny(warnings) };
+}

@@ -1,0 +1,42 @@
+import { byPriority } from '../board/readiness.ts';
+import { indexBy, memoize } from '../records/collections.ts';
+import { inlineText } from '../records/compose.ts';
+import { ENTRY_TYPES } from '../records/kinds.ts';
+import { type Entry, isEntry, isResolved, type Learning } from '../records/record.ts';
+import type { Board } from '../store/board.ts';
+
+export function linkTo({ title, file }: Entry | Learning): string {
+  const target = file.replace(/[ ()<>#?%\\]/g, (character) => `%${character.charCodeAt(0).toString(16)}`);
+  return `[${inlineText(title).replace(/(?<!\\)((?:\\\\)*)\]/g, '$1\\]')}](${target})`;
+}
+
+const rowOf = memoize((record: Entry | Learning): string => {
+  if (!isEntry(record)) return `${record.id} | ${linkTo(record)}`;
+  const { id, priority, blocked_by, status } = record;
+  const blockers = blocked_by.length > 0 ? ` ⊘ ${inlineText(blocked_by.join(', '))}` : '';
+  const state = status === 'blocked' || status === 'in_progress' ? ` (${status})` : '';
+  return `${id}${priority ? ` ${inlineText(priority)}` : ''} | ${linkTo(record)}${blockers}${state}`;
+});
+
+/** Children follow a listed parent of their type, one level deep. */
+function rowsOf(entries: Entry[]): string[] {
+  const tops = new Set(entries.filter(({ parent }) => !parent).map(({ id }) => id));
+  const children = indexBy(entries, ({ parent }) => (parent && tops.has(parent) ? [parent] : []));
+  return entries
+    .filter(({ parent }) => !parent || !tops.has(parent))
+    .flatMap((entry) => [`- ${rowOf(entry)}`, ...(children.get(entry.id) ?? []).map((child) => `  ↳ ${rowOf(child)}`)]);
+}
+
+export function openRows(board: Board): string[] {
+  const open = board.entries.filter((entry) => !isResolved(entry));
+  return [
+    ...ENTRY_TYPES.flatMap((type) => rowsOf(open.filter((entry) => entry.type === type).sort(byPriority))),
+    ...board.learnings.filter((learning) => !isResolved(learning)).map((learning) => `- ${rowOf(learning)}`),
+  ];
+}
+
+/** The text of BOARD.md. */
+export function boardIndex(board: Board): string {
+  const rows = openRows(board).join('\n') || '(none)';
+  return `# ${board.project} — Board\n\nGenerated from the records: edit those, not this file.\n\n## Open\n\n${rows}\n`;
+}
