@@ -1,0 +1,47 @@
+import type { Checkout } from '../store/checkout.ts';
+
+/** What the executable hands to the bundle. */
+export interface Launch {
+  /** The absolute path of the executable. The bundle's other files are in `dist` beside it. */
+  executable: string;
+  /** Saves the code compiled so far, for the next start of this command. */
+  keepCompiledCode: () => void;
+}
+
+export interface Flag {
+  type: 'string' | 'boolean';
+  multiple?: boolean;
+  help: string;
+}
+
+export type Flags = Record<string, string | boolean | string[] | undefined>;
+
+export interface Invocation {
+  flags: Flags;
+  /** The bare words after the command's name. */
+  words: string[];
+  /** The folder from `--root`, or else the working directory. */
+  folder: string;
+  checkout: () => Checkout;
+  launch: Launch;
+}
+
+/** What a command has to say: `result` with `--json`, and otherwise `text`. */
+export interface Output {
+  result: unknown;
+  text: string;
+  exitCode?: number;
+}
+
+export interface Command {
+  /** The bare words that it takes, as help shows them. Without it, it takes none. */
+  words?: string;
+  description: string;
+  flags: Record<string, Flag>;
+  /** It leaves no trace on disk, not even a cache. */
+  writesNothing?: boolean;
+  /** Undefined from a command that does its own printing. */
+  run: (invocation: Invocation) => Promise<Output | undefined>;
+}
+
+export const EXIT = { ok: 0, failed: 1, usage: 2, refused: 3 } as const;

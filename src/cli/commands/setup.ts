@@ -1,0 +1,34 @@
+import { callTool } from '../call-tool.ts';
+import type { Command } from '../command.ts';
+import { warningLines } from '../render.ts';
+import { paragraphs } from '../terminal.ts';
+
+interface Initialised {
+  project: string;
+  board_dir: string;
+  created: string[];
+  root: string;
+  warnings?: string[];
+}
+
+export const setup: Command = {
+  words: '[project]',
+  description: 'Gives this repository a board, named after its folder unless you name it. It is safe to repeat.',
+  flags: { 'no-agents-md': { type: 'boolean', help: 'Leave AGENTS.md alone' } },
+  run: async ({ folder, words, flags }) => {
+    const { projects } = await callTool<{ projects: unknown[] }>(folder, 'board_list_projects');
+    const result = await callTool<Initialised>(folder, 'board_init', {
+      project: words.join(' '),
+      // The first board takes findings from the whole repository.
+      affects_prefix: projects.length === 0 ? './' : undefined,
+      agents_md: !flags['no-agents-md'],
+    });
+    const files = result.created.filter((path) => !path.endsWith('/'));
+    const text = paragraphs(
+      `The board "${result.project}" is ready in ${result.board_dir}.`,
+      files.length > 0 && `Commit these, so that every worktree and clone has it:\n  ${files.join('\n  ')}`,
+      warningLines(result.warnings),
+    );
+    return { result, text };
+  },
+};

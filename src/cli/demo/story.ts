@@ -1,0 +1,49 @@
+import type { Context } from '../../board/context.ts';
+import type { Insights } from '../../board/insights.ts';
+import { selectBoard } from '../../board/select-board.ts';
+import { openCheckout } from '../../store/checkout.ts';
+import { loadBoard } from '../../store/scan.ts';
+import { briefOf } from '../../views/brief.ts';
+import { applyTool, callTool } from '../call-tool.ts';
+import type { Run } from './run-folder.ts';
+import { FINDINGS, FOURTH_INCIDENT, PATTERN, SAMPLE_HYPOTHESIS } from './samples.ts';
+
+/* Each step of the demo is made of the tool calls that an agent would make. */
+
+export async function promoteSamples({ dir }: Run): Promise<void> {
+  await callTool(dir, 'board_init', { project: 'demo', affects_prefix: './', agents_md: false });
+  await applyTool(dir, 'board_patterns', { action: 'create', ...PATTERN });
+  for (const finding of FINDINGS) {
+    await callTool(dir, 'board_capture_finding', { kind: 'bug', priority: 'P1', pattern: PATTERN.label, ...finding });
+  }
+  await applyTool(dir, 'board_promote_findings');
+}
+
+export function clusterOf({ dir }: Run): Promise<Insights> {
+  return callTool<Insights>(dir, 'board_insights');
+}
+
+export async function proposeSample(run: Run): Promise<void> {
+  const cluster_fingerprint = (await clusterOf(run)).ranked_clusters[0]?.cluster_fingerprint;
+  await applyTool(run.dir, 'board_hypotheses', { action: 'propose', cluster_fingerprint, ...SAMPLE_HYPOTHESIS });
+}
+
+export async function hypothesisOf({ dir }: Run) {
+  const [hypothesis] = (await loadBoard(await selectBoard(openCheckout(dir), {}))).hypotheses;
+  if (!hypothesis) return undefined;
+  const { id, status, title, file, content } = hypothesis;
+  return {
+    id,
+    status,
+    title,
+    file,
+    cause: content.cause,
+    alternatives: content.alternatives,
+    falsifier: content.falsifier,
+  };
+}
+
+export async function briefForFourthIncident({ dir }: Run): Promise<string> {
+  const { results, incidents } = await callTool<Context>(dir, 'board_context', { ...FOURTH_INCIDENT, limit: 1 });
+  return briefOf('this may have happened before.', [...results, ...incidents]);
+}

@@ -1,0 +1,68 @@
+import * as fs from 'node:fs';
+import { homedir } from 'node:os';
+import { isAbsolute, join } from 'node:path';
+import { Script } from 'node:vm';
+import type { Launch } from './command.ts';
+
+/*
+ * The executable. It reads the bundle once, because Codex deletes an old plugin folder under a running server, and
+ * runs it from V8's code cache, which spares most of the time that a start would take.
+ */
+
+const BUILD_ID = '@BUILD_ID______@';
+const UNUSED_FOR_MS = 14 * 86_400_000;
+
+function cacheFolder(): string {
+  const { XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
+  const chosen = process.platform === 'win32' ? LOCALAPPDATA : XDG_CACHE_HOME;
+  const usual = process.platform === 'darwin' ? join('Library', 'Caches') : '.cache';
+  return join(chosen && isAbsolute(chosen) ? chosen : join(homedir(), usual), 'engineering-board');
+}
+
+/** Cached code is run, so it is trusted only from a folder that no one else can write. */
+function isPrivate(folder: string): boolean {
+  const stats = fs.lstatSync(folder);
+  return stats.isDirectory() && (!process.getuid || (stats.uid === process.getuid() && (stats.mode & 0o022) === 0));
+}
+
+/** The cache only saves time, so nothing that goes wrong with it may stop the program. */
+function orNothing<Value>(attempt: () => Value): Value | undefined {
+  try {
+    return attempt();
+  } catch {
+    return undefined;
+  }
+}
+
+function saveCode(script: Script, name: string): void {
+  const folder = cacheFolder();
+  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+  if (!isPrivate(folder)) return;
+  const staged = join(folder, `${name}.${process.pid}`);
+  fs.writeFileSync(staged, script.createCachedData(), { mode: 0o600, flush: true });
+  fs.renameSync(staged, join(folder, name));
+  for (const other of fs.readdirSync(folder).filter((file) => !file.startsWith(BUILD_ID))) {
+    if (Date.now() - fs.statSync(join(folder, other)).mtimeMs > UNUSED_FOR_MS) fs.rmSync(join(folder, other));
+  }
+}
+
+const argv = process.argv.slice(2);
+// Each command has its own cache, which holds only the code that it runs.
+const cacheName = [BUILD_ID, process.version, process.arch, /^[a-z-]{1,20}$/.exec(argv[0] ?? '') ?? 'other'].join('-');
+const cachedData = orNothing(() =>
+  isPrivate(cacheFolder()) ? fs.readFileSync(join(cacheFolder(), cacheName)) : undefined,
+);
+const filename = join(__dirname, 'dist', 'main.cjs');
+const script = new Script(fs.readFileSync(filename, 'latin1'), { filename, cachedData });
+let isCached = cachedData !== undefined && !script.cachedDataRejected;
+
+const launch: Launch = {
+  executable: __filename,
+  keepCompiledCode: () => {
+    if (!isCached) orNothing(() => saveCode(script, cacheName));
+    isCached = true;
+  },
+};
+const bundle = { exports: {} as typeof import('./main.ts') };
+script.runInThisContext()(bundle, require, filename);
+void bundle.exports.main(argv, launch);

@@ -1,0 +1,71 @@
+import { parseArgs } from 'node:util';
+import manifest from '../../package.json' with { type: 'json' };
+import { messageOf, UsageError } from '../records/board-error.ts';
+import { saveCaches } from '../store/cache.ts';
+import { openCheckout } from '../store/checkout.ts';
+import { failureText } from '../tools/failure.ts';
+import { type Command, EXIT, type Flags, type Launch, type Output } from './command.ts';
+import { listingNamed } from './command-table.ts';
+import { COMMON_FLAGS, commandHelp, programHelp } from './help.ts';
+import { printable } from './terminal.ts';
+
+function plain(text: string): Output {
+  return { result: { text }, text };
+}
+
+function parse(name: string, command: Command, args: string[]): { flags: Flags; words: string[] } {
+  const options = { ...command.flags, ...COMMON_FLAGS };
+  // Tools spell their arguments with underscores, and people copy that.
+  const dashed = args.map((arg) =>
+    arg === '-h' ? '--help' : arg.replace(/^--\w[\w-]*(?==|$)/, (flag) => flag.replaceAll('_', '-')),
+  );
+  try {
+    const { values, positionals, tokens } = parseArgs({ args: dashed, options, allowPositionals: true, tokens: true });
+    const given = tokens.flatMap((token) => (token.kind === 'option' ? [token.name] : []));
+    const repeated = given.find((flag, index) => given.indexOf(flag) < index && !options[flag]?.multiple);
+    if (repeated) throw new Error(`--${repeated} is given twice`);
+    if (positionals.length > 0 && !command.words) throw new Error(`${JSON.stringify(positionals[0])} cannot be used`);
+    return { flags: values as Flags, words: positionals };
+  } catch (error) {
+    throw new UsageError(
+      `${messageOf(error).replace(/\. To specify.*|\.$/s, '')}. See "engineering-board ${name} --help".`,
+    );
+  }
+}
+
+async function run(argv: string[], launch: Launch): Promise<Output | undefined> {
+  // The common options may come before the command.
+  const at = argv.findIndex((arg, index) => !arg.startsWith('-') && argv[index - 1] !== '--root');
+  const name = argv[at];
+  if (!name) return plain(argv.includes('--version') ? manifest.version : programHelp());
+  if (name === 'help') return run([...argv.toSpliced(at, 1), '--help'], launch);
+  const command = await listingNamed(name)?.load();
+  if (!command) throw new UsageError(`There is no command ${JSON.stringify(name)}. See "engineering-board --help".`);
+  const { flags, words } = parse(name, command, argv.toSpliced(at, 1));
+  if (flags.help) return plain(commandHelp(name, command));
+  if (!command.writesNothing) {
+    process.on('exit', () => {
+      saveCaches();
+      launch.keepCompiledCode();
+    });
+  }
+  const folder = (flags.root as string | undefined) ?? process.cwd();
+  return command.run({ flags, words, folder, checkout: () => openCheckout(folder), launch });
+}
+
+export async function main(argv: string[], launch: Launch): Promise<void> {
+  const print = (text: string): void => {
+    // A reader such as `head` may leave early.
+    process.stdout.on('error', () => undefined).write(`${text}\n`);
+  };
+  try {
+    const output = await run(argv, launch);
+    if (!output) return;
+    print(argv.includes('--json') ? JSON.stringify(output.result) : printable(output.text));
+    process.exitCode = output.exitCode ?? EXIT.ok;
+  } catch (error) {
+    if (argv.includes('--json')) print(JSON.stringify({ error: failureText(error) }));
+    process.stderr.write(`${printable(failureText(error))}\n`);
+    process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failed;
+  }
+}

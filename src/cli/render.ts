@@ -1,0 +1,47 @@
+import type { Result } from '../store/plans.ts';
+import { RENDERERS } from './renderers.ts';
+import { paragraphs } from './terminal.ts';
+
+/** Keys that only a program has a use for. `--json` shows them. */
+const FOR_PROGRAMS =
+  /^(?:warnings|root|cache|plan_id|plan_token|writes_canonical|next_cursor|total)$|(?:source|inventory|claim)_fingerprint$/;
+
+function isEmpty(value: unknown): boolean {
+  return (
+    value === undefined ||
+    value === null ||
+    value === '' ||
+    (typeof value === 'object' && Object.keys(value).length === 0)
+  );
+}
+
+/** Any result as indented `key: value` lines. */
+export function outline(value: unknown, indent = ''): string {
+  const isFlat = (item: unknown): boolean => [item].flat().every((part) => typeof part !== 'object');
+  const flat = (item: unknown): string => [item].flat().join(', ').replaceAll('\n', `\n${indent}  `);
+  if (Array.isArray(value))
+    return value.map((item) => `${indent}- ${outline(item, `${indent}  `).trimStart()}`).join('\n');
+  if (!value || typeof value !== 'object') return indent + String(value);
+  return Object.entries(value)
+    .filter(([key, item]) => !FOR_PROGRAMS.test(key) && !isEmpty(item))
+    .map(([key, item]) => `${indent}${key}:${isFlat(item) ? ` ${flat(item)}` : `\n${outline(item, `${indent}  `)}`}`)
+    .join('\n');
+}
+
+export function warningLines(warnings: unknown): string {
+  return ((warnings as string[] | undefined) ?? []).map((warning) => `Note: ${warning}`).join('\n');
+}
+
+export function renderResult(tool: string, result: Result): string {
+  const offered = ((result.learning_feedback as Result[] | undefined) ?? []).flatMap(
+    ({ plan_token }) => plan_token ?? [],
+  );
+  return paragraphs(
+    RENDERERS[tool]?.(result as never) ?? outline(result),
+    Boolean(result.next_cursor) && `${result.total} in all. For the next page add --cursor ${result.next_cursor}`,
+    Boolean(result.plan_token) &&
+      `This is a preview. To apply it, add --yes, or run the command with --apply ${result.plan_token}`,
+    ...offered.map((plan) => `To keep the learning: engineering-board outcomes --apply ${plan}`),
+    warningLines(result.warnings),
+  );
+}

@@ -1,0 +1,47 @@
+import type { Launch } from './command.ts';
+
+/** Stored text must not be able to move the cursor or recolour a terminal. */
+export function printable(text: string): string {
+  return text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
+}
+
+/** Rows as aligned columns. The last column is left ragged. */
+export function table(rows: readonly (readonly string[])[], indent = ''): string {
+  const widths: number[] = [];
+  for (const row of rows)
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
+  const aligned = (row: readonly string[]): string =>
+    row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ');
+  return rows.map((row) => indent + aligned(row).trimEnd()).join('\n');
+}
+
+/** Joins the parts that are there, a blank line apart. */
+export function paragraphs(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}
+
+export function shellWord(word: string): string {
+  if (/^[\w@+=:,./-]+$/.test(word)) return word;
+  return process.platform === 'win32' ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** A command line that runs this very copy of the program, whether or not it is on PATH. */
+export function ownCommand({ executable }: Pick<Launch, 'executable'>, ...args: string[]): string {
+  return ['node', executable, ...args].map(shellWord).join(' ');
+}
+
+/** A progress line on stderr: redrawn on a terminal, and otherwise written at most once a second. */
+export function progressLine(): { show: (text: string) => void; end: () => void } {
+  const { isTTY } = process.stderr;
+  let shownAt = Number.NEGATIVE_INFINITY;
+  return {
+    show: (text) => {
+      if (performance.now() - shownAt < (isTTY ? 80 : 1000)) return;
+      shownAt = performance.now();
+      process.stderr.write(isTTY ? `\r\x1b[K${text}` : `${text}\n`);
+    },
+    end: () => {
+      if (isTTY) process.stderr.write('\r\x1b[K');
+    },
+  };
+}

@@ -1,0 +1,48 @@
+import { dirname } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import { UsageError } from '../records/board-error.ts';
+
+export interface RootSettings {
+  /** From `--root`, for clients that report no folder. */
+  root?: string;
+  /** A plugin's working directory is the plugin's folder or the launch folder, and says nothing about this call. */
+  isPlugin: boolean;
+}
+
+export const CODEX_SANDBOX = 'codex/sandbox-state-meta';
+
+interface CodexMeta {
+  [CODEX_SANDBOX]?: { sandboxCwd?: string };
+  'x-codex-turn-metadata'?: { workspaces?: Record<string, unknown> };
+}
+
+const ROOTS_TIMEOUT_MS = 3000;
+
+function pathOf(place: string | undefined): string | undefined {
+  return place?.startsWith('file:') ? fileURLToPath(place) : place;
+}
+
+function codexFolder(meta: CodexMeta | undefined): string | undefined {
+  const workspaces = Object.keys(meta?.['x-codex-turn-metadata']?.workspaces ?? {});
+  return pathOf(meta?.[CODEX_SANDBOX]?.sandboxCwd) ?? (workspaces.length === 1 ? workspaces[0] : undefined);
+}
+
+/** Asked on every call: Claude Code moves into a worktree without telling a running server. */
+async function clientFolder(server: Server): Promise<string | undefined> {
+  if (!server.getClientCapabilities()?.roots) return undefined;
+  const listed = await server.listRoots(undefined, { timeout: ROOTS_TIMEOUT_MS }).catch(() => undefined);
+  return pathOf(listed?.roots[0]?.uri);
+}
+
+/** Where a call without `root` works. */
+export async function hostRoot(server: Server, meta: unknown, settings: RootSettings): Promise<string> {
+  const reported =
+    settings.root ??
+    codexFolder(meta as CodexMeta | undefined) ??
+    (await clientFolder(server)) ??
+    process.env.CLAUDE_PROJECT_DIR;
+  if (reported) return reported;
+  if (!settings.isPlugin && dirname(process.cwd()) !== process.cwd()) return process.cwd();
+  throw new UsageError("The client did not say which repository this is. Pass root: the repository's absolute path.");
+}

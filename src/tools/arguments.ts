@@ -1,0 +1,104 @@
+import { isAbsolute } from 'node:path';
+import * as z from 'zod';
+import { UsageError } from '../records/board-error.ts';
+import { leavesRepository, normalizePath } from '../records/paths.ts';
+import { clip } from '../records/text.ts';
+import type { Checkout } from '../store/checkout.ts';
+import { realPath, relativeInside } from '../store/files.ts';
+import { type Arguments, withoutOptional } from './operation.ts';
+
+const PATH_FIELDS = new Set(['affects', 'files', 'applies_to', 'cwd']);
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Hosts and shells hand over numbers, lists and objects as strings. What does not convert is left for the schema to refuse. */
+function coerce(field: z.core.$ZodType, value: unknown): unknown {
+  const schema = withoutOptional(field);
+  if (schema instanceof z.ZodArray) {
+    const parsed = typeof value === 'string' && /^\s*\[/.test(value) ? parseJson(value) : value;
+    if (typeof value === 'string' && /^\s*\[\s*["'{]/.test(value) && !parsed) return value;
+    return (Array.isArray(parsed) ? parsed : [value]).map((item) => coerce(schema.element, item));
+  }
+  if (schema instanceof z.ZodObject) {
+    const parsed = typeof value === 'string' ? (parseJson(value) ?? value) : value;
+    return parsed && typeof parsed === 'object' && !Array.isArray(parsed)
+      ? coerceAll(schema.shape, parsed as Arguments)
+      : parsed;
+  }
+  if (typeof value !== 'string') return value;
+  if (schema instanceof z.ZodEnum)
+    return schema.options.find((option) => String(option).toLowerCase() === value.toLowerCase()) ?? value;
+  return schema instanceof z.ZodNumber || schema instanceof z.ZodBoolean ? (parseJson(value) ?? value) : value;
+}
+
+/** Null means absent. So does an empty string, as models send for what they have no value for, unless the field takes one. */
+function coerceAll(shape: z.ZodRawShape, args: Arguments): Arguments {
+  return Object.fromEntries(
+    Object.entries(args).flatMap(([name, value]) => {
+      const field = Object.hasOwn(shape, name) ? shape[name] : undefined;
+      const isAbsent =
+        value === null || value === undefined || (value === '' && !(field && z.safeParse(field, '').success));
+      return isAbsent ? [] : [[name, field ? coerce(field, value) : value]];
+    }),
+  );
+}
+
+function explainIssue(issue: z.core.$ZodIssue, shape: z.ZodRawShape): string {
+  const where = issue.path.join('.');
+  if (issue.code === 'unrecognized_keys') {
+    const known = where ? '' : ` Here it takes: ${Object.keys(shape).join(', ') || 'nothing else'}.`;
+    return `${issue.keys.map((key) => (where ? `${where}.${key}` : key)).join(', ')} cannot be used.${known}`;
+  }
+  if (issue.input === undefined) return `${where} is required.`;
+  const unit = 'origin' in issue ? ({ string: ' characters', array: ' items' }[String(issue.origin)] ?? '') : '';
+  if (issue.code === 'too_big') return `${where} is over the limit of ${issue.maximum}${unit}.`;
+  if (issue.code === 'too_small' && issue.origin !== 'string')
+    return `${where} must be at least ${issue.minimum}${unit}.`;
+  if (issue.code === 'invalid_value')
+    return `${where} must be one of ${issue.values.join(', ')}, not ${clip(JSON.stringify(issue.input), 40)}.`;
+  return issue.code === 'invalid_type' ? `${where} must be of type ${issue.expected}.` : `${where} ${issue.message}.`;
+}
+
+const strictSchemas = new WeakMap<z.ZodRawShape, z.ZodObject>();
+
+/** An argument that cannot be used is an error, never dropped. */
+export function parseArguments(shape: z.ZodRawShape, args: Arguments): Arguments {
+  const schema = strictSchemas.get(shape) ?? z.strictObject(shape);
+  strictSchemas.set(shape, schema);
+  const { data, error } = schema.safeParse(coerceAll(shape, args), { reportInput: true, jitless: true });
+  if (error)
+    throw new UsageError(
+      error.issues
+        .slice(0, 8)
+        .map((issue) => explainIssue(issue, shape))
+        .join(' '),
+    );
+  return data;
+}
+
+/** A path as records hold it. An absolute one is fine when it lies inside the repository; otherwise undefined. */
+export function repositoryPath({ root }: Checkout, typed: string): string | undefined {
+  const path = isAbsolute(typed)
+    ? (relativeInside(root, typed) ?? relativeInside(root, realPath(typed)))
+    : normalizePath(typed);
+  return path === undefined || leavesRepository(path) ? undefined : path || '.';
+}
+
+export function withRepositoryPaths(checkout: Checkout, args: Arguments): Arguments {
+  const convert = (name: string, value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map((item) => convert(name, item));
+    if (value && typeof value === 'object') return withRepositoryPaths(checkout, value as Arguments);
+    if (typeof value !== 'string' || !PATH_FIELDS.has(name)) return value;
+    const path = repositoryPath(checkout, value);
+    if (!path)
+      throw new UsageError(`${name}: ${JSON.stringify(value)} is not inside the repository at ${checkout.root}.`);
+    return path;
+  };
+  return Object.fromEntries(Object.entries(args).map(([name, value]) => [name, convert(name, value)]));
+}

@@ -1,0 +1,118 @@
+import { problemLine, readingProblems } from '../board/doctor.ts';
+import { type BoardHint, boardsFor, selectBoard } from '../board/select-board.ts';
+import { messageOf } from '../records/board-error.ts';
+import { normalizeId } from '../records/ids.ts';
+import { isResolved } from '../records/record.ts';
+import type { Board } from '../store/board.ts';
+import type { BoardRef } from '../store/boards.ts';
+import type { Checkout } from '../store/checkout.ts';
+import { exclusively, settle } from '../store/commit.ts';
+import type { Draft } from '../store/draft.ts';
+import type { ProcessMark } from '../store/liveness.ts';
+import { notePresence } from '../store/presence.ts';
+import { loadBoard, type Recheck } from '../store/scan.ts';
+import type { View } from '../views/write-views.ts';
+
+/** What an entry point knows about who is calling. */
+export interface Caller {
+  /** The folder to work in when the call names none. Throws when there is no way to know. */
+  defaultRoot: () => string | Promise<string>;
+  /** The Claude Code or Codex process that this one serves. */
+  host?: () => ProcessMark | undefined;
+}
+
+export interface WriteOptions {
+  /** Views to refresh besides those that the change itself outdates. */
+  views?: View[];
+  /** For work that needs few records to be current. */
+  recheck?: Recheck;
+}
+
+const MOST_PROBLEMS = 5;
+
+/** One call's way to the boards. It gathers what the result must mention. */
+export class Call {
+  readonly checkout: Checkout;
+  readonly caller: Caller;
+  readonly warnings = new Set<string>();
+  /** The board as the last write left it. */
+  written: Board | undefined;
+
+  constructor(checkout: Checkout, caller: Caller) {
+    this.checkout = checkout;
+    this.caller = caller;
+  }
+
+  async board(hint: BoardHint, recheck?: Recheck): Promise<Board> {
+    await settle(this.checkout);
+    return this.#open(await selectBoard(this.checkout, hint), recheck);
+  }
+
+  /** For a call about one record, which need not wait for a look at all the others. */
+  async boardWith(hint: BoardHint & { id: string }): Promise<Board> {
+    const id = normalizeId(hint.id);
+    const board = await this.board(hint, (record) => record.id === id);
+    return board.find(id) ? board : this.#open(board.ref);
+  }
+
+  /** The named board, or all of them. */
+  async boards(project: string | undefined): Promise<Board[]> {
+    await settle(this.checkout);
+    const { boards, problems } = boardsFor(this.checkout, project);
+    for (const problem of problems) this.warnings.add(problem);
+    return Promise.all(boards.map((ref) => this.#open(ref)));
+  }
+
+  /** Builds a draft on the board as it is under the lock, saves it, and brings the views up to date. */
+  async write<Value>(
+    target: BoardHint | BoardRef,
+    work: (draft: Draft) => Value | Promise<Value>,
+    options: WriteOptions = {},
+  ): Promise<Value> {
+    const ref = 'dir' in target ? target : await selectBoard(this.checkout, target);
+    const { Draft } = await import('../store/draft.ts');
+    // A cold process does its reading before it takes the lock, so that others do not wait for that.
+    await loadBoard(ref, () => false);
+    return exclusively(this.checkout, async () => {
+      const draft = new Draft(await this.#open(ref, options.recheck));
+      const value = await work(draft);
+      draft.save();
+      this.written = draft.records.size > 0 ? await loadBoard(ref, ({ file }) => draft.records.has(file)) : draft.board;
+      await this.#refreshViews(this.written, draft, options.views ?? []);
+      return value;
+    });
+  }
+
+  /** Anything that a session does renews its claims. */
+  noteActivity(session: string): void {
+    notePresence(this.checkout, session, { host: this.caller.host?.() });
+  }
+
+  async #refreshViews(board: Board, draft: Draft, asked: View[]): Promise<void> {
+    const views = new Set(asked);
+    if (draft.records.size > 0) views.add('BOARD.md');
+    if (views.size === 0) return;
+    if (board.entries.some((entry) => isResolved(entry) && draft.records.has(entry.file))) views.add('ARCHIVE.md');
+    const { writeView } = await import('../views/write-views.ts');
+    for (const view of views) {
+      try {
+        writeView(board, view);
+      } catch (error) {
+        if (draft.records.size === 0) throw error;
+        this.warnings.add(`The change is saved, but ${view} was not rebuilt: ${messageOf(error)}`);
+      }
+    }
+  }
+
+  async #open(ref: BoardRef, recheck?: Recheck): Promise<Board> {
+    const board = await loadBoard(ref, recheck);
+    const problems = readingProblems(board);
+    for (const problem of problems.slice(0, MOST_PROBLEMS)) this.warnings.add(problemLine(problem));
+    if (problems.length > MOST_PROBLEMS) {
+      this.warnings.add(
+        `${problems.length - MOST_PROBLEMS} more problems in ${ref.path}: "engineering-board doctor" lists all.`,
+      );
+    }
+    return board;
+  }
+}

@@ -1,0 +1,51 @@
+import * as z from 'zod';
+import { fieldsOf, type Operation, requiredOf } from './operation.ts';
+
+/** Hosts drop these or never check them, and every byte of the tool list is paid for in each session. */
+const UNADVERTISED = [
+  '$schema',
+  'additionalProperties',
+  'minLength',
+  'maxLength',
+  'minItems',
+  'maxItems',
+  'pattern',
+  'allOf',
+];
+
+export interface ToolDescription {
+  name: string;
+  description: string;
+  inputSchema: { type: 'object'; properties: Record<string, Record<string, unknown>>; required?: string[] };
+  annotations: Record<string, boolean>;
+}
+
+/** What each action needs, which one flat schema cannot say. */
+export function needsOf({ variants }: Operation): string[] {
+  return Object.entries(variants)
+    .filter(([, variant]) => requiredOf(variant).length > 0)
+    .map(([name, variant]) => `${name}: ${requiredOf(variant).join(', ')}`);
+}
+
+export function describeOperation(operation: Operation): ToolDescription {
+  const { name, effect, idempotent, selector } = operation;
+  const { $schema, ...inputSchema } = z.toJSONSchema(z.object(fieldsOf(operation)), {
+    io: 'input',
+    override: ({ jsonSchema }) => {
+      for (const key of UNADVERTISED) delete jsonSchema[key];
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+    },
+  });
+  const needs = selector?.name === 'action' ? ` Required per action. ${needsOf(operation).join('. ')}.` : '';
+  return {
+    name,
+    description: operation.description + needs,
+    inputSchema: inputSchema as ToolDescription['inputSchema'],
+    annotations: {
+      readOnlyHint: effect === 'reads',
+      destructiveHint: effect === 'changes',
+      idempotentHint: idempotent,
+      openWorldHint: false,
+    },
+  };
+}

@@ -1,0 +1,167 @@
+import * as z from 'zod';
+import { getEntry, listEntries } from '../../board/list-entries.ts';
+import { normalizeId } from '../../records/ids.ts';
+import * as kinds from '../../records/kinds.ts';
+import { LIMITS } from '../../records/limits.ts';
+import {
+  actor,
+  commits,
+  date,
+  id,
+  ids,
+  labels,
+  line,
+  listOf,
+  paging,
+  path,
+  paths,
+  project,
+  sessionId,
+  text,
+  title,
+} from '../fields.ts';
+import { direct, type Operation, type Variant } from '../operation.ts';
+
+const status = z.enum(kinds.STATUSES).optional();
+const needs = z.enum(kinds.NEEDS).optional();
+const patterns = { pattern: labels.optional().describe('Pattern labels'), pattern_ids: ids.optional() };
+const ofEntries = {
+  priority: z.enum(kinds.PRIORITIES).optional(),
+  affects: path.optional().describe('Main path'),
+  files: paths.optional(),
+  commits: commits.optional(),
+  needs,
+  blocked_by: ids.optional(),
+  recurrence_of: ids.optional().describe('Resolved entries that have come back'),
+};
+const ofNewRecords = {
+  ...{ ...project, title, body: text().optional(), status, discovered: date.optional() },
+  ...{ source: line().optional(), parent: id.optional(), ...patterns },
+};
+
+const entryOfType = (type: kinds.EntryType): Variant =>
+  direct(
+    { ...ofNewRecords, ...ofEntries, done_when: listOf(line()).optional() },
+    async ({ project, ...request }, call) => {
+      const { createEntry } = await import('../../board/create-entry.ts');
+      const paths = request.affects ? [request.affects] : request.files;
+      return call.write({ project, paths }, (draft) => createEntry(draft, { ...request, type }));
+    },
+  );
+
+const learning = direct(
+  {
+    ...ofNewRecords,
+    subtype: z.enum(kinds.LEARNING_SUBTYPES),
+    confidence: z.enum(kinds.CONFIDENCES),
+    recurrence: z.int().min(1),
+    derived_from: ids.min(1),
+    takeaway: text().optional(),
+    sources: listOf(line()).optional(),
+    applies_to: paths.optional(),
+    pattern_tag: line(120).optional(),
+  },
+  async ({ project, ...request }, call) => {
+    const { createLearning } = await import('../../board/create-entry.ts');
+    return call.write({ project, paths: request.applies_to }, (draft) => createLearning(draft, request));
+  },
+);
+
+const create: Operation = {
+  name: 'board_create_entry',
+  description:
+    'Create a record at once. A bug or feature needs priority (P0 outage, P1 wrong output, P2 degraded, P3 cosmetic) and affects. A learning needs subtype, confidence, recurrence and derived_from.',
+  effect: 'changes',
+  idempotent: false,
+  selector: { name: 'type' },
+  positional: ['type', 'title'],
+  variants: { ...Object.fromEntries(kinds.ENTRY_TYPES.map((type) => [type, entryOfType(type)])), learning },
+};
+
+const list: Operation = {
+  name: 'board_list_entries',
+  description: 'List or search entries and learnings, 50 to a page.',
+  effect: 'reads',
+  idempotent: true,
+  positional: ['query'],
+  variants: {
+    list: direct(
+      {
+        ...project,
+        query: line(LIMITS.task).optional().describe('Words that must all occur; best match first'),
+        type: z.enum([...kinds.ENTRY_TYPES, 'learning']).optional(),
+        status,
+        needs,
+        ready: z.boolean().optional().describe('Open, unblocked and unclaimed, by priority'),
+        ...paging,
+      },
+      async (args, call) => listEntries(await call.boards(args.project), args),
+    ),
+  },
+};
+
+const get: Operation = {
+  name: 'board_get_entry',
+  description: 'Read one record whole: an entry, learning, pattern or hypothesis.',
+  effect: 'reads',
+  idempotent: true,
+  positional: ['entry_id'],
+  variants: {
+    get: direct({ ...project, entry_id: id }, async ({ project, entry_id }, call) =>
+      getEntry(await call.boardWith({ project, id: entry_id }), entry_id),
+    ),
+  },
+};
+
+const update: Operation = {
+  name: 'board_update_entry',
+  description: 'Change fields, comment, or add a section. A list replaces the old one. Resolving unblocks dependants.',
+  effect: 'changes',
+  idempotent: false,
+  positional: ['entry_id'],
+  variants: {
+    update: direct(
+      {
+        ...{ ...project, entry_id: id, status, title: title.optional(), ...ofEntries, ...patterns },
+        resolution: z.enum(kinds.RESOLUTIONS).optional().describe('When resolved without a fix'),
+        applies_to: paths.optional(),
+        parent: z.string().max(80).overwrite(normalizeId).optional(),
+        comment: z.strictObject({ author: actor, text: text() }).optional(),
+        append_section: z.strictObject({ heading: line(200), body: text().optional() }).optional(),
+        session_id: sessionId.optional().describe('Yours, when the entry is claimed'),
+      },
+      async ({ project, ...request }, call) => {
+        const { updateEntry } = await import('../../board/update-entry.ts');
+        return call.write({ project, id: request.entry_id }, (draft) => {
+          if (request.session_id) call.noteActivity(request.session_id);
+          return updateEntry(draft, request);
+        });
+      },
+    ),
+  },
+};
+
+const remember: Operation = {
+  name: 'board_remember',
+  description: 'Keep a lesson as a learning. With applies_to it comes back whenever those paths are touched.',
+  effect: 'changes',
+  idempotent: false,
+  positional: ['insight'],
+  variants: {
+    remember: direct(
+      {
+        ...project,
+        insight: text(LIMITS.task),
+        context: text().optional(),
+        applies_to: paths.optional(),
+        pattern: patterns.pattern,
+      },
+      async ({ project, ...request }, call) => {
+        const { remember: keep } = await import('../../board/create-entry.ts');
+        return call.write({ project, paths: request.applies_to }, (draft) => keep(draft, request));
+      },
+    ),
+  },
+};
+
+export const entryOperations = [list, get, create, update, remember];

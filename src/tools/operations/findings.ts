@@ -1,0 +1,87 @@
+import * as z from 'zod';
+import { unique } from '../../records/collections.ts';
+import { ENTRY_TYPES, PRIORITIES } from '../../records/kinds.ts';
+import { repoPath } from '../../store/boards.ts';
+import { id, labels, line, listOf, paging, path, paths, project, text, title } from '../fields.ts';
+import { direct, type Operation, planned } from '../operation.ts';
+import { graphFacts, graphWritten } from './facts.ts';
+
+const priority = z.enum(PRIORITIES).optional();
+
+const capture: Operation = {
+  name: 'board_capture_finding',
+  description: 'Put something that you noticed and will not fix now in the inbox. It becomes an entry when promoted.',
+  effect: 'adds',
+  idempotent: false,
+  positional: ['kind', 'title'],
+  variants: {
+    capture: direct(
+      {
+        ...{ ...project, kind: z.enum(ENTRY_TYPES), title, evidence: text().optional() },
+        ...{ affects: path.optional().describe('Main path'), files: paths.optional(), priority },
+        pattern: labels.optional().describe('Pattern labels'),
+        patterns: labels.optional().describe('Same as pattern'),
+      },
+      async ({ project, kind, title, evidence = '', affects, priority, ...lists }, call) => {
+        const { captureFindings } = await import('../../board/capture.ts');
+        const files = unique([...(affects ? [affects] : []), ...(lists.files ?? [])]);
+        const patterns = unique([...(lists.pattern ?? []), ...(lists.patterns ?? [])]);
+        return call.write(
+          { project, paths: files.slice(0, 1) },
+          (draft) => {
+            const [captured] = captureFindings(draft, [{ type: kind, title, evidence, files, patterns, priority }]);
+            const { ref } = draft.board;
+            return {
+              ...{
+                project: ref.project,
+                scratch_file: repoPath(ref, captured?.file ?? ''),
+                scratch_id: captured?.finding.id,
+                kind,
+                title,
+              },
+              captured_at: captured?.finding.capturedAt,
+              already_waiting: !captured?.isNew || undefined,
+            };
+          },
+          { recheck: () => false },
+        );
+      },
+    ),
+  },
+};
+
+const decision = z.strictObject({
+  scratch_id: line(600),
+  discard: z.boolean().optional(),
+  same_as: id.optional().describe('Entry that it duplicates or repeats'),
+  title: title.optional(),
+  priority,
+  pattern: labels.optional(),
+  done_when: listOf(line()).optional(),
+});
+
+const promote: Operation = {
+  name: 'board_promote_findings',
+  description:
+    'Preview how waiting findings become entries, with likely duplicates and patterns. Adjust with decisions, then apply.',
+  effect: 'changes',
+  idempotent: false,
+  variants: {
+    promote: planned(
+      {
+        ...project,
+        session: line(300).optional().describe('Only this inbox file or session'),
+        decisions: listOf(decision).optional(),
+        limit: paging.limit,
+      },
+      {
+        planner: async () => (await import('../../board/promotion.ts')).planPromotion,
+        views: ['GRAPH.yml'],
+        facts: graphFacts,
+        afterwards: graphWritten,
+      },
+    ),
+  },
+};
+
+export const findingOperations = [capture, promote];

@@ -1,0 +1,137 @@
+import * as z from 'zod';
+import { pageOf } from '../../board/page.ts';
+import { hypothesisRow } from '../../memory/hypotheses.ts';
+import { valueReport } from '../../memory/learning-standing.ts';
+import { CONFIDENCES, DISPOSITIONS, FIX_RESULTS } from '../../records/kinds.ts';
+import type { Board } from '../../store/board.ts';
+import type { Result } from '../../store/plans.ts';
+import { actor, claimKey, date, id, ids, line, listOf, paging, project } from '../fields.ts';
+import { direct, type Operation, planned } from '../operation.ts';
+import { hypothesisFacts as facts, inventoryOf } from './facts.ts';
+
+const plans = () => import('../../memory/hypothesis-plans.ts');
+const learningPlans = () => import('../../memory/learning-plans.ts');
+const confidence = z.enum(CONFIDENCES);
+const reason = line(800);
+const cluster = line(80);
+const evidence_ids = listOf(line(80)).min(1).describe('Entry or learning ids, or commit hashes');
+const claim_keys = listOf(claimKey).refine(
+  (keys) => keys.length > 1 && new Set(keys).size === keys.length,
+  'must be two or more different keys',
+);
+const change = { ...project, actor, hypothesis_id: id, evidence_ids };
+
+const hypotheses: Operation = {
+  name: 'board_hypotheses',
+  description:
+    'Root-cause claims about a cluster. Confirm only on cited evidence. A rejected claim cannot be proposed again. Changes preview, then apply.',
+  effect: 'changes',
+  idempotent: true,
+  selector: { name: 'action', fallback: 'list' },
+  positional: ['action', 'hypothesis_id'],
+  variants: {
+    list: direct({ ...project, ...paging }, async (args, call) => {
+      const board = await call.board(args);
+      const { rows, ...page } = pageOf(board.hypotheses, args, (hypothesis) => hypothesisRow(board, hypothesis));
+      return { project: board.project, ...page, hypotheses: rows, ...facts(board) };
+    }),
+    propose: planned(
+      {
+        ...{
+          ...project,
+          actor,
+          cluster_fingerprint: cluster,
+          claim_key: claimKey.describe('kebab-case name'),
+          title: line(160),
+          root_cause: line(),
+        },
+        supporting_evidence: listOf(z.strictObject({ id: line(80), reason: line(400) })).describe(
+          'At least two cluster members',
+        ),
+        alternatives: listOf(line(400)).min(1).max(5),
+        counter_evidence: listOf(line(400)).optional(),
+        ...{
+          confidence,
+          confidence_basis: reason,
+          falsifier: reason.describe('An observation that would disprove it'),
+          supersedes: ids.optional(),
+        },
+      },
+      { facts, planner: async () => (await plans()).planProposal },
+    ),
+    evaluate: planned(
+      {
+        ...{ ...change, status: z.enum(['proposed', 'confirmed', 'weakened', 'rejected']), reason },
+        ...{ confidence: confidence.optional(), cluster_fingerprint: cluster.optional() },
+      },
+      { facts, planner: async () => (await plans()).planEvaluation },
+    ),
+    reopen: planned(
+      { ...change, new_evidence_reason: reason, cluster_fingerprint: cluster.optional() },
+      { facts, planner: async () => (await plans()).planReopening },
+    ),
+    split: planned({ ...change, claim_keys, reason }, { facts, planner: async () => (await plans()).planSplit }),
+    merge: planned({ ...change, into: id, reason }, { facts, planner: async () => (await plans()).planMerge }),
+  },
+};
+
+/** An outcome offers one plan for each pattern that it bears on. */
+async function offerLearnings(board: Board, { hypothesis_id }: { hypothesis_id: string }): Promise<Result> {
+  const { patternsLearningFrom } = await import('../../memory/outcomes.ts');
+  const { preview } = await import('../plan-runner.ts');
+  const { planLearning } = await learningPlans();
+  const learning_feedback: Result[] = [];
+  for (const pattern_id of patternsLearningFrom(board, hypothesis_id)) {
+    learning_feedback.push({
+      project: board.project,
+      ...(await preview(board, outcomes.name, 'learning', planLearning, { pattern_id })),
+    });
+  }
+  return { learning_feedback };
+}
+
+const learningFacts = (board: Board): Result => ({ learning_inventory_fingerprint: inventoryOf(board.learnings) });
+
+const outcomes: Operation = {
+  name: 'board_outcomes',
+  description:
+    'Record whether a fix held: preview, apply, then apply the learning plans that it offers. curate previews learnings for patterns fixed three times. report counts what memory was worth.',
+  effect: 'changes',
+  idempotent: true,
+  selector: { name: 'action', fallback: 'preview' },
+  positional: ['action'],
+  variants: {
+    preview: planned(
+      {
+        ...{
+          ...change,
+          entry_id: id,
+          fix_result: z.enum(FIX_RESULTS),
+          fix_summary: line(1000),
+          observed_until: date.describe('YYYY-MM-DD'),
+        },
+        hypothesis_disposition: z.enum(DISPOSITIONS).describe('held may confirm; failed may reject; partial may split'),
+        ...{
+          claim_keys: claim_keys.optional(),
+          context_token: line(2000).optional(),
+          context_used: z.boolean().optional(),
+        },
+      },
+      {
+        facts,
+        planner: async () => (await import('../../memory/outcomes.ts')).planOutcome,
+        afterwards: offerLearnings,
+      },
+    ),
+    apply: { shape: {}, appliesOnly: true },
+    apply_learning: { shape: {}, appliesOnly: true },
+    learning: planned(
+      { ...project, pattern_id: line(140) },
+      { facts: learningFacts, planner: async () => (await learningPlans()).planLearning },
+    ),
+    curate: planned(project, { facts: learningFacts, planner: async () => (await learningPlans()).planCuration }),
+    report: direct(project, async (args, call) => valueReport(await call.board(args))),
+  },
+};
+
+export const hypothesisOperations = [hypotheses, outcomes];
