@@ -26,6 +26,15 @@ export const COMMAND_GROUPS: Record<string, Record<string, Listing & { tool?: st
     search: tool('board_list_entries', 'Find entries by their words'),
     get: tool('board_get_entry', 'Show one record'),
     status: tool('board_status', 'Counts, ready work, claims and waiting findings'),
+    view: {
+      summary: 'Write the board as one HTML page, or serve it live',
+      load: async () => (await import('./commands/view.ts')).view,
+    },
+    trouble: {
+      summary: 'Recurring trouble in git history, and adopting it',
+      load: async () => (await import('./commands/trouble.ts')).trouble,
+    },
+    check: { summary: 'Review a branch against memory', load: async () => (await import('./commands/check.ts')).check },
   },
   Record: {
     capture: tool('board_capture_finding', 'Put a finding in the inbox'),
@@ -50,6 +59,18 @@ export const COMMAND_GROUPS: Record<string, Record<string, Listing & { tool?: st
     projects: tool('board_list_projects', 'List the boards'),
     rebuild: tool('board_rebuild', 'Regenerate the views'),
     graph: tool('board_graph', 'Write GRAPH.yml'),
+    backtest: {
+      summary: 'Replay git history to see how often memory would have helped',
+      load: async () => (await import('./commands/backtest.ts')).backtest,
+    },
+    import: {
+      summary: 'Bring in Backlog.md, beads or GitHub issues',
+      load: async () => (await import('./commands/import.ts')).importTasks,
+    },
+    migrate: {
+      summary: "Bring a Python-era board to today's conventions",
+      load: async () => (await import('./commands/migrate.ts')).migrate,
+    },
   },
 };
 
