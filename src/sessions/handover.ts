@@ -1,0 +1,148 @@
+import { existsSync, rmSync } from 'node:fs';
+import { claimChange, LEASE_MS } from '../board/claims.ts';
+import { BoardError } from '../records/board-error.ts';
+import { clip, oneLine } from '../records/text.ts';
+import { type Checkout, checkoutKey, statePath, writableStatePath } from '../store/checkout.ts';
+import { commit, type FileChange } from '../store/commit.ts';
+import { readState, replaceFile } from '../store/files.ts';
+import { notePresence } from '../store/presence.ts';
+import type { SessionEvent } from './events.ts';
+import { findSession, type Session } from './in-flight.ts';
+import { record } from './journal.ts';
+import { assignMode, modeOf, modesChange, pauseNotice, readModes } from './modes.ts';
+
+/** What the next session needs in order to carry on. */
+export type Handover = {
+  from: string;
+  session_id: string;
+  run_id: string;
+  mode: string;
+  claims: string[];
+  worktree: string;
+  task: string | null;
+  step: string | null;
+  files: string[];
+  last_result: string | null;
+  next: string;
+  /** The host's own command for reopening the old conversation, as words. */
+  reopen?: string[];
+};
+
+const MOST_FILES = 15;
+const REOPEN = { claude: ['claude', '--resume'], codex: ['codex', 'resume'] };
+
+function nextAction({ state, row }: Session, to: string): string {
+  const loop = `Call board_session with action "next" and session_id "${to}", and do what it says.`;
+  if (state.step)
+    return `Look at the files already touched, since the ${state.step.discipline} step of ${state.step.entry} was not reported. ${loop}`;
+  if (state.mode.mode !== 'passive' || state.loop.run) return loop;
+  if (row.entry)
+    return `Read ${row.entry} and the uncommitted changes, finish it, then release the claim with session_id "${to}".`;
+  return 'Look at the uncommitted changes, and finish the task.';
+}
+
+function handoverOf(old: Session, to: string): Handover {
+  const { state, row } = old;
+  const brief = (text: string | undefined): string | null => (text ? clip(oneLine(text), 300) : null);
+  return {
+    ...{
+      from: state.session,
+      session_id: to,
+      run_id: row.run_id,
+      mode: row.mode,
+      claims: row.claims,
+      worktree: row.worktree,
+    },
+    task: brief(state.task) ?? (row.entry && `Work on ${row.entry}`),
+    step: row.step,
+    files: [...(state.edited.size > 0 ? state.edited : state.touched)].slice(-MOST_FILES),
+    last_result: brief(state.lastResult),
+    next: nextAction(old, to),
+    reopen: state.host && [...REOPEN[state.host], state.session],
+  };
+}
+
+/** The change that takes a session out of the mode file of its own checkout, when that still exists. */
+function leaveMode(checkout: Checkout, { state }: Session): FileChange[] {
+  const theirs = { ...checkout, root: state.root };
+  const modes = readModes(theirs);
+  return existsSync(state.root) && modes.sessions.delete(state.session) ? [modesChange(theirs, modes)] : [];
+}
+
+/** What the new session's journal must hold to carry on, and to be handed over in its turn. */
+function inheritedEvents({ state, row, claims }: Session): SessionEvent[] {
+  const { step, loop } = state;
+  const isHeld = (entry: string | undefined): boolean => claims.some((claim) => claim.entry === entry);
+  return [
+    { type: 'resumed', from: state.session, run: row.run_id, task: state.task, result: state.lastResult },
+    ...[...state.edited].slice(-MOST_FILES).map((path): SessionEvent => ({ type: 'file', path, edited: true })),
+    ...claims.map(({ project, entry }): SessionEvent => ({ type: 'claim', project, entry })),
+    ...(loop.run && isHeld(loop.run.entry) ? [{ type: 'run', ...loop.run } as const] : []),
+    ...(step && isHeld(step.entry)
+      ? [{ type: 'step', project: step.project, entry: step.entry, discipline: step.discipline } as const]
+      : []),
+  ];
+}
+
+/** Gives a session's claims and mode to the session `to`, which works in `checkout`. The caller holds the lock. */
+export function resumeSession(checkout: Checkout, typed: string, to: string, force = false): Handover {
+  const old = findSession(checkout, typed);
+  const { state, row, claims } = old;
+  const handover = handoverOf(old, to);
+  if (state.session === to) return handover;
+  if (['handed over', 'cancelled'].includes(row.state))
+    throw new BoardError(`Session ${state.session} was ${row.state} already.`);
+  if (row.process === 'alive' && !force) {
+    throw new BoardError(
+      `Session ${state.session} is still running, and its work would be done twice. End it first, or use force.`,
+    );
+  }
+  const modes = readModes(checkout);
+  if (modes.isPaused) throw new BoardError(pauseNotice(modes));
+  const mode = existsSync(state.root)
+    ? modeOf(readModes({ ...checkout, root: state.root }), state.session)
+    : state.mode;
+  if (mode.mode !== 'passive') assignMode(modes, to, mode);
+  modes.sessions.delete(state.session);
+  const inherited = inheritedEvents(old);
+  notePresence(checkout, to, {});
+  commit(checkout, [
+    ...claims.map(({ project, entry }) => claimChange(checkout, project, entry, to)),
+    ...(mode.mode === 'passive' ? [] : [modesChange(checkout, modes)]),
+    ...(state.root === checkout.root ? [] : leaveMode(checkout, old)),
+  ]);
+  record(checkout, to, ...inherited, { type: 'mode', ...modeOf(modes, to) });
+  record(checkout, state.session, { type: 'handed_over', to });
+  return handover;
+}
+
+/** The caller holds the lock. */
+export function cancelSession(checkout: Checkout, typed: string): { session_id: string; released: string[] } {
+  const old = findSession(checkout, typed);
+  const releases = old.claims.map(({ project, entry }) => claimChange(checkout, project, entry, undefined));
+  commit(checkout, [...releases, ...leaveMode(checkout, old)]);
+  record(checkout, old.state.session, { type: 'cancelled' });
+  return { session_id: old.state.session, released: old.row.claims };
+}
+
+const waitingName = (checkout: Checkout): string => `handover-${checkoutKey(checkout)}.json`;
+
+/** From a plain terminal there is no new session yet, so the work waits for the next one to start in this checkout. */
+export function leaveForNextSession(checkout: Checkout, session: string): void {
+  replaceFile(
+    writableStatePath(checkout, waitingName(checkout)),
+    JSON.stringify({ session, until: Date.now() + LEASE_MS }),
+  );
+}
+
+export function hasWaitingHandover(checkout: Checkout): boolean {
+  return existsSync(statePath(checkout, waitingName(checkout)));
+}
+
+/** The caller holds the lock. */
+export function takeWaitingHandover(checkout: Checkout, session: string): Handover | undefined {
+  const path = statePath(checkout, waitingName(checkout));
+  const waiting = readState<{ session: string; until: number }>(path);
+  rmSync(path, { force: true });
+  return waiting && Date.now() < waiting.until ? resumeSession(checkout, waiting.session, session) : undefined;
+}

@@ -1,0 +1,135 @@
+import { join } from 'node:path';
+import { allClaims, type Claim, LEASE_MS } from '../board/claims.ts';
+import { BoardError, explainSystemError } from '../records/board-error.ts';
+import { indexBy } from '../records/collections.ts';
+import { timestamp } from '../records/dates.ts';
+import { compareText } from '../records/ids.ts';
+import { someOf } from '../records/text.ts';
+import { type Checkout, statePath } from '../store/checkout.ts';
+import { namesIn, statOf } from '../store/files.ts';
+import type { Liveness } from '../store/liveness.ts';
+import { presenceOf, sessionFileName } from '../store/presence.ts';
+import type { HostName } from './events.ts';
+import { JOURNAL_SUFFIX, JOURNALS, sessionState, stateOfJournal } from './journal.ts';
+import { modeName, readModes } from './modes.ts';
+import { newState, runOf, type SessionState } from './session-state.ts';
+
+export interface SessionRow {
+  session_id: string;
+  run_id: string;
+  state: 'running' | 'paused' | 'interrupted' | 'ended' | 'cancelled' | 'handed over';
+  /** The entry that it is working on, of all that it claims. */
+  entry: string | null;
+  claims: string[];
+  mode: string;
+  step: string | null;
+  worktree: string;
+  last_activity: string;
+  /** Whether its host's process is still there. */
+  process: Liveness;
+  host?: HostName;
+}
+
+export interface SessionList {
+  /** Latest activity first. */
+  sessions: SessionRow[];
+  /** Each journal that cannot be read, with the cause. */
+  unreadable: string[];
+}
+
+const IN_FLIGHT = new Set(['running', 'paused', 'interrupted']);
+
+/** A turn that was left on purpose before it changed anything is not work. */
+function hasOpenTurn({ turn, closed }: SessionState): boolean {
+  return turn !== undefined && (turn.edited.size > 0 || closed !== 'ended');
+}
+
+function stepOf({ step, loop, turn }: SessionState): string | null {
+  return step?.discipline ?? [...loop.stages.keys()].at(-1) ?? (turn ? 'mid-turn' : null);
+}
+
+export function rowOf(checkout: Checkout, state: SessionState, claims: readonly Claim[]): SessionRow {
+  const { session, closed, step, root } = state;
+  const { lastActive, liveness } = presenceOf(checkout, session);
+  const last = Math.max(lastActive, Date.parse(state.lastAt) || 0, ...claims.map(({ claimedAt }) => claimedAt));
+  // A step whose claim has gone to another session is that session's now.
+  const isUnfinished = claims.length > 0 || (hasOpenTurn(state) && !step);
+  const isPresent = liveness === 'alive' || (liveness === 'unknown' && Date.now() - last < LEASE_MS);
+  const isActive = isPresent && (claims.length > 0 || (!closed && (state.hasHooks || state.mode.mode !== 'passive')));
+  const active = (): SessionRow['state'] => (readModes({ ...checkout, root }).isPaused ? 'paused' : 'running');
+  return {
+    session_id: session,
+    run_id: runOf(state),
+    state: isActive ? active() : isUnfinished ? 'interrupted' : (closed ?? 'ended'),
+    entry: (claims.find(({ entry }) => entry === step?.entry) ?? claims[0])?.entry ?? null,
+    claims: claims.map(({ entry }) => entry),
+    mode: state.loop.run ? 'run' : modeName(state.mode),
+    step: stepOf(state),
+    worktree: root,
+    last_activity: timestamp(last),
+    process: liveness,
+    host: state.host,
+  };
+}
+
+/** Reads the journals and claims directly, and writes nothing. With `since`, journals older than that are passed over. */
+function allSessions(checkout: Checkout, since = 0): { rows: SessionRow[]; unreadable: string[] } {
+  const claims = indexBy(allClaims(checkout), ({ session }) => [session]);
+  const claimants = new Set([...claims.keys()].map((session) => sessionFileName(session) + JOURNAL_SUFFIX));
+  const states = new Map<string, SessionState>();
+  const unreadable: string[] = [];
+  const folder = statePath(checkout, JOURNALS);
+  for (const name of namesIn(folder).filter((file) => file.endsWith(JOURNAL_SUFFIX))) {
+    const path = join(folder, name);
+    try {
+      if (since > 0 && !claimants.has(name) && (statOf(path)?.mtimeMs ?? 0) < since) continue;
+      const state = stateOfJournal(path);
+      if (state) states.set(state.session, state);
+    } catch (error) {
+      unreadable.push(`${path}: ${explainSystemError(error)}`);
+    }
+  }
+  for (const [session, [claim]] of claims)
+    if (!states.has(session)) states.set(session, newState(session, claim?.root));
+  const rows = [...states.values()].map((state) => rowOf(checkout, state, claims.get(state.session) ?? []));
+  return {
+    rows: rows.sort((a, b) => compareText(b.last_activity, a.last_activity) || compareText(a.session_id, b.session_id)),
+    unreadable,
+  };
+}
+
+/** The sessions that are running or paused, or that stopped with work unfinished. */
+export function listSessions(checkout: Checkout, since?: number): SessionList {
+  const { rows, unreadable } = allSessions(checkout, since);
+  return { sessions: rows.filter(({ state }) => IN_FLIGHT.has(state)), unreadable };
+}
+
+export interface Session {
+  state: SessionState;
+  claims: Claim[];
+  row: SessionRow;
+}
+
+/** By session id, the start of one, or run id. */
+export function findSession(checkout: Checkout, typed: string): Session {
+  const claims = allClaims(checkout);
+  const isKnown = sessionState(checkout, typed).lastAt !== '' || claims.some(({ session }) => session === typed);
+  const id = isKnown ? typed : searchSessions(checkout, typed);
+  const state = sessionState(checkout, id);
+  const held = claims.filter(({ session }) => session === id);
+  return { state, claims: held, row: rowOf(checkout, state, held) };
+}
+
+function searchSessions(checkout: Checkout, typed: string): string {
+  const { rows } = allSessions(checkout);
+  const ofRun = rows.filter(({ run_id }) => run_id === typed);
+  const holder = ofRun.find(({ state }) => state !== 'handed over') ?? ofRun[0];
+  const ids = holder
+    ? [holder.session_id]
+    : rows.map(({ session_id }) => session_id).filter((id) => id.startsWith(typed));
+  if (ids[0] && ids.length === 1) return ids[0];
+  if (ids.length > 1) throw new BoardError(`${JSON.stringify(typed)} starts several session ids: ${someOf(ids, 5)}.`);
+  throw new BoardError(
+    `No session ${JSON.stringify(typed)} is known here. "engineering-board resume --list" shows them.`,
+  );
+}

@@ -1,0 +1,87 @@
+import { join } from 'node:path';
+import { BoardError } from '../records/board-error.ts';
+import { DAY_MS, timestamp } from '../records/dates.ts';
+import { DISCIPLINES, isOneOf } from '../records/kinds.ts';
+import { type Checkout, ensureLocalFolder, LOCAL_FOLDER } from '../store/checkout.ts';
+import { commit, type FileChange } from '../store/commit.ts';
+import { readInside } from '../store/files.ts';
+import type { Mode, SessionEvent } from './events.ts';
+import { record } from './journal.ts';
+
+export const MODE_FILE = `${LOCAL_FOLDER}/session-mode.json`;
+const FORGOTTEN_MS = 30 * DAY_MS;
+
+type SessionMode = Mode & { started_at: string };
+
+/** The modes of one checkout. */
+export interface Modes {
+  isPaused: boolean;
+  /** The file cannot be read. It may have said "paused", so it counts as that. */
+  isDamaged: boolean;
+  sessions: Map<string, SessionMode>;
+}
+
+export function readModes(checkout: Checkout): Modes {
+  try {
+    const { mode, sessions = {} } = JSON.parse(readInside(checkout.root, MODE_FILE)?.trim() ?? '{}');
+    return { isPaused: mode === 'paused', isDamaged: false, sessions: new Map(Object.entries(sessions)) };
+  } catch {
+    return { isPaused: true, isDamaged: true, sessions: new Map() };
+  }
+}
+
+export function modeOf({ sessions }: Modes, session: string): Mode {
+  const { mode, discipline } = sessions.get(session) ?? {};
+  if (mode === 'worker' && isOneOf(DISCIPLINES, discipline)) return { mode, discipline };
+  return { mode: mode === 'pm' ? mode : 'passive' };
+}
+
+export function modeName({ mode, discipline }: Mode): string {
+  return discipline ? `${mode} (${discipline})` : mode;
+}
+
+export function pauseNotice({ isDamaged }: Modes): string {
+  const cause = isDamaged ? `${MODE_FILE} cannot be read, so the board counts as paused` : 'The board is paused';
+  return `${cause}: nothing is captured or journalled in this checkout until /board-resume.`;
+}
+
+export function modesChange(checkout: Checkout, { isPaused, sessions }: Modes): FileChange {
+  const recent = [...sessions].filter(([, mode]) => Date.now() - Date.parse(mode?.started_at) < FORGOTTEN_MS);
+  const text = `${JSON.stringify({ mode: isPaused ? 'paused' : null, sessions: Object.fromEntries(recent) }, null, 2)}\n`;
+  return { path: join(ensureLocalFolder(checkout), 'session-mode.json'), text };
+}
+
+/** Gives the session its mode in `modes`, and says whether that changed anything. */
+export function assignMode(modes: Modes, session: string, wanted: Mode): boolean {
+  const current = modeOf(modes, session);
+  if (modeName(current) === modeName(wanted)) return false;
+  if (modes.isPaused) throw new BoardError(pauseNotice(modes));
+  if (current.mode !== 'passive') {
+    throw new BoardError(
+      `This session is in ${modeName(current)} mode, and a session keeps one mode. Start another session for ${modeName(wanted)}.`,
+    );
+  }
+  modes.sessions.set(session, { ...wanted, started_at: timestamp() });
+  return true;
+}
+
+/** The caller holds the lock. */
+export function enterMode(checkout: Checkout, session: string, wanted: Mode): void {
+  const modes = readModes(checkout);
+  if (modes.isPaused) throw new BoardError(pauseNotice(modes));
+  if (!assignMode(modes, session, wanted)) return;
+  commit(checkout, [modesChange(checkout, modes)]);
+  record(checkout, session, { type: 'mode', ...wanted });
+}
+
+/** The caller holds the lock. Says whether anything changed. */
+export function setPaused(checkout: Checkout, isPaused: boolean): boolean {
+  const modes = readModes(checkout);
+  if (modes.isPaused === isPaused && !modes.isDamaged) return false;
+  commit(checkout, [modesChange(checkout, { ...modes, isPaused })]);
+  return true;
+}
+
+export function recordUnlessPaused(checkout: Checkout, session: string, ...events: SessionEvent[]): void {
+  if (!readModes(checkout).isPaused) record(checkout, session, ...events);
+}

@@ -1,0 +1,101 @@
+import { allClaims } from '../board/claims.ts';
+import { diagnose, problemLine } from '../board/doctor.ts';
+import { waitingFindings } from '../board/inbox.ts';
+import { planCuration } from '../memory/learning-plans.ts';
+import { matchMemories } from '../memory/recall.ts';
+import { sha256 } from '../records/digest.ts';
+import { idsOf } from '../records/ids.ts';
+import type { Entry } from '../records/record.ts';
+import { clip } from '../records/text.ts';
+import type { Board } from '../store/board.ts';
+import type { Checkout } from '../store/checkout.ts';
+import { Draft } from '../store/draft.ts';
+import type { Result } from '../store/plans.ts';
+import { PM_STAGES, type PmStage } from './events.ts';
+import type { SessionState } from './session-state.ts';
+import { countUnreadTurns } from './turns.ts';
+
+interface Pass {
+  checkout: Checkout;
+  boards: readonly Board[];
+  state: SessionState;
+}
+
+/** `ids` name what the stage is shown, so that the same things start no second pass. */
+export interface StageWork {
+  input: Result;
+  ids?: string[];
+}
+
+const MOST_ROWS = 10;
+
+function promotedIn({ boards, state }: Pass): { board: Board; entry: Entry }[] {
+  const offered = new Set(state.loop.stages.get('consolidate'));
+  return boards.flatMap((board) =>
+    board.entries
+      .filter(({ promoted_from }) => promoted_from.some((id) => offered.has(id)))
+      .map((entry) => ({ board, entry })),
+  );
+}
+
+/** Each stage's work, or undefined when it has nothing new. */
+const WORK: Record<PmStage, (pass: Pass) => Promise<StageWork | undefined>> = {
+  extract: async ({ checkout }) => {
+    const unread_turns = countUnreadTurns(checkout);
+    return unread_turns > 0 ? { input: { unread_turns } } : undefined;
+  },
+  consolidate: async ({ boards, state }) => {
+    const waiting = boards.map((board) => ({ project: board.project, ids: idsOf(waitingFindings(board)) }));
+    const projects = waiting.filter(({ ids }) => ids.some((id) => !state.offered.has(id)));
+    return projects.length > 0
+      ? { input: { projects: projects.map(({ project }) => project) }, ids: projects.flatMap(({ ids }) => ids) }
+      : undefined;
+  },
+  tidy: async (pass) => {
+    const lapsed = allClaims(pass.checkout).filter(({ isLive }) => !isLive);
+    const faults = [
+      ...pass.boards.flatMap(diagnose).map(problemLine),
+      ...lapsed.map(({ entry, session }) => `${entry}: the claim of session ${session} has lapsed`),
+    ];
+    const problems = faults.filter((fault) => !pass.state.offered.has(sha256(fault, 8))).slice(0, MOST_ROWS);
+    const promoted = promotedIn(pass).map(({ board, entry }) => ({ project: board.project, id: entry.id }));
+    return problems.length + promoted.length > 0
+      ? { input: { problems, promoted }, ids: problems.map((fault) => sha256(fault, 8)) }
+      : undefined;
+  },
+  curate: async ({ boards }) => {
+    const projects: string[] = [];
+    for (const board of boards)
+      if (!('settled' in (await planCuration(new Draft(board))))) projects.push(board.project);
+    return projects.length > 0 ? { input: { projects } } : undefined;
+  },
+};
+
+/** The next stage with something new. A pass goes through the stages once, in order, so it always ends. */
+export async function nextStage(pass: Pass): Promise<({ stage: PmStage } & StageWork) | undefined> {
+  const reached = PM_STAGES.findLastIndex((stage) => pass.state.loop.stages.has(stage));
+  for (const stage of PM_STAGES.slice(reached + 1)) {
+    const work = await WORK[stage](pass);
+    if (work) return { stage, ...work };
+  }
+  return undefined;
+}
+
+/** What the pass promoted, and the medium and high confidence learnings that bear on it. */
+export function passSummary(pass: Pass): Result {
+  const promoted = promotedIn(pass);
+  const learnings = pass.boards.flatMap((board) => {
+    const entries = promoted.filter((row) => row.board === board).map(({ entry }) => entry);
+    return matchMemories(board, { task: '', paths: [], entries, claimsOnly: true })
+      .flatMap(({ memory: { record } }) =>
+        record?.type === 'learning' && ['medium', 'high'].includes(record.confidence ?? '') ? [record] : [],
+      )
+      .map(({ id, confidence, content }) => ({ id, confidence, takeaway: clip(content.takeaway, 200) }));
+  });
+  return {
+    stages: [...pass.state.loop.stages.keys()],
+    promoted: promoted.map(({ entry }) => ({ id: entry.id, title: clip(entry.title, 120) })),
+    matched_learnings: learnings.slice(0, MOST_ROWS),
+    still_waiting: pass.boards.reduce((sum, board) => sum + waitingFindings(board).length, 0),
+  };
+}
