@@ -18,6 +18,14 @@ export const COMMAND_GROUPS: Record<string, Record<string, Listing & { tool?: st
       load: async () => (await import('./commands/demo.ts')).demo,
     },
     mcp: { summary: 'Run the MCP server on stdio', load: async () => (await import('./commands/mcp.ts')).mcp },
+    permissions: {
+      summary: 'Let Claude Code use the tools without asking',
+      load: async () => (await import('./commands/permissions.ts')).permissions,
+    },
+    hook: {
+      summary: "Answer a host's hook event on standard input",
+      load: async () => (await import('./commands/hook.ts')).hook,
+    },
   },
   Recall: {
     context: tool('board_context', 'What is known about a task or some files'),
@@ -25,7 +33,11 @@ export const COMMAND_GROUPS: Record<string, Record<string, Listing & { tool?: st
     list: tool('board_list_entries', 'List entries'),
     search: tool('board_list_entries', 'Find entries by their words'),
     get: tool('board_get_entry', 'Show one record'),
-    status: tool('board_status', 'Counts, ready work, claims and waiting findings'),
+    status: {
+      tool: 'board_status',
+      summary: 'Counts, ready work, claims and waiting findings; or one session',
+      load: async () => (await import('./commands/status.ts')).status(),
+    },
     view: {
       summary: 'Write the board as one HTML page, or serve it live',
       load: async () => (await import('./commands/view.ts')).view,
@@ -49,6 +61,19 @@ export const COMMAND_GROUPS: Record<string, Record<string, Listing & { tool?: st
   'Work together': {
     claim: tool('board_claim', 'Take an entry'),
     release: tool('board_release', 'Give up a claim'),
+    resume: {
+      summary: 'List sessions in flight, or take one over',
+      load: async () => (await import('./commands/resume.ts')).resume,
+    },
+    monitor: {
+      summary: 'Watch sessions and claims live',
+      load: async () => (await import('./commands/monitor.ts')).monitor,
+    },
+    cancel: {
+      summary: 'End a session and free its claims',
+      load: async () => (await import('./commands/cancel.ts')).cancel,
+    },
+    session: tool('board_session', 'Modes, pausing and the worker loop'),
   },
   Maintain: {
     doctor: {

@@ -39,7 +39,9 @@ export interface Command {
   description: string;
   flags: Record<string, Flag>;
   /** It leaves no trace on disk, not even a cache. */
-  writesNothing?: boolean;
+  writesNothing?: (invocation: Invocation) => boolean;
+  /** It takes any arguments without complaint, as a hook must. */
+  isLenient?: boolean;
   /** Undefined from a command that does its own printing. */
   run: (invocation: Invocation) => Promise<Output | undefined>;
 }

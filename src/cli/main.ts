@@ -20,7 +20,14 @@ function parse(name: string, command: Command, args: string[]): { flags: Flags; 
     arg === '-h' ? '--help' : arg.replace(/^--\w[\w-]*(?==|$)/, (flag) => flag.replaceAll('_', '-')),
   );
   try {
-    const { values, positionals, tokens } = parseArgs({ args: dashed, options, allowPositionals: true, tokens: true });
+    const { values, positionals, tokens } = parseArgs({
+      args: dashed,
+      options,
+      allowPositionals: true,
+      tokens: true,
+      strict: !command.isLenient,
+    });
+    if (command.isLenient) return { flags: values as Flags, words: positionals };
     const given = tokens.flatMap((token) => (token.kind === 'option' ? [token.name] : []));
     const repeated = given.find((flag, index) => given.indexOf(flag) < index && !options[flag]?.multiple);
     if (repeated) throw new Error(`--${repeated} is given twice`);
@@ -43,14 +50,15 @@ async function run(argv: string[], launch: Launch): Promise<Output | undefined> 
   if (!command) throw new UsageError(`There is no command ${JSON.stringify(name)}. See "engineering-board --help".`);
   const { flags, words } = parse(name, command, argv.toSpliced(at, 1));
   if (flags.help) return plain(commandHelp(name, command));
-  if (!command.writesNothing) {
+  const folder = (flags.root as string | undefined) ?? '.';
+  const invocation = { flags, words, folder, checkout: () => openCheckout(folder), launch };
+  if (!command.writesNothing?.(invocation)) {
     process.on('exit', () => {
       saveCaches();
       launch.keepCompiledCode();
     });
   }
-  const folder = (flags.root as string | undefined) ?? process.cwd();
-  return command.run({ flags, words, folder, checkout: () => openCheckout(folder), launch });
+  return command.run(invocation);
 }
 
 export async function main(argv: string[], launch: Launch): Promise<void> {

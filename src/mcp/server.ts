@@ -8,6 +8,7 @@ import {
   McpError,
 } from '@modelcontextprotocol/sdk/types.js';
 import manifest from '../../package.json' with { type: 'json' };
+import { hostProcess } from '../sessions/host-process.ts';
 import { failureText } from '../tools/failure.ts';
 import { CODEX_SANDBOX, hostRoot, type RootSettings } from './host-root.ts';
 
@@ -29,8 +30,11 @@ async function callTool(
   try {
     const result = await runOperation(operation, params.arguments ?? {}, {
       defaultRoot: () => hostRoot(server, params._meta, settings),
+      host: settings.isPlugin ? hostProcess : undefined,
     });
-    return { content: [{ type: 'text', text: JSON.stringify(result) }], isError: false };
+    // A host reads a hook's result as it would stdout, where nothing to say is no text at all.
+    const text = Object.keys(result).length > 0 ? JSON.stringify(result) : '';
+    return { content: [{ type: 'text', text }], isError: false };
   } catch (error) {
     return { content: [{ type: 'text', text: failureText(error) }], isError: true };
   }

@@ -13,11 +13,15 @@ const UNADVERTISED = [
   'allOf',
 ];
 
+/** Claude Code hides a tool's schema until the model searches for it. These two must be at hand unasked. */
+const ALWAYS_LOADED = ['board_context', 'board_capture_finding'];
+
 export interface ToolDescription {
   name: string;
   description: string;
   inputSchema: { type: 'object'; properties: Record<string, Record<string, unknown>>; required?: string[] };
   annotations: Record<string, boolean>;
+  _meta?: Record<string, boolean>;
 }
 
 /** What each action needs, which one flat schema cannot say. */
@@ -41,6 +45,7 @@ export function describeOperation(operation: Operation): ToolDescription {
     name,
     description: operation.description + needs,
     inputSchema: inputSchema as ToolDescription['inputSchema'],
+    _meta: ALWAYS_LOADED.includes(name) ? { 'anthropic/alwaysLoad': true } : undefined,
     annotations: {
       readOnlyHint: effect === 'reads',
       destructiveHint: effect === 'changes',

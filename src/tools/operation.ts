@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Board } from '../store/board.ts';
 import type { Planner, Result } from '../store/plans.ts';
 import type { View } from '../views/write-views.ts';
-import type { Call } from './call.ts';
+import type { Call, Caller } from './call.ts';
 
 export type Arguments = Record<string, unknown>;
 type Input<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
@@ -22,6 +22,8 @@ export type Variant = { shape: z.ZodRawShape } & (
   | { run: (args: Arguments, call: Call) => Promise<Result> }
   | { planning: Planning }
   | { appliesOnly: true }
+  /** It takes a host's payload unchecked, finds its own checkout, and never fails. */
+  | { answer: (payload: Arguments, caller: Caller) => Promise<Result> }
 );
 
 export interface Operation {
@@ -35,8 +37,6 @@ export interface Operation {
   variants: Record<string, Variant>;
   /** The arguments that the CLI takes as bare words, in order. */
   positional?: string[];
-  /** Its arguments are a host's payload, which it masks itself where it stores any. */
-  rawInput?: true;
 }
 
 export function direct<Shape extends z.ZodRawShape>(

@@ -18,9 +18,7 @@ function variantName({ selector, variants }: Operation, chosen: unknown): string
 
 /** Checks the arguments, makes their paths the repository's, and masks whatever could be written. */
 async function prepare(call: Call, operation: Operation, shape: z.ZodRawShape, given: Arguments): Promise<Arguments> {
-  const parsed = parseArguments(shape, given);
-  if (operation.rawInput) return parsed;
-  const args = withRepositoryPaths(call.checkout, parsed);
+  const args = withRepositoryPaths(call.checkout, parseArguments(shape, given));
   if (operation.effect === 'reads') return args;
   const { maskDeep } = await import('../records/secrets.ts');
   const { value, masked } = maskDeep(
@@ -41,7 +39,8 @@ async function dispatch(call: Call, operation: Operation, all: Arguments): Promi
   }
   const name = variantName(operation, chosen);
   const variant = operation.variants[name];
-  if (!variant || 'appliesOnly' in variant) throw new UsageError('apply is required: the plan_id of a preview.');
+  if (!variant || !('run' in variant || 'planning' in variant))
+    throw new UsageError('apply is required: the plan_id of a preview.');
   const args = await prepare(call, operation, variant.shape, hasPlans(operation) ? given : rest);
   if ('run' in variant) return variant.run(args, call);
   const { previewPlan } = await import('./plan-runner.ts');
@@ -54,6 +53,8 @@ export async function runOperation(
   { root, ...args }: Arguments,
   caller: Caller,
 ): Promise<Result> {
+  const [only] = Object.values(operation.variants);
+  if (only && 'answer' in only) return only.answer(args, caller);
   if (root && typeof root !== 'string') throw new UsageError('root must be a path.');
   const call = new Call(openCheckout((root as string | undefined) || (await caller.defaultRoot())), caller);
   const result = await dispatch(call, operation, args);

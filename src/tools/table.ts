@@ -6,6 +6,7 @@ import { findingOperations } from './operations/findings.ts';
 import { hypothesisOperations } from './operations/hypotheses.ts';
 import { patternOperations } from './operations/patterns.ts';
 import { recallOperations } from './operations/recall.ts';
+import { sessionOperations } from './operations/sessions.ts';
 
 /** Every operation. The MCP tools, the CLI's commands and the tool reference all come from here. */
 export const OPERATIONS: readonly Operation[] = [
@@ -16,6 +17,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...hypothesisOperations,
   ...claimOperations,
   ...boardOperations,
+  ...sessionOperations,
 ];
 
 export function operationNamed(name: string): Operation | undefined {

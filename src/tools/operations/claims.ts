@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { claimEntry, releaseEntry } from '../../board/claims.ts';
+import { selectBoard } from '../../board/select-board.ts';
 import { UsageError } from '../../records/board-error.ts';
+import { recordUnlessPaused } from '../../sessions/modes.ts';
 import { id, project, sessionId } from '../fields.ts';
 import { direct, type Operation } from '../operation.ts';
 
@@ -17,7 +19,16 @@ const claim: Operation = {
       async ({ project, entry_id, session_id }, call) => {
         const { ref } = await call.boardWith({ project, id: entry_id });
         call.noteActivity(session_id);
-        return call.write(ref, (draft) => claimEntry(draft, entry_id, session_id), { recheck: () => false });
+        const result = await call.write(ref, (draft) => claimEntry(draft, entry_id, session_id), {
+          recheck: () => false,
+        });
+        if (result.acquired)
+          recordUnlessPaused(call.checkout, session_id, {
+            type: 'claim',
+            project: ref.project,
+            entry: result.entry_id,
+          });
+        return result;
       },
     ),
   },
@@ -39,9 +50,18 @@ const release: Operation = {
       },
       async ({ project, entry_id, session_id, force = false }, call) => {
         if (!session_id && !force) throw new UsageError('session_id is required, unless force is set.');
-        return call.write({ project, id: entry_id }, (draft) => releaseEntry(draft, entry_id, session_id, force), {
+        const ref = await selectBoard(call.checkout, { project, id: entry_id });
+        const result = await call.write(ref, (draft) => releaseEntry(draft, entry_id, session_id, force), {
           recheck: () => false,
         });
+        if (result.released && result.holder) {
+          recordUnlessPaused(call.checkout, result.holder, {
+            type: 'release',
+            project: ref.project,
+            entry: result.entry_id,
+          });
+        }
+        return result;
       },
     ),
   },

@@ -1,0 +1,15 @@
+import { runHook } from '../../hooks/run-hook.ts';
+import type { Command } from '../command.ts';
+
+export const hook: Command = {
+  description:
+    "Reads a hook's payload on standard input, and prints the host's JSON or nothing. It always exits with 0.",
+  flags: { host: { type: 'string', help: 'claude | codex' } },
+  isLenient: true,
+  // It saves its caches itself, and only where there is a board.
+  writesNothing: () => true,
+  run: async ({ flags, launch }) => {
+    await runHook(flags.host, launch.keepCompiledCode);
+    return undefined;
+  },
+};

@@ -1,0 +1,47 @@
+import { UsageError } from '../../records/board-error.ts';
+import { clip, oneLine } from '../../records/text.ts';
+import type { Recorded } from '../../sessions/events.ts';
+import { findSession } from '../../sessions/in-flight.ts';
+import { journalPath, readJournal } from '../../sessions/journal.ts';
+import { type Command, EXIT, type Invocation, type Output } from '../command.ts';
+import { commandFor } from '../operation-command.ts';
+import { sessionTable } from '../session-table.ts';
+import { paragraphs, table } from '../terminal.ts';
+
+function eventRow({ at, type, ...details }: Recorded): string[] {
+  const words = Object.entries(details).map(([name, value]) => (value === true ? name : String(value)));
+  return [at, type, clip(oneLine(words.join(' ')), 160)];
+}
+
+function sessionStatus({ checkout: open, flags }: Invocation, typed: string): Output {
+  const checkout = open();
+  const { row } = findSession(checkout, typed);
+  const path = journalPath(checkout, row.session_id);
+  const { events, damagedLine } = readJournal(path);
+  return {
+    result: { ...row, events: flags.events ? events : undefined, damaged_line: damagedLine },
+    text: paragraphs(
+      sessionTable([row]),
+      Boolean(flags.events) && table(events.map(eventRow)),
+      damagedLine !== undefined && `Line ${damagedLine} of ${path} is not an event.`,
+    ),
+    exitCode: damagedLine ? EXIT.usage : EXIT.ok,
+  };
+}
+
+/** The boards' status, or with a session named, that session's. */
+export function status(): Command {
+  const ofBoards = commandFor('board_status');
+  return {
+    words: '[session]',
+    description: `${ofBoards.description}\nWith a session id or run id, shows that session and writes nothing.`,
+    flags: { ...ofBoards.flags, events: { type: 'boolean', help: "List the session's events" } },
+    writesNothing: ({ words }) => words.length > 0,
+    run: async (invocation) => {
+      const { words, flags } = invocation;
+      if (words.length === 0 && !flags.events) return ofBoards.run(invocation);
+      if (!words[0] || words.length > 1 || flags.project) throw new UsageError('Name one session, and no project.');
+      return sessionStatus(invocation, words[0]);
+    },
+  };
+}

@@ -1,0 +1,54 @@
+import { basename } from 'node:path';
+import type { SessionRow } from '../sessions/in-flight.ts';
+import { table } from './terminal.ts';
+
+export const NO_SESSIONS = 'No in-flight sessions found';
+
+type Columns = Record<string, (row: SessionRow, index: number) => string>;
+
+const PROCESS = { alive: 'alive', ended: 'gone', unknown: 'unknown' };
+
+const WORK: Columns = {
+  STATE: (row) => row.state,
+  ENTRY: (row) => row.entry ?? '-',
+  MODE: (row) => row.mode,
+  STEP: (row) => row.step ?? '-',
+  PROCESS: (row) => PROCESS[row.process],
+};
+
+const FULL: Columns = {
+  SESSION: (row) => row.session_id,
+  RUN: (row) => row.run_id,
+  ...WORK,
+  'LAST ACTIVITY': (row) => row.last_activity,
+  WORKTREE: (row) => row.worktree,
+};
+
+function idleTime({ last_activity }: SessionRow): string {
+  const seconds = Math.max(0, Math.round((Date.now() - Date.parse(last_activity)) / 1000));
+  return seconds < 120
+    ? `${seconds}s`
+    : seconds < 7200
+      ? `${Math.round(seconds / 60)}m`
+      : `${Math.round(seconds / 3600)}h`;
+}
+
+/** `compact` fits 80 columns. The start of a session id is enough for every command. */
+const LAYOUTS = {
+  full: FULL,
+  numbered: { '#': (_row, index) => String(index + 1), ...FULL },
+  compact: {
+    SESSION: (row) => row.session_id.slice(0, 13),
+    ...WORK,
+    IDLE: idleTime,
+    WORKTREE: (row) => basename(row.worktree),
+  },
+} satisfies Record<string, Columns>;
+
+export function sessionTable(rows: readonly SessionRow[], layout: keyof typeof LAYOUTS = 'full'): string {
+  const columns: Columns = LAYOUTS[layout];
+  return table([
+    Object.keys(columns),
+    ...rows.map((row, index) => Object.values(columns).map((cell) => cell(row, index))),
+  ]);
+}

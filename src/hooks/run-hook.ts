@@ -1,0 +1,30 @@
+import { readFileSync } from 'node:fs';
+import { hostProcess } from '../sessions/host-process.ts';
+import { saveCaches } from '../store/cache.ts';
+import { handleHook } from '../tools/hook-events/handle-hook.ts';
+import { log } from '../tools/hook-events/hook-context.ts';
+
+function payloadOnStdin(): object {
+  try {
+    return JSON.parse(new TextDecoder().decode(readFileSync(0)));
+  } catch (error) {
+    log(error);
+    return {};
+  }
+}
+
+/** The `hook` command. It always exits with 0: any other code shows the user an error, and 2 discards their prompt. */
+export async function runHook(host: unknown, keepCompiledCode: () => void): Promise<void> {
+  let hasBoard = false;
+  const caller = { defaultRoot: () => process.env.CLAUDE_PROJECT_DIR ?? process.cwd(), host: hostProcess };
+  const output = await handleHook({ host, ...payloadOnStdin() }, caller, () => {
+    hasBoard = true;
+  });
+  if (hasBoard) {
+    saveCaches();
+    keepCompiledCode();
+  }
+  // Work that outlived the deadline must not keep the host waiting.
+  if (Object.keys(output).length === 0) process.exit(0);
+  process.stdout.on('error', () => process.exit(0)).write(`${JSON.stringify(output)}\n`, () => process.exit(0));
+}

@@ -1,0 +1,55 @@
+import { danglingReferences, readingProblems } from '../../board/doctor.ts';
+import { isWork, RECORD_FOLDERS } from '../../records/kinds.ts';
+import { type BoardRecord, frontmatterOf } from '../../records/record.ts';
+import type { Board } from '../../store/board.ts';
+import { repoPath } from '../../store/boards.ts';
+import { quoted } from '../../views/brief.ts';
+import type { Hook } from './hook-context.ts';
+
+const MOST_FAULTS = 4;
+
+/** What a record should have, although it can be read without. */
+function omissions(board: Board, record: BoardRecord): string[] {
+  const isOpen = record.status !== 'resolved';
+  const needsCriteria = isWork(record.type) || record.type === 'question';
+  const fields =
+    record.type === 'learning'
+      ? ['subtype', 'confidence', 'derived_from']
+      : isWork(record.type)
+        ? ['status', 'priority']
+        : [];
+  const sections = record.type === 'learning' ? ['Takeaway'] : needsCriteria && isOpen ? ['Done when'] : [];
+  const [frontmatter, text] = [frontmatterOf(record), board.read(record)];
+  return [
+    ...fields.filter((field) => !frontmatter[field]).map((field) => `"${field}" is missing`),
+    ...sections
+      .filter((title) => !new RegExp(`^#+ +${title}`, 'im').test(text))
+      .map((title) => `the section "## ${title}" is missing`),
+  ];
+}
+
+function faultsOf(board: Board, path: string): string[] {
+  const record = board.records.find(({ file }) => repoPath(board.ref, file) === path);
+  const problems = readingProblems(board).filter(
+    ({ file, id, kind }) => file === path || (kind === 'duplicate_id' && id === record?.id),
+  );
+  const ofRecord = record
+    ? [...danglingReferences(board, record).map(({ message }) => message), ...omissions(board, record)]
+    : [];
+  return [...problems.map(({ message }) => message), ...ofRecord];
+}
+
+/** Tells the agent what to mend in the board records that it just edited by hand. */
+export async function recordFaults(hook: Hook, edited: readonly string[]): Promise<string | undefined> {
+  const faults: string[] = [];
+  for (const { path: boardPath, project } of hook.refs) {
+    const paths = edited.filter((path) => RECORD_FOLDERS.some((folder) => path.startsWith(`${boardPath}/${folder}/`)));
+    if (paths.length === 0) continue;
+    const board = await hook.call.board({ project });
+    for (const path of paths)
+      faults.push(...faultsOf(board, path).map((fault) => `- ${quoted(path, 110)}: ${quoted(fault, 200)}`));
+  }
+  return faults.length > 0
+    ? ['Engineering Board: mend the record that you edited.', ...faults.slice(0, MOST_FAULTS)].join('\n')
+    : undefined;
+}

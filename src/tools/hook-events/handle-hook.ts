@@ -1,0 +1,69 @@
+import { sessionState } from '../../sessions/journal.ts';
+import { readModes } from '../../sessions/modes.ts';
+import { listBoards } from '../../store/boards.ts';
+import { openCheckout } from '../../store/checkout.ts';
+import type { Result } from '../../store/plans.ts';
+import { notePresence } from '../../store/presence.ts';
+import { Call, type Caller } from '../call.ts';
+import { type Handler, journal, log } from './hook-context.ts';
+import { type HookEvent, readEvent } from './payload.ts';
+
+/** Well inside the timeouts in the hook manifests, past which a host shows an error. */
+const DEADLINE_MS = 5000;
+
+const onSessionEnd: Handler = async (hook) => {
+  if (hook.state.lastAt) journal(hook, { type: 'end', reason: hook.event.cause });
+  notePresence(hook.call.checkout, hook.event.session, { ended: true });
+  return {};
+};
+
+const onToolUse = async (): Promise<Handler> => (await import('./tool-use.ts')).onToolUse;
+
+const HANDLERS = new Map<string, () => Promise<Handler>>([
+  ['SessionStart', async () => (await import('./session-start.ts')).onSessionStart],
+  ['UserPromptSubmit', async () => (await import('./prompt.ts')).onPrompt],
+  ['PostToolUse', onToolUse],
+  ['PostToolUseFailure', onToolUse],
+  ['Stop', async () => (await import('./stop.ts')).onStop],
+  ['SessionEnd', async () => onSessionEnd],
+]);
+
+async function dispatch(event: HookEvent, caller: Caller, onBoard?: () => void): Promise<Result> {
+  const load = HANDLERS.get(event.name);
+  if (!load || !/^\S{1,200}$/.test(event.session)) return {};
+  const checkout = openCheckout(event.cwd || (await caller.defaultRoot()));
+  const refs = listBoards(checkout).boards;
+  if (refs.length === 0) return {};
+  onBoard?.();
+  const call = new Call(checkout, caller);
+  const modes = readModes(checkout);
+  const { session, host } = event;
+  const hook = { event, call, refs, modes, state: sessionState(checkout, session) };
+  // The board may have been set up during the session, or the agent may have moved to another worktree.
+  const isNewHere = !hook.state.lastAt || (hook.state.root !== checkout.root && !event.agent);
+  if (event.name === 'SessionStart' || (isNewHere && event.name !== 'SessionEnd')) {
+    journal(hook, { type: 'start', session, root: checkout.root, host, source: event.cause });
+  }
+  try {
+    call.noteActivity(session);
+  } catch (error) {
+    log(error);
+  }
+  return (await load())(hook);
+}
+
+/** One handler per event, for both hosts and both ways in. It never fails, whatever the payload or the board's state. */
+export async function handleHook(payload: unknown, caller: Caller, onBoard?: () => void): Promise<Result> {
+  let timer: NodeJS.Timeout | undefined;
+  const deadline = new Promise<Result>((resolve) => {
+    timer = setTimeout(resolve, DEADLINE_MS, {});
+  });
+  try {
+    return await Promise.race([dispatch(readEvent(Object(payload)), caller, onBoard), deadline]);
+  } catch (error) {
+    log(error);
+    return {};
+  } finally {
+    clearTimeout(timer);
+  }
+}

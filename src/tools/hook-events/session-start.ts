@@ -1,0 +1,153 @@
+import { waitingFindings } from '../../board/inbox.ts';
+import { factsOfRecord } from '../../memory/record-index.ts';
+import { DAY_MS } from '../../records/dates.ts';
+import { type Entry, isResolved, pathsOf } from '../../records/record.ts';
+import { plural, someOf } from '../../records/text.ts';
+import { expireSessions } from '../../sessions/expiry.ts';
+import { hasWaitingHandover, takeWaitingHandover } from '../../sessions/handover.ts';
+import { listSessions } from '../../sessions/in-flight.ts';
+import { modeName, modeOf, pauseNotice, readModes } from '../../sessions/modes.ts';
+import { countUnreadTurns } from '../../sessions/turns.ts';
+import type { Board } from '../../store/board.ts';
+import type { Checkout } from '../../store/checkout.ts';
+import { exclusively } from '../../store/commit.ts';
+import { gitIfAble } from '../../store/git.ts';
+import { BRIEF_LIMIT, MOST_IN_A_BRIEF, quoted } from '../../views/brief.ts';
+import { handoverText } from '../../views/handover.ts';
+import { type Handler, type Hook, log, tell } from './hook-context.ts';
+import { claimOffers, hasBriefsLeft, type Offer, unaskedBrief } from './unasked-brief.ts';
+
+const MOST_CHANGED_FILES = 100;
+const MOST_NAMED = 3;
+const GIT_TIMEOUT_MS = 2000;
+/** Older interruptions are pointed out only while they hold a claim. */
+const RECENT_MS = 2 * DAY_MS;
+/** The rest of the limit is kept for memory. */
+const STATUS_LIMIT = 850;
+
+async function changedFiles(checkout: Checkout): Promise<string[]> {
+  const status = await gitIfAble(checkout, ['status', '--porcelain', '-z', '--no-renames', '--', '.'], {
+    timeout: GIT_TIMEOUT_MS,
+  });
+  const start = 3 + (checkout.git?.prefix.length ?? 0);
+  return (status ?? '')
+    .split('\0', MOST_CHANGED_FILES)
+    .filter(Boolean)
+    .map((line) => line.slice(start));
+}
+
+function named(label: string, entries: readonly Entry[]): string[] {
+  const titles = entries.slice(0, MOST_NAMED).map(({ id, title }) => `${id} ${quoted(title, 50)}`);
+  return entries.length > 0
+    ? [`${label}: ${someOf([...titles, ...entries.slice(MOST_NAMED).map(({ id }) => id)], MOST_NAMED)}.`]
+    : [];
+}
+
+function interruptions({ call: { checkout }, event }: Hook): string[] {
+  const rows = listSessions(checkout, Date.now() - RECENT_MS).sessions.filter(
+    ({ state, worktree, session_id }) =>
+      state === 'interrupted' && worktree === checkout.root && session_id !== event.session,
+  );
+  const told = rows.map(
+    ({ session_id, entry, step }) => `${quoted(session_id, 60)} (${[entry, step].filter(Boolean).join(', ')})`,
+  );
+  return rows.length > 0 ? [`Interrupted here: session ${someOf(told, 2)}. The resume-session skill picks it up.`] : [];
+}
+
+/** Most urgent first, since the last lines are dropped when there is no room. */
+function statusLines(hook: Hook, boards: readonly Board[]): string[] {
+  const duplicates = boards.flatMap((board) => [...board.duplicates.keys()]);
+  const broken = boards.flatMap((board) => board.broken).length;
+  const open = boards.flatMap((board) => board.entries).filter((entry) => !isResolved(entry));
+  const waiting = boards.flatMap(waitingFindings).length;
+  const unread = countUnreadTurns(hook.call.checkout);
+  const inbox = [
+    ...(waiting > 0 ? [plural(waiting, 'finding')] : []),
+    ...(unread > 0 ? [plural(unread, 'unread turn')] : []),
+  ];
+  return [
+    ...(duplicates.length > 0
+      ? [
+          `Duplicate ids: ${someOf(duplicates, MOST_NAMED)}. Writes to them are refused until "doctor --fix" (/board-rebuild) renumbers one.`,
+        ]
+      : []),
+    ...interruptions(hook),
+    ...named(
+      'In progress',
+      open.filter(({ status, needs }) => status === 'in_progress' && needs !== 'resolved'),
+    ),
+    ...(inbox.length > 0 ? [`Waiting for promotion: ${inbox.join(' and ')}.`] : []),
+    ...(broken > 0 ? [`${plural(broken, 'record')} cannot be read. "doctor" (/board-rebuild) says why.`] : []),
+    ...named(
+      'Validated and not closed',
+      open.filter(({ needs }) => needs === 'resolved'),
+    ),
+  ];
+}
+
+function offersFor(board: Board, paths: readonly string[]): Offer[] {
+  const entries = board.entries.filter(({ status }) => status === 'in_progress').slice(0, 10);
+  const changed = new Set(paths);
+  const earlier =
+    paths.length > 0
+      ? board.entries.filter(
+          (entry) => entry.status !== 'in_progress' && pathsOf(entry).some((path) => changed.has(path)),
+        )
+      : [];
+  const incidents = earlier
+    .slice(-MOST_IN_A_BRIEF)
+    .reverse()
+    .map((entry): Offer => {
+      const { body, ...facts } = factsOfRecord(board, entry);
+      return {
+        project: board.project,
+        item: {
+          ...facts,
+          files: facts.files.filter((path) => changed.has(path)),
+          excerpt: '',
+          why: '',
+          strength: 'weak',
+        },
+      };
+    });
+  return [...claimOffers(board, { task: '', paths, entries }, () => true), ...incidents];
+}
+
+async function handedOver({ call: { checkout }, event }: Hook): Promise<string | undefined> {
+  if (!hasWaitingHandover(checkout)) return undefined;
+  const handover = await exclusively(checkout, () => takeWaitingHandover(checkout, event.session));
+  return handover && handoverText(handover);
+}
+
+export const onSessionStart: Handler = async (hook) => {
+  const { call, event } = hook;
+  if (hook.modes.isPaused) return tell(hook, `Engineering Board: ${pauseNotice(hook.modes)}`);
+  const changed = changedFiles(call.checkout);
+  const handover = await handedOver(hook).catch(log);
+  if (handover) return tell(hook, handover);
+  await Promise.resolve()
+    .then(() => expireSessions(call.checkout))
+    .catch(log);
+
+  const boards = await call.boards(undefined);
+  const mode = modeOf(readModes(call.checkout), event.session);
+  const lines = statusLines(hook, boards);
+  let status =
+    lines.length > 0 || mode.mode !== 'passive'
+      ? `Engineering Board: ${modeName(mode)} mode, session_id ${quoted(event.session, 200)}.`
+      : '';
+  for (const line of lines) if (status.length + line.length < STATUS_LIMIT) status += `\n${line}`;
+
+  // Compaction drops what the agent was told, so it is told again.
+  const repeat = event.cause === 'compact';
+  const paths = await changed;
+  const offers = repeat || hasBriefsLeft(hook) ? boards.flatMap((board) => offersFor(board, paths)) : [];
+  return tell(
+    hook,
+    status,
+    unaskedBrief(hook, 'what is known about the work in hand.', offers, {
+      limit: BRIEF_LIMIT - status.length - 1,
+      repeat,
+    }),
+  );
+};

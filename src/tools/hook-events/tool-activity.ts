@@ -1,0 +1,55 @@
+import { stripVTControlCharacters } from 'node:util';
+import { unique } from '../../records/collections.ts';
+import { linesOf } from '../../records/text.ts';
+import type { Hook } from './hook-context.ts';
+import { isFile, pathWords, toolPath } from './mentions.ts';
+
+/** What a tool call did, as far as memory cares. */
+export interface Activity {
+  read: string[];
+  edited: string[];
+  /** The lines of a failed command's output that say what went wrong. Undefined when nothing failed. */
+  errors?: string[];
+}
+
+const PATCH_HEADER = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+const READER = /^\s*(?:cat|sed|head|tail|nl|less|bat|type|Get-Content|rg|grep|git (?:show|diff|log|grep|blame))\s/;
+const ERROR_LINE =
+  /(?:Error|Exception)\b|\b(?:error|fatal|panic(?:ked)?)\b|\b(?:ERR(?:OR)?|FAIL(?:ED|URE)?|FATAL|Traceback)\b|(?<!\b0 )\bfailed\b|not ok |Segmentation fault|错误|失败|异常|エラー|失敗/;
+const MOST_ERROR_LINES = 4;
+const MOST_OUTPUT = 20_000;
+const MOST_FILES = 100;
+
+function errorLines(output: string, hasFailed: boolean): string[] | undefined {
+  const ends =
+    output.length > MOST_OUTPUT ? `${output.slice(0, MOST_OUTPUT / 2)}\n${output.slice(-MOST_OUTPUT / 2)}` : output;
+  const lines = unique(linesOf(stripVTControlCharacters(ends)).map((line) => line.trim())).filter(
+    (line) => line && line.length < 2000 && !/^Exit code/.test(line),
+  );
+  const errors = lines.filter((line) => ERROR_LINE.test(line));
+  // Codex reports no exit code, so there only the wording shows a failure.
+  if (!hasFailed && errors.length === 0) return undefined;
+  const half = MOST_ERROR_LINES / 2;
+  return unique([
+    ...errors.slice(0, half),
+    ...errors.slice(-half),
+    ...(hasFailed ? lines.slice(errors.length > 0 ? -1 : -MOST_ERROR_LINES) : []),
+  ]);
+}
+
+export function activityOf(hook: Hook): Activity {
+  const { name, tool, filePath, command, output, isInterrupt } = hook.event;
+  const inRepository = (paths: string[]): string[] =>
+    unique(paths.slice(0, MOST_FILES).flatMap((path) => toolPath(hook, path.trim()) ?? []));
+  const hasFailed = name === 'PostToolUseFailure';
+  if (tool === 'Bash') {
+    const isReading = READER.test(command);
+    const read = isReading && !hasFailed ? inRepository(pathWords(command)).filter((path) => isFile(hook, path)) : [];
+    return { read, edited: [], errors: isInterrupt || isReading ? undefined : errorLines(output, hasFailed) };
+  }
+  if (hasFailed) return { read: [], edited: [] };
+  if (tool === 'apply_patch')
+    return { read: [], edited: inRepository([...command.matchAll(PATCH_HEADER)].map(([, path = '']) => path)) };
+  const paths = filePath ? inRepository([filePath]) : [];
+  return /Edit|Write/.test(tool) ? { read: [], edited: paths } : { read: paths, edited: [] };
+}

@@ -1,0 +1,79 @@
+import { incidentSources } from '../../board/context.ts';
+import { findIncidents, type Incident } from '../../memory/incidents.ts';
+import { describeMatch, type Match, matchMemories, type RecallQuery } from '../../memory/recall.ts';
+import { idsOf } from '../../records/ids.ts';
+import type { Board } from '../../store/board.ts';
+import { type BriefItem, briefOf, isIncident, MOST_IN_A_BRIEF } from '../../views/brief.ts';
+import { type Hook, journal } from './hook-context.ts';
+
+const MOST_BRIEFS = 10;
+/** Subagents cannot use up the main agent's share. */
+const MOST_SUBAGENT_BRIEFS = 5;
+const NAMED_IN_A_BRIEF = 3;
+
+export interface Offer {
+  project: string;
+  item: BriefItem;
+}
+
+export function hasBriefsLeft({ event, modes, state: { briefs } }: Hook): boolean {
+  if (modes.isPaused || (event.agent && briefs.subagents >= MOST_SUBAGENT_BRIEFS)) return false;
+  return briefs.main + briefs.subagents < MOST_BRIEFS;
+}
+
+export function wasShown({ event, state }: Hook, key: string): boolean {
+  return state.shown.has(`${event.agent ?? ''} ${key}`);
+}
+
+/** Confirmed and rejected causes and learnings: what is worth a word on the strength of a path alone. */
+export function isSettled({ memory }: Match): boolean {
+  return memory.kind === 'learning' || ['confirmed', 'rejected'].includes(memory.status);
+}
+
+/** The hypotheses and learnings that match and pass `keep`. One that was split or merged lives on in others. */
+export function claimOffers(
+  board: Board,
+  query: Omit<RecallQuery, 'claimsOnly'>,
+  keep: (match: Match) => boolean,
+): Offer[] {
+  return matchMemories(board, { ...query, claimsOnly: true })
+    .filter((match) => keep(match) && !['split', 'merged'].includes(match.memory.status))
+    .slice(0, MOST_IN_A_BRIEF)
+    .map((match) => ({ project: board.project, item: describeMatch(board, match) }));
+}
+
+export async function strongIncidents(board: Board, texts: readonly string[]): Promise<Incident[]> {
+  const { sources } = await incidentSources(board, { wait: false });
+  return texts
+    .flatMap((text) => findIncidents(sources, { text, files: [] }, MOST_IN_A_BRIEF))
+    .filter(({ strength }) => strength === 'strong');
+}
+
+/** A brief of the offers that this agent has not seen, recorded so that it is not told twice. */
+export function unaskedBrief(
+  hook: Hook,
+  lead: string,
+  offers: readonly Offer[],
+  options: { limit?: number; repeat?: boolean } = {},
+): string {
+  const named = new Set<string>();
+  const keysOf = ({ project, item }: Offer): string[] =>
+    [item.id, ...(isIncident(item) ? [] : idsOf(item.earlier.slice(0, NAMED_IN_A_BRIEF)))].map((id) =>
+      isIncident(item) && item.kind === 'commit' ? id : `${project}/${id}`,
+    );
+  const fresh = offers.filter((offer) => {
+    const keys = keysOf(offer);
+    const isNew = !named.has(keys[0] ?? '') && (options.repeat || !wasShown(hook, keys[0] ?? ''));
+    if (isNew) for (const key of keys) named.add(key);
+    return isNew;
+  });
+  const chosen = fresh.slice(0, MOST_IN_A_BRIEF);
+  const brief = briefOf(
+    lead,
+    chosen.map(({ item }) => item),
+    options.limit,
+  );
+  const told = chosen.filter(({ item }) => brief.includes(item.id.slice(0, 12)));
+  if (brief) journal(hook, { type: 'shown', ids: told.flatMap(keysOf), agent: hook.event.agent, isBrief: true });
+  return brief;
+}

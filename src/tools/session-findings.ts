@@ -1,0 +1,75 @@
+import { captureFindings, type NewFinding } from '../board/capture.ts';
+import { boardsFor, noBoard, routePath } from '../board/select-board.ts';
+import { ifAny, indexBy } from '../records/collections.ts';
+import { clip } from '../records/text.ts';
+import { record } from '../sessions/journal.ts';
+import { isCaptured, markRead, turnQuoted, turnsOfBatch } from '../sessions/turns.ts';
+import type { Result } from '../store/plans.ts';
+import type { Call } from './call.ts';
+
+export interface QuotedFinding {
+  kind: string;
+  title: string;
+  quote: string;
+  files?: string[];
+  pattern?: string[];
+  priority?: string;
+}
+
+/** Puts a session's findings in the inbox of the board that each one's path routes to, or else of the first. Gives how many were new. */
+export async function captureQuoted(call: Call, session: string, quoted: readonly QuotedFinding[]): Promise<number> {
+  const { boards, problems } = boardsFor(call.checkout, undefined);
+  const [first] = boards;
+  if (!first) throw noBoard(call.checkout, problems);
+  const findings = quoted.map(
+    ({ kind, title, quote, files = [], pattern = [], priority }): NewFinding => ({
+      type: kind,
+      title,
+      evidence: quote,
+      files,
+      patterns: pattern,
+      priority,
+      session,
+    }),
+  );
+  let added = 0;
+  for (const [ref, routed] of indexBy(findings, ({ files }) => [routePath(boards, files[0] ?? '') ?? first])) {
+    const captured = await call.write(ref, (draft) => captureFindings(draft, routed), { recheck: () => false });
+    added += captured.filter(({ isNew }) => isNew).length;
+  }
+  record(call.checkout, session, { type: 'captured', quotes: quoted.map(({ quote }) => quote) });
+  return added;
+}
+
+/** Takes what an extractor found in a batch. A finding counts only when its quote is in the journal. */
+export async function takeExtracted(call: Call, batch: string, findings: readonly QuotedFinding[]): Promise<Result> {
+  const turns = turnsOfBatch(call.checkout, batch);
+  const placed = findings.map((finding) => ({ finding, turn: turnQuoted(turns, finding.quote) }));
+  const fresh = indexBy(placed, ({ finding, turn }) =>
+    turn && !isCaptured(turn, finding.quote) ? [turn.session] : [],
+  );
+  let captured = 0;
+  for (const [session, rows] of fresh)
+    captured += await captureQuoted(
+      call,
+      session,
+      rows.map(({ finding }) => finding),
+    );
+  markRead(call.checkout, turns);
+  const rejected = placed.flatMap(({ finding, turn }) =>
+    turn
+      ? []
+      : [
+          {
+            title: clip(finding.title, 120),
+            reason: 'Its quote is not in these turns. Send it again with the exact words, and the same batch.',
+          },
+        ],
+  );
+  return {
+    captured,
+    already_captured: findings.length - captured - rejected.length,
+    rejected: ifAny(rejected),
+    turns_read: turns.length,
+  };
+}
