@@ -2,6 +2,7 @@ const PATH_LIKE = /[\p{L}\p{N}\p{M}_.@+/\\-]{1,1000}/gu;
 const TEST_AFFIX = /^(?:tests?|spec)[_-]|[_-](?:tests?|spec)$|(?<=[a-z\d])(?:Tests?|Spec)$|^Test(?=[A-Z])/;
 // In a sentence without spaces a path runs straight into the words around it.
 const ASCII_PATH_LIKE = /[\w.@+/\\-]{1,1000}/g;
+const DEEPEST_FOLDER = 16;
 const HAS_FOLDER_OR_EXTENSION = /[/\\][^/\\]|\.[a-z]/i;
 
 /** Forward slashes, with no leading `./` and no trailing slash. */
@@ -23,9 +24,8 @@ export function familyOf(path: string): string {
 }
 
 export function foldersOf(path: string): string[] {
-  const folders: string[] = [];
-  for (let end = path.indexOf('/', 1); end > 0; end = path.indexOf('/', end + 1)) folders.push(path.slice(0, end));
-  return folders;
+  const names = path.split('/', DEEPEST_FOLDER + 1).slice(0, -1);
+  return names.map((_, index) => names.slice(0, index + 1).join('/'));
 }
 
 /** Whatever in a text could be a path: full, partial or absolute, also inside a stack frame or before `:line`. */

@@ -10,7 +10,7 @@ const HANGUL = /\p{sc=Hangul}/u;
  * stands in for the statistics that a small board lacks.
  */
 export function priorSurprise(term: string): number {
-  if (term.charCodeAt(0) < 0x80 || !isUnspaced(term)) return Math.min(0.75 * term.length, 7);
+  if (!isUnspaced(term)) return Math.min(0.75 * term.length, 7);
   let sum = 0;
   for (const character of term) sum += surpriseOfCharacter(character);
   return sum;

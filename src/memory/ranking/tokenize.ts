@@ -36,7 +36,7 @@ export function splitWords(text: string): string[] {
 }
 
 export function isUnspaced(text: string): boolean {
-  return UNSPACED_CHARACTER.test(text);
+  return NON_ASCII.test(text) && UNSPACED_CHARACTER.test(text);
 }
 
 /** The terms of one word from `splitWords`. For an identifier, the whole comes first and then its parts. */
