@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { timestamp } from '../records/dates.ts';
 import type { SessionRow } from '../sessions/in-flight.ts';
 import { table } from './terminal.ts';
 
@@ -20,7 +21,7 @@ const FULL: Columns = {
   SESSION: (row) => row.session_id,
   RUN: (row) => row.run_id,
   ...WORK,
-  'LAST ACTIVITY': (row) => row.last_activity,
+  'LAST ACTIVITY': (row) => timestamp(Date.parse(row.last_activity)),
   WORKTREE: (row) => row.worktree,
 };
 

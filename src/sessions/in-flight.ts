@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { allClaims, type Claim, LEASE_MS } from '../board/claims.ts';
 import { BoardError, explainSystemError } from '../records/board-error.ts';
 import { indexBy } from '../records/collections.ts';
-import { timestamp } from '../records/dates.ts';
 import { compareText } from '../records/ids.ts';
 import { someOf } from '../records/text.ts';
 import { type Checkout, statePath } from '../store/checkout.ts';
@@ -66,7 +65,7 @@ export function rowOf(checkout: Checkout, state: SessionState, claims: readonly 
     mode: state.loop.run ? 'run' : modeName(state.mode),
     step: stepOf(state),
     worktree: root,
-    last_activity: timestamp(last),
+    last_activity: new Date(last).toISOString(),
     process: liveness,
     host: state.host,
   };
