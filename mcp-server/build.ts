@@ -70,11 +70,16 @@ const ascii = main.replace(
   (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
 );
 const launcher = await bundle('src/cli/launch.ts', { ...forNode, banner: { js: '#!/usr/bin/env node' } });
+const forBrowser: BuildOptions = { minify: true, target: ['chrome123', 'firefox120', 'safari17.5'] };
+const pageScript = await bundle('src/views/browser/main.tsx', { ...forBrowser, format: 'iife' });
+const pageStyles = await bundle('src/views/browser/styles/page.css', forBrowser);
 const id = createHash('sha256').update(ascii).digest('hex').slice(0, BUILD_ID.length);
 
 const outputs: Record<string, string> = {
   'engineering-board.cjs': launcher.replaceAll(BUILD_ID, id),
   'dist/main.cjs': ascii.replaceAll(BUILD_ID, id),
+  'dist/page.js': pageScript,
+  'dist/page.css': pageStyles,
   'dist/LICENSES.txt': licences(),
 };
 

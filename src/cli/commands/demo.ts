@@ -1,8 +1,17 @@
 import { UsageError } from '../../records/board-error.ts';
+import { readAssets } from '../../views/page/page-html.ts';
+import { writePage } from '../../views/page/write-page.ts';
 import { type Command, EXIT, type Invocation, type Output } from '../command.ts';
 import { cleanRun, newRun, type Run, runNamed, sealRun } from '../demo/run-folder.ts';
 import { FINDINGS, FOURTH_INCIDENT } from '../demo/samples.ts';
-import { briefForFourthIncident, clusterOf, hypothesisOf, promoteSamples, proposeSample } from '../demo/story.ts';
+import {
+  boardOf,
+  briefForFourthIncident,
+  clusterOf,
+  hypothesisOf,
+  promoteSamples,
+  proposeSample,
+} from '../demo/story.ts';
 import { renderInsights } from '../renderers.ts';
 import { ownCommand, paragraphs } from '../terminal.ts';
 
@@ -29,6 +38,7 @@ async function finish(invocation: Invocation, run: Run): Promise<Output> {
   const { text, cluster } = await opening(run);
   const hypothesis = await hypothesisOf(run);
   const brief = await briefForFourthIncident(run);
+  const page = writePage(await boardOf(run), readAssets(invocation.launch.executable));
   sealRun(run);
   const cleanup = commandOn(invocation, '--clean', run);
   const claim = [
@@ -38,11 +48,12 @@ async function finish(invocation: Invocation, run: Run): Promise<Output> {
     `Falsifier: ${hypothesis?.falsifier}`,
   ];
   return {
-    result: { status: 'complete', run_id: run.id, run_dir: run.dir, cluster, hypothesis, brief, cleanup },
+    result: { status: 'complete', run_id: run.id, run_dir: run.dir, cluster, hypothesis, brief, page, cleanup },
     text: paragraphs(
       text,
       `3. A root cause was proposed. Only evidence can confirm it:\n${indented(claim.join('\n'))}`,
       `4. A fourth incident arrives: "${FOURTH_INCIDENT.task}"\n   Before it picks a fix, the agent is told:\n${indented(brief)}`,
+      `5. See it drawn. Open this page in a browser:\n${indented(page)}`,
       `The run is in ${run.dir}\nRemove it with:\n  ${cleanup}`,
     ),
   };

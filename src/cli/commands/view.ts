@@ -1,8 +1,74 @@
-import { BoardError } from '../../records/board-error.ts';
-import type { Command } from '../command.ts';
+import { boardsFor, noBoard, selectBoard } from '../../board/select-board.ts';
+import { UsageError } from '../../records/board-error.ts';
+import { plural } from '../../records/text.ts';
+import type { BoardRef } from '../../store/boards.ts';
+import { type PageAssets, readAssets } from '../../views/page/page-html.ts';
+import { offlinePage, writePage } from '../../views/page/write-page.ts';
+import type { Command, Invocation, Output } from '../command.ts';
+import { followBoard, settledBoard } from '../view/follow-board.ts';
+import { linkPrefixFor } from '../view/link-base.ts';
+
+function checkUsage({ flags, words }: Invocation): void {
+  if (words.length + Number(flags.project !== undefined) > 1) throw new UsageError('Name one project at most.');
+  if (flags.stdout && (flags.serve || flags.json)) throw new UsageError('--stdout cannot go with --serve or --json.');
+  if (flags.port === undefined) return;
+  if (!flags.serve) throw new UsageError('--port goes with --serve.');
+  if (!/^\d+$/.test(String(flags.port)) || Number(flags.port) > 65_535) {
+    throw new UsageError(`--port must be a number up to 65535, not ${JSON.stringify(flags.port)}.`);
+  }
+}
+
+function linkPrefix({ flags }: Invocation, ref: BoardRef): string | undefined {
+  return linkPrefixFor((flags['link-base'] as string | undefined) ?? process.env.EB_VIEW_LINK_BASE, ref.path);
+}
+
+async function writePages(invocation: Invocation, project: string | undefined, assets: PageAssets): Promise<Output> {
+  const checkout = invocation.checkout();
+  const { boards, problems } = boardsFor(checkout, project);
+  if (boards.length === 0) throw noBoard(checkout, problems);
+  const pages: { project: string; path: string }[] = [];
+  const warnings = [...problems];
+  for (const ref of boards) {
+    const board = await settledBoard(ref);
+    pages.push({ project: ref.project, path: writePage(board, assets, linkPrefix(invocation, ref)) });
+    if (board.broken.length > 0) {
+      warnings.push(`${plural(board.broken.length, 'file')} of ${ref.project} could not be read. The page says why.`);
+    }
+  }
+  return { result: { pages, warnings }, text: [...pages.map(({ path }) => `Wrote ${path}`), ...warnings].join('\n') };
+}
+
+async function serve(invocation: Invocation, ref: BoardRef, assets: PageAssets): Promise<Output> {
+  const { servePage } = await import('../view/serve.ts');
+  const url = await servePage(
+    followBoard(ref, linkPrefix(invocation, ref)),
+    assets,
+    Number(invocation.flags.port ?? 0),
+  );
+  return { result: { project: ref.project, url }, text: `${ref.project} is at ${url}\nPress Ctrl+C to stop.` };
+}
 
 export const view: Command = {
-  description: 'Not built yet.',
-  flags: {},
-  run: () => Promise.reject(new BoardError('view is not built yet.')),
+  words: '[project]',
+  description: "Writes board.html in each project's folder: one page that needs no network.",
+  flags: {
+    project: { type: 'string', help: 'Only this project' },
+    stdout: { type: 'boolean', help: 'Print the page, and write no file' },
+    'link-base': { type: 'string', help: "Link records under this web address of the repository's files" },
+    serve: { type: 'boolean', help: 'Serve it on 127.0.0.1, following the files, with claims, sessions and the inbox' },
+    port: { type: 'string', help: 'The port to serve on. Default: any free one' },
+  },
+  run: async (invocation) => {
+    checkUsage(invocation);
+    const { flags, words, launch } = invocation;
+    const project = words[0] ?? (flags.project as string | undefined);
+    const assets = readAssets(launch.executable);
+    if (!flags.stdout && !flags.serve) return writePages(invocation, project, assets);
+    const ref = await selectBoard(invocation.checkout(), { project });
+    if (flags.serve) return serve(invocation, ref, assets);
+    const html = offlinePage(await settledBoard(ref), assets, linkPrefix(invocation, ref));
+    // Printed as it is, since the page's policy pins its script's bytes. A reader such as `head` may leave early.
+    process.stdout.on('error', () => undefined).write(html);
+    return undefined;
+  },
 };

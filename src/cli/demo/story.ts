@@ -1,6 +1,7 @@
 import type { Context } from '../../board/context.ts';
 import type { Insights } from '../../board/insights.ts';
 import { selectBoard } from '../../board/select-board.ts';
+import type { Board } from '../../store/board.ts';
 import { openCheckout } from '../../store/checkout.ts';
 import { loadBoard } from '../../store/scan.ts';
 import { briefOf } from '../../views/brief.ts';
@@ -28,8 +29,12 @@ export async function proposeSample(run: Run): Promise<void> {
   await applyTool(run.dir, 'board_hypotheses', { action: 'propose', cluster_fingerprint, ...SAMPLE_HYPOTHESIS });
 }
 
-export async function hypothesisOf({ dir }: Run) {
-  const [hypothesis] = (await loadBoard(await selectBoard(openCheckout(dir), {}))).hypotheses;
+export async function boardOf({ dir }: Run): Promise<Board> {
+  return loadBoard(await selectBoard(openCheckout(dir), {}));
+}
+
+export async function hypothesisOf(run: Run) {
+  const [hypothesis] = (await boardOf(run)).hypotheses;
   if (!hypothesis) return undefined;
   const { id, status, title, file, content } = hypothesis;
   return {

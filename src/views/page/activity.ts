@@ -1,0 +1,26 @@
+import { liveClaims } from '../../board/claims.ts';
+import { readInbox } from '../../board/inbox.ts';
+import { maskDeep } from '../../records/secrets.ts';
+import { clip } from '../../records/text.ts';
+import { listSessions } from '../../sessions/in-flight.ts';
+import type { Board } from '../../store/board.ts';
+import { repoPath } from '../../store/boards.ts';
+import type { Activity } from './model.ts';
+
+export async function activityOf(board: Board): Promise<Activity> {
+  const { sessions, unreadable } = listSessions(board.ref.checkout);
+  const { items, problems } = readInbox(board);
+  const activity: Activity = {
+    claims: liveClaims(board.ref).map(({ entry, session, root }) => ({ entry, session, worktree: root })),
+    sessions: sessions.map(({ session_id: id, state, mode, entry, worktree, last_activity: lastActive }) => {
+      return { id, state, mode, entry, worktree, lastActive };
+    }),
+    inbox: items
+      .filter(({ handled }) => !handled)
+      .map(({ finding: { id, type, title, files, evidence } }) => ({ id, type, title, files, evidence })),
+    trouble: [],
+    notices: [...unreadable, ...[...problems].map(([file, cause]) => `${repoPath(board.ref, file)}: ${cause}`)],
+  };
+  const masked = maskDeep(activity).value;
+  return { ...masked, inbox: masked.inbox.map((finding) => ({ ...finding, evidence: clip(finding.evidence, 400) })) };
+}

@@ -1,0 +1,100 @@
+import { deflateSync } from 'node:zlib';
+import { problemLine, readingProblems } from '../../board/doctor.ts';
+import { requireCluster } from '../../memory/clusters.ts';
+import { hypothesesByCluster } from '../../memory/hypotheses.ts';
+import { valueReport } from '../../memory/learning-standing.ts';
+import { identitiesOfLearning } from '../../memory/patterns.ts';
+import { rankedClusters, SCORE_PARTS } from '../../memory/rank-clusters.ts';
+import { messageOf } from '../../records/board-error.ts';
+import { indexBy } from '../../records/collections.ts';
+import { locateFrontmatter } from '../../records/frontmatter-fields.ts';
+import { type BoardRecord, frontmatterOf } from '../../records/record.ts';
+import { maskDeep, maskSecrets } from '../../records/secrets.ts';
+import type { Board } from '../../store/board.ts';
+import { repoPath } from '../../store/boards.ts';
+import { archivedDates } from './archived-dates.ts';
+import type { PageBoard, PageCluster, RecordText } from './model.ts';
+import { pageLinks } from './page-links.ts';
+import { keyOf, pageRecords } from './page-records.ts';
+
+type Part = keyof typeof SCORE_PARTS;
+
+const PART_NAMES: Record<Part, string> = {
+  recurrence: 'Recurrence',
+  domain_diversity: 'Spread',
+  severity: 'Severity',
+  relative_recency: 'Recency',
+  evidence_quality: 'Evidence',
+};
+
+/** Fields that the panel's heading shows, or that only the program reads. */
+const UNLISTED_FIELD = /^(?:id|type|title|label|status|promoted_from)$|_(?:fingerprint|digests?)$/;
+
+function pageClusters(board: Board): PageCluster[] {
+  const keys = (records: readonly BoardRecord[] = []): string[] => records.map((record) => keyOf(board, record));
+  const learnings = indexBy(board.learnings, (learning) => identitiesOfLearning(board, learning));
+  return rankedClusters(board).map(({ fingerprint, title, score, components, identities, members, domains }) => ({
+    ...{ key: fingerprint, title, score, domains, pattern: identities[0], members: keys(members) },
+    parts: (Object.keys(PART_NAMES) as Part[]).map((part) => ({
+      name: PART_NAMES[part],
+      points: components[part],
+      most: SCORE_PARTS[part],
+    })),
+    hypotheses: keys(hypothesesByCluster(board).get(requireCluster(board, fingerprint))),
+    learnings: keys(identities.flatMap((identity) => learnings.get(identity) ?? [])),
+  }));
+}
+
+function pageValue(board: Board): PageBoard['value'] {
+  const report = valueReport(board);
+  return [
+    { label: 'Hypotheses tested by a fix', count: report.hypotheses_with_structured_outcomes },
+    { label: 'Fixes that held across domains', count: report.confirmed_systemic_fixes },
+    { label: 'Fixes that used a recalled memory', count: report.useful_resurfacing_events },
+    ...Object.entries(report.learning_outcomes).map(([outcome, count]) => ({ label: `Learnings ${outcome}`, count })),
+  ];
+}
+
+function fieldsOf(record: BoardRecord): RecordText['fields'] {
+  const shown = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
+  return Object.entries(frontmatterOf(record))
+    .filter(([name]) => !UNLISTED_FIELD.test(name))
+    .map(([name, value]) => [name, [value].flat().map(shown).join(', ')]);
+}
+
+/** A page gets passed around, and a record that was typed by hand has not been through the mask. */
+function readTexts(board: Board): { texts: [string, RecordText][]; notices: string[]; hasSecret: boolean } {
+  const notices: string[] = [];
+  let hasSecret = false;
+  const texts = board.records.map((record): [string, RecordText] => {
+    const shown = { file: record.file, fields: fieldsOf(record), body: '' };
+    try {
+      const text = board.read(record);
+      shown.body = text.slice(locateFrontmatter(text).bodyStart).replace(/\r\n?/g, '\n');
+      if (maskSecrets(text) === text) return [keyOf(board, record), shown];
+    } catch (error) {
+      // It changed or went away after the scan.
+      notices.push(`${repoPath(board.ref, record.file)}: ${messageOf(error)}`);
+    }
+    hasSecret = true;
+    const fields = shown.fields.map(([name, value]): [string, string] => {
+      // Some secrets are known only by the name before them.
+      return [name, maskSecrets(`${name}: ${value}`).slice(name.length + 2)];
+    });
+    return maskDeep<[string, RecordText]>([keyOf(board, record), { ...shown, fields }]).value;
+  });
+  return { texts, notices, hasSecret };
+}
+
+/** Everything that the page shows of a board. It depends on the records alone. */
+export function pageBoard(board: Board, linkPrefix: string | undefined): PageBoard {
+  const { texts, notices, hasSecret } = readTexts(board);
+  const records = pageRecords(board, archivedDates(board, notices));
+  const index = { records, links: pageLinks(board), clusters: pageClusters(board) };
+  return {
+    ...{ project: board.project, folder: board.ref.path, linkPrefix, value: pageValue(board) },
+    ...(hasSecret ? maskDeep(index).value : index),
+    notices: [...readingProblems(board).map(problemLine), ...notices].map(maskSecrets),
+    texts: deflateSync(JSON.stringify(texts), { level: 3 }).toString('base64'),
+  };
+}

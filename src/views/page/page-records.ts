@@ -1,0 +1,67 @@
+import { openBlockers } from '../../board/readiness.ts';
+import { domainOfEntry } from '../../memory/clusters.ts';
+import { rejectionOf, staleReason } from '../../memory/hypotheses.ts';
+import { entriesByIdentity, isRegistered, labelOf } from '../../memory/patterns.ts';
+import { ifAny } from '../../records/collections.ts';
+import { parseDate } from '../../records/dates.ts';
+import {
+  type BoardRecord,
+  discoveredTime,
+  type Entry,
+  isEntry,
+  isFixed,
+  isResolved,
+  pathsOf,
+  stateOf,
+  titleOf,
+} from '../../records/record.ts';
+import type { Board } from '../../store/board.ts';
+import type { Lane, PageRecord } from './model.ts';
+
+export function keyOf(board: Board, record: BoardRecord): string {
+  return board.find(record.id) === record ? record.id : record.file;
+}
+
+function laneOf(entry: Entry): Lane {
+  if (entry.type === 'question' || entry.type === 'observation') return entry.type;
+  if (isResolved(entry)) return 'done';
+  if (entry.needs === 'review') return 'review';
+  return entry.needs === 'validate' || entry.needs === 'resolved' ? 'validate' : 'todo';
+}
+
+function particularsOf(board: Board, record: BoardRecord, archived: Map<string, string>): Partial<PageRecord> {
+  if (isEntry(record)) {
+    return {
+      lane: laneOf(record),
+      priority: record.priority,
+      domain: domainOfEntry(record) || undefined,
+      affects: pathsOf(record)[0],
+      discovered: discoveredTime(record) ? record.discovered : undefined,
+      isFixed: isFixed(record) || undefined,
+      fixedOn: isFixed(record) ? parseDate(record.resolved ?? archived.get(record.id) ?? '') : undefined,
+      isRecurrence: record.recurrence_of.length > 0 || undefined,
+      waitsFor: isResolved(record) ? undefined : ifAny(openBlockers(board, record)),
+    };
+  }
+  if (record.type === 'hypothesis') {
+    const rejectedBecause = rejectionOf(record)?.reason;
+    const stale = rejectedBecause === undefined ? staleReason(board, record) : undefined;
+    return { hypothesis: { ...record.content, confidence: record.confidence, stale, rejectedBecause } };
+  }
+  if (record.type === 'pattern') return { state: record.status ?? 'active' };
+  const { content, confidence, confidence_basis: basis, outcome_status = 'untested', derived_from: sources } = record;
+  return { learning: { takeaway: content.takeaway, confidence, basis, outcome: outcome_status, sources } };
+}
+
+/** Every record, and a stand-in for each label that entries use and no pattern owns. */
+export function pageRecords(board: Board, archived: Map<string, string>): PageRecord[] {
+  const labels = [...entriesByIdentity(board).keys()].filter((identity) => !isRegistered(identity));
+  return [
+    ...board.records.map((record) => ({
+      ...{ key: keyOf(board, record), id: record.id, type: record.type },
+      ...{ title: titleOf(record), state: stateOf(record) },
+      ...particularsOf(board, record, archived),
+    })),
+    ...labels.map((key): PageRecord => ({ key, id: '', type: 'pattern', title: labelOf(board, key), state: 'label' })),
+  ];
+}

@@ -1,0 +1,3 @@
+export function urlPath(path: string): string {
+  return path.split('/').map(encodeURIComponent).join('/');
+}
