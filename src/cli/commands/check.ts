@@ -1,8 +1,31 @@
-import { BoardError } from '../../records/board-error.ts';
-import type { Command } from '../command.ts';
+import { type CheckReport, checkChange } from '../../board/check/check-change.ts';
+import { UsageError } from '../../records/board-error.ts';
+import { settle } from '../../store/commit.ts';
+import { checkMarkdown, checkText } from '../../views/check-report.ts';
+import { type Command, EXIT } from '../command.ts';
+
+const FORMATS = new Map<unknown, (report: CheckReport) => string | Promise<string>>([
+  ['text', checkText],
+  ['json', (report) => JSON.stringify(report)],
+  ['markdown', checkMarkdown],
+]);
 
 export const check: Command = {
-  description: 'Not built yet.',
-  flags: {},
-  run: () => Promise.reject(new BoardError('check is not built yet.')),
+  description:
+    'Reviews the branch, with its uncommitted work, against memory. Exits with 1 when the board is invalid or reuses an id of the base, and never for what memory says.',
+  flags: {
+    base: { type: 'string', help: 'The branch or commit that the change will be merged into (required)' },
+    format: { type: 'string', help: 'text (default), json or markdown' },
+    project: { type: 'string', help: 'Only this board' },
+  },
+  run: async ({ checkout: open, flags: { base, format = 'text', project } }) => {
+    if (typeof base !== 'string' || !base)
+      throw new UsageError('Pass --base, as in "engineering-board check --base main".');
+    const render = FORMATS.get(format);
+    if (!render) throw new UsageError(`--format is ${JSON.stringify(format)}. Use text, json or markdown.`);
+    const checkout = open();
+    await settle(checkout);
+    const report = await checkChange(checkout, base, project as string | undefined);
+    return { result: report, text: await render(report), exitCode: report.ok ? EXIT.ok : EXIT.failed };
+  },
 };

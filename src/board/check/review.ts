@@ -1,0 +1,116 @@
+import { rejectionOf } from '../../memory/hypotheses.ts';
+import { claimIndex, type Memory } from '../../memory/memories.ts';
+import { entriesByIdentity, type Identity, labelOf, patternsNamedIn } from '../../memory/patterns.ts';
+import { describeMatch, type Match, matchMemories, type RecalledMemory } from '../../memory/recall.ts';
+import { indexBy, unique } from '../../records/collections.ts';
+import { compareText, idsOf } from '../../records/ids.ts';
+import { type Entry, type Hypothesis, pathsOf } from '../../records/record.ts';
+import type { Board } from '../../store/board.ts';
+import { repoPath } from '../../store/boards.ts';
+import type { Commit } from './change.ts';
+import { restatedRejections } from './restated.ts';
+import { existsIn, type Touched, touchedBy } from './touched.ts';
+
+/** A cause or learning, and what ties the change to it. */
+export interface Reminder extends Pick<RecalledMemory, 'id' | 'status' | 'title' | 'summary' | 'stale' | 'earlier'> {
+  project: string;
+  source: string;
+  files: string[];
+  patterns: string[];
+  commits: string[];
+  disproof?: { reason: string; evidence: string[] };
+}
+
+/** A pattern that the change touches in some places and not in others. */
+export interface Spread {
+  project: string;
+  pattern: string;
+  touched: string[];
+  untouched: { file: string; entries: string[] }[];
+}
+
+export interface Review {
+  rejected: Reminder[];
+  confirmed: Reminder[];
+  learnings: Reminder[];
+  left_alone: Spread[];
+}
+
+function spreadOf(board: Board, pattern: string, entries: readonly Entry[], touched: Touched): Spread {
+  const byPath = indexBy(entries, pathsOf);
+  return {
+    ...{ project: board.project, pattern },
+    touched: unique([...byPath.keys()].flatMap(touched)).sort(compareText),
+    untouched: [...byPath]
+      .filter(([file]) => touched(file).length === 0 && existsIn(board.ref.checkout.root, file))
+      .map(([file, struck]) => ({ file, entries: idsOf(struck) }))
+      .sort((a, b) => b.entries.length - a.entries.length || compareText(a.file, b.file)),
+  };
+}
+
+/** Recall's matches, after the rejected claims that a message says again, which need no tie to the files. */
+function withRestated(board: Board, matches: Match[], restated: ReadonlyMap<Hypothesis, string[]>): Match[] {
+  const { byMember, byIdentity } = claimIndex(board);
+  const claims = restated.size > 0 ? unique([...byMember.values(), ...byIdentity.values()].flat()) : [];
+  const first = claims.filter(({ record }) => record?.type === 'hypothesis' && restated.has(record));
+  return [
+    ...first.map((memory) => ({ memory, score: 0, signals: {} })),
+    ...matches.filter(({ memory }) => !first.includes(memory)),
+  ];
+}
+
+/** What one board remembers about these files and commit messages. */
+export function reviewChange(board: Board, files: readonly string[], commits: readonly Commit[]): Review {
+  const touched = touchedBy(board.ref.checkout.root, files);
+  const members = entriesByIdentity(board);
+  const isTouched = (entry: Entry): boolean => pathsOf(entry).some((path) => touched(path).length > 0);
+  const identities = new Set<Identity>([
+    ...[...members].filter(([, entries]) => entries.some(isTouched)).map(([identity]) => identity),
+    ...patternsNamedIn(board, commits.map(({ message }) => message).join('\n')).keys(),
+  ]);
+  const label = (identity: Identity): string => labelOf(board, identity);
+  const restated = restatedRejections(board, commits);
+  const task = [...identities].map(label).join('\n');
+  const matches = withRestated(
+    board,
+    matchMemories(board, { task, paths: files, entries: [], claimsOnly: true }),
+    restated,
+  );
+
+  const remind = (match: Match): Reminder => {
+    const { record, members: cited, identities: own } = match.memory;
+    const { id, status, title, summary, stale, earlier } = describeMatch(board, match);
+    const hypothesis = record?.type === 'hypothesis' ? record : undefined;
+    const rejection = hypothesis && rejectionOf(hypothesis);
+    const scopes = [...cited.flatMap(pathsOf), ...(record?.type === 'learning' ? record.applies_to : [])];
+    return {
+      ...{ project: board.project, id, status, title, summary, stale, earlier },
+      source: repoPath(board.ref, record?.file ?? ''),
+      files: unique(scopes.flatMap(touched)).sort(compareText),
+      patterns: own.filter((identity) => identities.has(identity)).map(label),
+      commits: (hypothesis && restated.get(hypothesis)) ?? [],
+      disproof: rejection && { reason: rejection.reason, evidence: rejection.evidence },
+    };
+  };
+  // Recall matches paths loosely, as people type them. Git's are exact, so a match must show its tie.
+  const reminders = (isWanted: (memory: Memory) => boolean): Reminder[] =>
+    matches
+      .filter(({ memory }) => isWanted(memory))
+      .map(remind)
+      .filter((reminder) => reminder.files.length + reminder.patterns.length + reminder.commits.length > 0);
+  const isConfirmed = ({ kind, status }: Memory): boolean => kind === 'hypothesis' && status === 'confirmed';
+  const causesWithoutPattern = matches
+    .map(({ memory }) => memory)
+    .filter((memory) => isConfirmed(memory) && memory.identities.length === 0 && memory.members.some(isTouched));
+  return {
+    rejected: reminders(({ kind }) => kind === 'negative_memory'),
+    confirmed: reminders(isConfirmed),
+    learnings: reminders(({ kind }) => kind === 'learning'),
+    left_alone: [
+      ...[...identities].map((identity) => spreadOf(board, label(identity), members.get(identity) ?? [], touched)),
+      ...causesWithoutPattern.map((memory) => spreadOf(board, memory.title, memory.members, touched)),
+    ]
+      .filter(({ untouched }) => untouched.length > 0)
+      .sort((a, b) => b.touched.length - a.touched.length || compareText(a.pattern, b.pattern)),
+  };
+}

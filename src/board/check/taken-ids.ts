@@ -1,0 +1,68 @@
+import { posix } from 'node:path';
+import { BoardError } from '../../records/board-error.ts';
+import { idInFileName } from '../../records/ids.ts';
+import { RECORD_FOLDERS } from '../../records/kinds.ts';
+import { type BoardRecord, isEntry, titleOf } from '../../records/record.ts';
+import { normalizeLabel } from '../../records/text.ts';
+import type { Board } from '../../store/board.ts';
+import { repoPath } from '../../store/boards.ts';
+import { git } from '../../store/git.ts';
+import { type Change, fieldsOf } from './change.ts';
+
+export interface TakenId {
+  kind: 'id_taken';
+  file: string;
+  id: string;
+  message: string;
+}
+
+/** The base's records that may hold one of `ids`, in files that this board does not have. */
+async function recordsOnlyInBase(board: Board, commit: string, ids: ReadonlySet<string>): Promise<BoardRecord[]> {
+  const { checkout, path } = board.ref;
+  const here = new Set(board.records.map(({ file }) => file));
+  const tree = ['--literal-pathspecs', 'ls-tree', '-r', '-z', '--name-only', commit, '--'];
+  const files = fieldsOf(await git(checkout, [...tree, ...RECORD_FOLDERS.map((name) => repoPath(board.ref, name))]))
+    .map((file) => posix.relative(path, file))
+    .filter((file) => {
+      const id = idInFileName(posix.basename(file));
+      return file.endsWith('.md') && !here.has(file) && (id === undefined || ids.has(id));
+    });
+  const records: BoardRecord[] = [];
+  for (const file of files) {
+    const { parseRecord } = await import('../../records/parse-record.ts');
+    const text = await git(checkout, ['cat-file', 'blob', `${commit}:./${repoPath(board.ref, file)}`]);
+    try {
+      records.push(parseRecord(text, file));
+    } catch (error) {
+      // A file that is no record holds no id.
+      if (!(error instanceof BoardError)) throw error;
+    }
+  }
+  return records;
+}
+
+const discoveredOf = (record: BoardRecord): string | undefined => (isEntry(record) ? record.discovered : undefined);
+
+/** The records that the change adds under an id which the base gives to another record. */
+export async function takenIds(board: Board, change: Change): Promise<TakenId[]> {
+  const path = (file: string): string => posix.normalize(repoPath(board.ref, file));
+  const added = board.records.filter(({ file }) => change.added.has(path(file)));
+  if (added.length === 0) return [];
+  const removed = [...change.removed].filter((file) => file.startsWith(path('')));
+  const movedIds = new Set(removed.map((file) => idInFileName(posix.basename(file))));
+  const isSame = (ours: BoardRecord, theirs: BoardRecord): boolean =>
+    normalizeLabel(titleOf(ours)) === normalizeLabel(titleOf(theirs)) ||
+    ((movedIds.has(ours.id) || change.removed.has(path(theirs.file))) && discoveredOf(ours) === discoveredOf(theirs));
+  const inBase = await recordsOnlyInBase(board, change.baseCommit, new Set(added.map(({ id }) => id)));
+  return inBase.flatMap((theirs) =>
+    board
+      .all(theirs.id)
+      .filter((ours) => change.added.has(path(ours.file)) && !isSame(ours, theirs))
+      .map(
+        ({ id, file }): TakenId => ({
+          ...{ kind: 'id_taken', id, file: path(file) },
+          message: `${change.base} already uses ${id} for ${path(theirs.file)}. Merge the base, then run "engineering-board doctor --fix" to renumber one`,
+        }),
+      ),
+  );
+}
