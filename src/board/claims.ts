@@ -18,6 +18,8 @@ interface StoredClaim {
   /** The checkout that it was taken in. */
   root: string;
   claimedAt: number;
+  /** The entry's file, which tells it from another clone's entry with the same id. */
+  file?: string;
 }
 
 /** A lease on an entry across all worktrees. Anything that its session does renews it. */
@@ -28,7 +30,7 @@ export interface Claim extends StoredClaim {
   isLive: boolean;
 }
 
-const fileOf = (project: string, entry: string): string => `${project}@${entry}.json`;
+const fileOf = (project: string, entry: string): string => basename(`${project}@${entry}.json`);
 
 function readClaim(checkout: Checkout, file: string): Claim | undefined {
   const stored = readState<StoredClaim>(statePath(checkout, 'claims', file));
@@ -39,7 +41,7 @@ function readClaim(checkout: Checkout, file: string): Claim | undefined {
 }
 
 export function claimOn({ checkout, project }: BoardRef, entry: string): Claim | undefined {
-  return readClaim(checkout, basename(fileOf(project, entry)));
+  return readClaim(checkout, fileOf(project, entry));
 }
 
 /** Every claim of the clone, lapsed ones too. */
@@ -55,9 +57,15 @@ export function liveClaims({ checkout, project }: BoardRef): Claim[] {
 }
 
 /** The file change that gives an entry to a session, or with no session frees it. */
-export function claimChange(checkout: Checkout, project: string, entry: string, session: string | undefined) {
+export function claimChange(
+  checkout: Checkout,
+  project: string,
+  entry: string,
+  session: string | undefined,
+  file?: string,
+) {
   const stored =
-    session && ({ project, entry, session, root: checkout.root, claimedAt: Date.now() } satisfies StoredClaim);
+    session && ({ project, entry, session, root: checkout.root, claimedAt: Date.now(), file } satisfies StoredClaim);
   return {
     path: writableStatePath(checkout, 'claims', fileOf(project, entry)),
     text: stored ? JSON.stringify(stored) : null,
@@ -65,8 +73,18 @@ export function claimChange(checkout: Checkout, project: string, entry: string, 
 }
 
 export function setClaim(draft: Draft, entry: string, session: string | undefined): void {
-  const { path, text } = claimChange(draft.board.ref.checkout, draft.board.project, entry, session);
+  const { board } = draft;
+  const file = board.duplicates.has(entry) ? claimOn(board.ref, entry)?.file : board.find(entry)?.file;
+  const { path, text } = claimChange(board.ref.checkout, board.project, entry, session, file);
   draft.write(path, text);
+}
+
+/** Lets a claim follow its entry to a new id. */
+export function moveClaim(draft: Draft, claim: Claim, entry: string, file: string): void {
+  const { project, session, root, claimedAt } = claim;
+  const moved: StoredClaim = { project, entry, session, root, claimedAt, file };
+  draft.write(writableStatePath(draft.board.ref.checkout, 'claims', fileOf(project, entry)), JSON.stringify(moved));
+  setClaim(draft, claim.entry, undefined);
 }
 
 export function holderOf(claim: Claim) {

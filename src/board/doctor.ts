@@ -1,8 +1,8 @@
-import { activePattern, patternsByLabel } from '../memory/patterns.ts';
-import { memoize } from '../records/collections.ts';
+import { activePattern, identitiesOfLearning, patternsByLabel } from '../memory/patterns.ts';
+import { indexBy, memoize } from '../records/collections.ts';
 import { typeOfId } from '../records/ids.ts';
 import { LINK_FIELDS } from '../records/kinds.ts';
-import { type BoardRecord, isEntry } from '../records/record.ts';
+import { type BoardRecord, isEntry, isResolved, type Learning } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
 import { repoPath } from '../store/boards.ts';
 import { readInbox } from './inbox.ts';
@@ -14,6 +14,7 @@ export interface Problem {
     | 'duplicate_id'
     | 'dangling_reference'
     | 'pattern_conflict'
+    | 'duplicate_learning'
     | 'broken_inbox'
     | 'broken_router';
   /** Relative to the repository. */
@@ -89,7 +90,7 @@ function patternConflicts(board: Board): Problem[] {
       .map((other) =>
         problem(
           other,
-          `the label "${label}" also belongs to ${first?.id}. Set "status: merged" and "merged_into: ${first?.id}" here if they are one pattern`,
+          `the label "${label}" also belongs to ${first?.id}. If they are one pattern, run "engineering-board doctor --fix", or set "status: merged" and "merged_into: ${first?.id}" here`,
         ),
       ),
   );
@@ -100,11 +101,27 @@ function patternConflicts(board: Board): Problem[] {
   ];
 }
 
+/** Learnings curated for a pattern that has one already, as on two branches. */
+export function repeatedLearnings(board: Board): { pattern: string; first: Learning; repeat: Learning }[] {
+  const curated = board.learnings.filter(
+    (learning) => learning.takeaway_digest && learning.source !== 'remember' && !isResolved(learning),
+  );
+  return [...indexBy(curated, (learning) => identitiesOfLearning(board, learning).slice(0, 1))].flatMap(
+    ([pattern, [first, ...repeats]]) => (first ? repeats.map((repeat) => ({ pattern, first, repeat })) : []),
+  );
+}
+
 export function diagnose(board: Board): Problem[] {
   return [
     ...readingProblems(board),
     ...board.records.flatMap((record) => danglingReferences(board, record)),
     ...patternConflicts(board),
+    ...repeatedLearnings(board).map(
+      ({ first, repeat }): Problem => ({
+        ...{ kind: 'duplicate_learning', id: repeat.id, file: repoPath(board.ref, repeat.file) },
+        message: `${first.id} was curated for the same pattern. "engineering-board doctor --fix" joins them`,
+      }),
+    ),
     ...[...readInbox(board).problems].map(
       ([file, message]): Problem => ({ kind: 'broken_inbox', file: repoPath(board.ref, file), message }),
     ),

@@ -1,7 +1,7 @@
 import { type IncidentFacts, type IncidentSource, syncCorpus } from '../memory/incidents.ts';
 import { Corpus, type Document } from '../memory/ranking/corpus.ts';
 import { documentOf, factsOfRecord, recordsByKey } from '../memory/record-index.ts';
-import { BoardError } from '../records/board-error.ts';
+import { BoardError, codeOf } from '../records/board-error.ts';
 import type { Board } from '../store/board.ts';
 import { boardRef } from '../store/boards.ts';
 import { branchOf, type Checkout, siblingsOf } from '../store/checkout.ts';
@@ -19,7 +19,7 @@ async function unmergedBoard(own: Board, sibling: Checkout): Promise<Board | und
   try {
     return await loadUnmerged(boardRef(sibling, own.ref), own);
   } catch (error) {
-    if (error instanceof BoardError) return undefined;
+    if (error instanceof BoardError || codeOf(error)) return undefined;
     throw error;
   }
 }

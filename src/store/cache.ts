@@ -1,10 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { DAY_MS } from '../records/dates.ts';
 import { type Checkout, statePath, writableStatePath } from './checkout.ts';
 import { replaceFile } from './files.ts';
+import { removeOlderThan } from './plans.ts';
 
 /** The build replaces this with a digest of the bundle, so a cache is only ever read by the code that wrote it. */
 const HEADER = Buffer.from('@BUILD_ID______@');
 const QUIET_MS = 2000;
+/** Each worktree has its own caches, which outlive it. */
+const KEPT_MS = 30 * DAY_MS;
 
 const unsaved = new Map<string, () => void>();
 let timer: NodeJS.Timeout | undefined;
@@ -29,6 +33,7 @@ export function saveCacheLater(checkout: Checkout, name: string, encode: () => U
     // A checkout that was deleted meanwhile must not come back as a folder of caches.
     if (!existsSync(checkout.root)) return;
     replaceFile(writableStatePath(checkout, 'cache', name), Buffer.concat([HEADER, encode()]));
+    removeOlderThan(statePath(checkout, 'cache'), KEPT_MS);
   });
   clearTimeout(timer);
   timer = setTimeout(saveCaches, QUIET_MS).unref();

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { BoardError, UsageError } from '../records/board-error.ts';
 import { sha256 } from '../records/digest.ts';
-import { namesIn, realPath, relativeInside, statOf, unlessMissing } from './files.ts';
+import { namesIn, realPath, relativeInside, statOf, unlessMissing, unlessUnreadable } from './files.ts';
 
 export const BOARDS_FOLDER = 'engineering-board';
 export const ROUTERS = [`${BOARDS_FOLDER}/BOARD-ROUTER.md`, 'docs/boards/BOARD-ROUTER.md'] as const;
@@ -130,9 +130,11 @@ export function siblingsOf(checkout: Checkout): Checkout[] {
     const marker = firstLine(join(admin, 'gitdir'));
     return marker ? [dirname(resolve(admin, marker))] : [];
   });
-  return [...(basename(common) === '.git' ? [dirname(common)] : []), ...linked].flatMap((top) => {
+  const siblingAt = (top: string): Checkout | undefined => {
     const root = realPath(resolve(top, prefix));
     const folders = root === checkout.root ? undefined : gitFolders(top);
-    return folders?.common === common ? [{ root, stateDir: checkout.stateDir, git: { ...folders, prefix } }] : [];
-  });
+    return folders?.common === common ? { root, stateDir: checkout.stateDir, git: { ...folders, prefix } } : undefined;
+  };
+  const tops = [...(basename(common) === '.git' ? [dirname(common)] : []), ...linked];
+  return tops.flatMap((top) => unlessUnreadable(() => siblingAt(top)) ?? []);
 }

@@ -1,10 +1,21 @@
 import * as fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { BoardError, codeOf, explainSystemError } from '../records/board-error.ts';
 import { unique } from '../records/collections.ts';
-import { type Checkout, checkoutKey, statePath, writableStatePath } from './checkout.ts';
-import { readState, realPath, relativeInside, statOf } from './files.ts';
-import { withLock } from './lock.ts';
+import { sha256 } from '../records/digest.ts';
+import { type Checkout, checkoutKey, siblingsOf, statePath, writableStatePath } from './checkout.ts';
+import {
+  namesIn,
+  readState,
+  realPath,
+  relativeInside,
+  renameFile,
+  stagedPath,
+  statOf,
+  unlessMissing,
+  unlessUnreadable,
+} from './files.ts';
+import { requireLockKept, withLock } from './lock.ts';
 
 /** A file's whole new text, or null to delete it. The path is real and absolute. */
 export interface FileChange {
@@ -16,45 +27,47 @@ export interface FileChange {
 interface Step {
   path: string;
   staged?: string;
-  /** The target's size and time when the step was planned, to tell whether someone edited it after a crash. */
+  /** The target's digest when the step was planned, to tell whether someone edited it after a crash. */
   before: string;
 }
 
 const pendingName = (checkout: Checkout): string => `pending-${checkoutKey(checkout)}.json`;
 
 function versionOf(path: string): string {
-  const stats = statOf(path);
-  return stats ? `${stats.size}@${stats.mtimeMs}` : '';
+  return unlessMissing(() => sha256(fs.readFileSync(path), 16)) ?? '';
 }
 
 /**
- * Makes all the changes or none, durably. The caller holds the lock.
+ * Makes all the changes or none, durably and in order. The caller holds the lock.
  * Every text is first written beside its target, so a full disk fails before anything has changed. The list of
  * renames is then saved, and from that moment the next call finishes the job if this process dies.
  */
 export function commit(checkout: Checkout, changes: readonly FileChange[]): void {
   const steps: Step[] = [];
-  let pending: string | undefined;
+  const pending = changes.length > 1 ? writableStatePath(checkout, pendingName(checkout)) : undefined;
   try {
     for (const { path, text } of changes) {
       // Under the lock a fixed name is safe, and the next write replaces what a crash left behind.
-      const staged = text === null ? undefined : join(dirname(path), `.staged-${steps.length}.tmp`);
-      steps.push({ path, staged, before: versionOf(path) });
+      const staged = text === null ? undefined : stagedPath(path, `${checkoutKey(checkout)}-${steps.length}`);
+      const step = { path, staged, before: '' };
+      steps.push(step);
+      if (pending) step.before = versionOf(path);
       if (staged && text !== null) writeSynced(staged, text, statOf(path)?.mode);
       else if (fs.existsSync(path)) fs.accessSync(dirname(path), fs.constants.W_OK);
     }
-    if (steps.length > 1) {
+    requireLockKept();
+    if (pending) {
       syncFolders(steps);
-      pending = writableStatePath(checkout, pendingName(checkout));
       writeSynced(`${pending}.tmp`, JSON.stringify(steps));
       renameFile(`${pending}.tmp`, pending);
       syncFolders([{ path: pending }]);
-    }
+    } else take(steps);
   } catch (error) {
-    for (const { staged } of steps) if (staged && fs.existsSync(staged)) fs.rmSync(staged, { force: true });
+    discard(steps, pending);
     throw new BoardError(`Nothing was changed: cannot write ${steps.at(-1)?.path} (${explainSystemError(error)}).`);
   }
-  finish(steps, pending);
+  if (pending) finish(steps, pending);
+  else syncFolders(steps);
 }
 
 function writeSynced(path: string, text: string, mode?: number): void {
@@ -62,23 +75,13 @@ function writeSynced(path: string, text: string, mode?: number): void {
   fs.rmSync(path, { force: true });
   const descriptor = fs.openSync(path, 'wx', mode);
   try {
+    // The umask has narrowed the mode that the file had.
+    if (mode !== undefined && fs.fstatSync(descriptor).mode !== mode)
+      unlessUnreadable(() => fs.fchmodSync(descriptor, mode));
     fs.writeFileSync(descriptor, text);
     fs.fsyncSync(descriptor);
   } finally {
     fs.closeSync(descriptor);
-  }
-}
-
-/** Windows refuses to replace a file while an editor or a virus scanner has it open, usually for a moment. */
-function renameFile(from: string, to: string): void {
-  for (let attempt = 0; ; attempt++) {
-    try {
-      fs.renameSync(from, to);
-      return;
-    } catch (error) {
-      if (process.platform !== 'win32' || attempt === 40) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
-    }
   }
 }
 
@@ -97,32 +100,76 @@ function syncFolders(steps: readonly { path: string }[]): void {
   }
 }
 
-function finish(steps: readonly Step[], pending: string | undefined): void {
+function take(steps: readonly Step[]): void {
   for (const { path, staged } of steps) {
     if (staged) renameFile(staged, path);
     else fs.rmSync(path, { force: true });
   }
-  syncFolders(steps);
-  if (pending) fs.rmSync(pending, { force: true });
 }
 
-/** Completes the commit of a process that died. A file that someone has edited since is left as it is. */
+function finish(steps: readonly Step[], pending: string): void {
+  try {
+    take(steps);
+    syncFolders(steps);
+    fs.rmSync(pending, { force: true });
+  } catch (error) {
+    throw new BoardError(
+      `A change to several files is saved but not yet in place (${explainSystemError(error)}). Mend that, and the next call completes it.`,
+    );
+  }
+}
+
+/** The list goes first: with it still there, a missing text would look like a finished step. */
+function discard(steps: readonly Step[], pending: string | undefined): void {
+  for (const path of [pending, ...steps.map(({ staged }) => staged)]) {
+    if (path && fs.existsSync(path)) fs.rmSync(path, { force: true });
+  }
+}
+
+function stateOf({ path, staged, before }: Step): 'done' | 'waiting' | 'overtaken' {
+  const now = versionOf(path);
+  if (!staged) return now === '' ? 'done' : now === before ? 'waiting' : 'overtaken';
+  if (fs.existsSync(staged)) return now === before ? 'waiting' : 'overtaken';
+  return now === '' && before === '' ? 'overtaken' : 'done';
+}
+
+/**
+ * Completes the commit of a process that died. A file that someone has edited since is left as it is. Then a commit
+ * that had not begun is dropped, and one that had ends there, since later steps delete or mark what earlier ones save.
+ */
 function completePending(checkout: Checkout): void {
   const pending = statePath(checkout, pendingName(checkout));
   if (!fs.existsSync(pending)) return;
   const isOurs = (path: string): boolean =>
     [checkout.root, checkout.stateDir].some((folder) => relativeInside(folder, realPath(path)) !== undefined);
-  const remaining = (readState<Step[]>(pending) ?? []).filter(
-    ({ path, staged, before }) =>
-      isOurs(path) && versionOf(path) === before && (!staged || (isOurs(staged) && fs.existsSync(staged))),
+  const steps = (readState<Step[]>(pending) ?? []).filter(({ path, staged }) => isOurs(path) && isOurs(staged ?? path));
+  const states = steps.map(stateOf);
+  const overtaken = states.indexOf('overtaken');
+  const end = overtaken < 0 ? steps.length : states[0] === 'done' ? overtaken : 0;
+  finish(
+    steps.filter((_step, at) => at < end && states[at] === 'waiting'),
+    pending,
   );
-  finish(remaining, pending);
+  discard(steps.slice(end), undefined);
+}
+
+/** A sibling's commit may hold claims and findings, which all worktrees share. */
+function completeAllPending(checkout: Checkout): void {
+  if (!namesIn(checkout.stateDir).some((name) => /^pending-.*\.json$/.test(name))) return;
+  completePending(checkout);
+  for (const sibling of siblingsOf(checkout)) {
+    try {
+      completePending(sibling);
+    } catch {
+      // A sandbox may keep us out of that worktree, whose own next call completes it.
+    }
+  }
 }
 
 /** Holds the lock for `work`, which sees no half-made commit. */
 export function exclusively<Result>(checkout: Checkout, work: () => Result | Promise<Result>): Promise<Result> {
   return withLock(checkout, () => {
-    completePending(checkout);
+    completeAllPending(checkout);
     return work();
   });
 }

@@ -58,6 +58,11 @@ export class Draft {
     this.#put(record.file, after);
   }
 
+  /** Gives a record's file a whole new text, whatever it holds now. */
+  replace(file: string, text: string): void {
+    this.#put(file, text);
+  }
+
   /** Writes, or with null deletes, a file that is not a record. The path is real and absolute. */
   write(path: string, text: string | null): void {
     this.#otherFiles.set(path, text);

@@ -1,6 +1,16 @@
-import { lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import {
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { BoardError, codeOf } from '../records/board-error.ts';
 
 // A BOM is kept in the text, so that an edit writes it back.
@@ -16,6 +26,16 @@ export function unlessMissing<Value>(call: () => Value): Value | undefined {
     return call();
   } catch (error) {
     if (isMissing(error)) return undefined;
+    throw error;
+  }
+}
+
+/** For another worktree's files, which a sandbox or their owner may keep from us. */
+export function unlessUnreadable<Value>(call: () => Value): Value | undefined {
+  try {
+    return call();
+  } catch (error) {
+    if (codeOf(error)) return undefined;
     throw error;
   }
 }
@@ -92,8 +112,33 @@ export function readState<State>(path: string): State | undefined {
   }
 }
 
+/** Where a file's next text waits. Scans skip such a name and a board's .gitignore hides it, so a crash leaves no litter. */
+export function stagedPath(path: string, tag: string): string {
+  return join(dirname(path), `.staged-${tag}.tmp`);
+}
+
+/** Windows refuses to replace a file while an editor or a virus scanner has it open, usually for a moment. */
+export function renameFile(from: string, to: string): void {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      renameSync(from, to);
+      return;
+    } catch (error) {
+      if (process.platform !== 'win32' || attempt === 40) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
+    }
+  }
+}
+
 /** Replaces a file in one step, without waiting for the disk: for what can be rebuilt or redone. */
 export function replaceFile(path: string, data: string | Buffer): void {
   mkdirSync(dirname(path), { recursive: true });
-  writeFileAtomic.sync(path, data, { fsync: false });
+  const staged = stagedPath(path, Math.random().toString(36).slice(2));
+  try {
+    writeFileSync(staged, data, { flag: 'wx' });
+    renameFile(staged, path);
+  } catch (error) {
+    rmSync(staged, { force: true });
+    throw Object.assign(error as Error, { path });
+  }
 }

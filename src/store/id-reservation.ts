@@ -7,8 +7,8 @@ import { KINDS, RECORD_FOLDERS, type RecordType } from '../records/kinds.ts';
 import type { Board } from './board.ts';
 import { type BoardRef, readBoardFile } from './boards.ts';
 import { siblingsOf, statePath, writableStatePath } from './checkout.ts';
-import { namesIn, readState, replaceFile, statOf, unlessMissing } from './files.ts';
-import { GitError, git } from './git.ts';
+import { namesIn, readState, replaceFile, statOf, unlessMissing, unlessUnreadable } from './files.ts';
+import { GitError, git, gitIfAble } from './git.ts';
 import { stampOf, UNKNOWN_STAMP } from './stamp.ts';
 
 interface Reserved {
@@ -19,6 +19,9 @@ interface Reserved {
   /** The branch tips whose trees are counted. */
   tips: string[];
 }
+
+/** Other writers wait meanwhile, so the deleted records of a huge history go uncounted. */
+const HISTORY_MS = 3000;
 
 /** Hands out ids that no worktree, branch or deleted record of this clone has used. */
 export class IdReservation {
@@ -78,7 +81,8 @@ export class IdReservation {
     }
     for (const { root } of siblingsOf(checkout)) {
       const folders = RECORD_FOLDERS.map((folder) => join(root, path, folder));
-      if (hasChanged(root, folders)) for (const name of folders.flatMap(namesIn)) this.#note(idInFileName(name));
+      const names = unlessUnreadable(() => (hasChanged(root, folders) ? folders.flatMap(namesIn) : []));
+      for (const name of names ?? []) this.#note(idInFileName(name));
     }
     if (!checkout.git || !hasChanged('refs', placesOfRefs(checkout.git.common))) return;
     try {
@@ -104,7 +108,23 @@ export class IdReservation {
       const raw = await git(checkout, ['cat-file', '--batch'], { input: `${trees.join('\n')}\n`, encoding: 'latin1' });
       for (const [, name = ''] of raw.matchAll(/100(?:644|755) (\w\d+[-_. ])/g)) this.#note(idInFileName(name));
     }
+    if (folders.length > 0) await this.#countDeleted([...tips, ...[...known].map((tip) => `^${tip}`)]);
     this.#reserved.tips = tips;
+  }
+
+  /** Commit messages still name a record that was deleted before this clone ever saw it. */
+  async #countDeleted(revisions: readonly string[]): Promise<void> {
+    const { checkout, path } = this.#ref;
+    const log = ['log', '--ignore-missing', '--stdin', '--format=', '--name-only', '--no-renames', '--diff-filter=D'];
+    const deleted = await gitIfAble(
+      checkout,
+      [...log, '--', ...RECORD_FOLDERS.map((name) => `:(literal)${path}/${name}`)],
+      {
+        input: `${revisions.join('\n')}\n`,
+        timeout: HISTORY_MS,
+      },
+    );
+    for (const file of deleted?.split('\n') ?? []) this.#note(idInFileName(basename(file)));
   }
 }
 

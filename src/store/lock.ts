@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, rmdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BoardError, codeOf } from '../records/board-error.ts';
@@ -9,10 +9,14 @@ import { livenessOf, markOf, type ProcessMark } from './liveness.ts';
 const WAIT_MS = 60_000;
 /** A holder that cannot be identified for certain, as in another container, has ended once it is this silent. */
 const SILENT_MS = 45_000;
+/** Waiters that look more often take the processor and the disk from the holder. */
+const LONGEST_PAUSE_MS = 80;
 const BUSY = new Set(['ENOTEMPTY', 'EEXIST', ...(process.platform === 'win32' ? ['EPERM', 'EACCES', 'EBUSY'] : [])]);
 
 let queue: Promise<unknown> = Promise.resolve();
 let ownName: string | undefined;
+/** Our owner file, while we hold the lock. */
+let held: string | undefined;
 
 /**
  * Runs `work` while no other process, in any worktree of the clone, is writing. It must not be nested.
@@ -24,15 +28,22 @@ export function withLock<Result>(checkout: Checkout, work: () => Result | Promis
     const lock = writableStatePath(checkout, 'locks', 'held');
     const owner = await acquire(lock);
     const heartbeat = setInterval(() => touch(join(lock, owner)), SILENT_MS / 10).unref();
+    held = join(lock, owner);
     try {
       return await work();
     } finally {
+      held = undefined;
       clearInterval(heartbeat);
       remove(lock, owner);
     }
   });
   queue = turn.catch(() => undefined);
   return turn;
+}
+
+/** A holder that slept, as in a closed laptop, may have been taken for dead. What it read is then out of date. */
+export function requireLockKept(): void {
+  if (held && !existsSync(held)) throw new BoardError('another process took the lock during a long pause; try again');
 }
 
 function nameOf({ machine, pid, started }: ProcessMark): string {
@@ -56,7 +67,7 @@ async function acquire(lock: string): Promise<string> {
   mkdirSync(prepared, { recursive: true });
   writeFileSync(join(prepared, ownName), '');
   const deadline = performance.now() + WAIT_MS;
-  while (!tryRename(prepared, lock)) {
+  for (let pause = 2; !tryRename(prepared, lock); pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
     const [holder] = namesIn(lock);
     if (!holder || hasEnded(lock, holder)) remove(lock, holder);
     if (performance.now() > deadline) {
@@ -65,7 +76,7 @@ async function acquire(lock: string): Promise<string> {
         `lock_contended: process ${holder?.split('_')[1]} has been writing for a minute. Try again.`,
       );
     }
-    await sleep(1 + Math.random() * 8);
+    await sleep(pause * Math.random());
     touch(join(prepared, ownName));
   }
   return ownName;

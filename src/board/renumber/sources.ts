@@ -1,0 +1,64 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { BoardError } from '../../records/board-error.ts';
+import { parseRecord } from '../../records/parse-record.ts';
+import type { BoardRecord } from '../../records/record.ts';
+import { lineEndingOf, linesOf } from '../../records/text.ts';
+import type { Board } from '../../store/board.ts';
+import { readBoardFile, repoPath } from '../../store/boards.ts';
+import type { Checkout } from '../../store/checkout.ts';
+import { readInside } from '../../store/files.ts';
+import { gitIfAble } from '../../store/git.ts';
+import { readObjects } from './history.ts';
+
+/** A record with its text. */
+export interface Source {
+  record: BoardRecord;
+  text: string;
+  /** Its git object, when it is one side of a conflicted file rather than a file of its own. */
+  side?: string;
+}
+
+export function orUnusable<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof BoardError) return undefined;
+    throw error;
+  }
+}
+
+/**
+ * Two clones that gave one id to the same title or label made one file name, so git left both records in one
+ * conflicted file. This gives them back, unless someone has begun to write in that file.
+ */
+export async function recordsAddedTwice(board: Board): Promise<Source[]> {
+  const { ref } = board;
+  if (board.broken.length === 0) return [];
+  const unmerged = (await gitIfAble(ref.checkout, ['ls-files', '-uz', '--', `:(literal)${ref.path}`])) ?? '';
+  const stages = [...unmerged.matchAll(/ (\w+) (\d)\t([^\0]+)/g)];
+  const sources: Source[] = [];
+  for (const { file } of board.broken) {
+    const own = stages.filter(([, , , path]) => path === repoPath(ref, file));
+    if (own.map(([, , stage]) => stage).join() !== '2,3') continue;
+    const blobs = own.map(([, blob = '']) => blob);
+    const texts = (await readObjects(ref, blobs)).map((text) => linesOf(text ?? ''));
+    const known = new Set(texts.flat());
+    const sides = orUnusable(() => {
+      const conflicted = readBoardFile(ref, file) ?? '';
+      if (!linesOf(conflicted).every((line) => known.has(line) || /^(?:<{7}|={7}|>{7}|\|{7})/.test(line))) return [];
+      return texts
+        .map((lines) => lines.join(lineEndingOf(conflicted)))
+        .map((text, at) => ({ record: parseRecord(text, file), text, side: blobs[at] }));
+    });
+    sources.push(...(sides ?? []));
+  }
+  return sources;
+}
+
+/** Commits that a rebase has yet to replay would bring the old id back. */
+export function isMidRebase({ git }: Checkout): boolean {
+  if (!git) return false;
+  const todo = readInside(git.dir, 'rebase-merge/git-rebase-todo') ?? '';
+  return /^[a-z]/m.test(todo) || existsSync(join(git.dir, 'rebase-apply'));
+}
