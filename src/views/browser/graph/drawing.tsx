@@ -58,31 +58,26 @@ export function Drawing({ layout, camera, open, pointed, onPoint }: DrawingProps
 
   const active = pointed?.key ?? route.record;
   const pointing = (target: Pointed) => ({ onPointerEnter: () => onPoint(target), onPointerLeave: () => onPoint() });
+  // The ranked list is the keyboard's way to a cluster.
+  const partOf = (island: Island, shape: VNode, name?: string): VNode =>
+    island.cluster ? (
+      <a
+        class={isOpen(island) ? 'island open' : 'island'}
+        href={href({ cluster: island.cluster.key })}
+        aria-label={name}
+        tabindex={-1}
+        {...pointing({ text: island.title })}
+      >
+        {shape}
+      </a>
+    ) : (
+      <g class="island loose">{shape}</g>
+    );
   return (
     <>
-      {layout.islands.map((island, index) => {
-        const { x, y } = at(island);
-        const title = labels.titles[index];
-        // The ranked list is the keyboard's way to a cluster.
-        const link = island.cluster && { href: href({ cluster: island.cluster.key }), tabindex: -1 };
-        const Target = link ? 'a' : 'g';
-        return (
-          <g
-            key={island.title}
-            class={`island ${isOpen(island) ? 'open' : ''} ${link ? '' : 'loose'}`}
-            {...pointing({ text: island.title })}
-          >
-            <Target {...link} aria-label={link && island.title}>
-              <circle cx={x} cy={y} r={island.shore * transform.k} />
-            </Target>
-            {title && (
-              <Target {...link}>
-                <LabelText label={title} class="island-title" />
-              </Target>
-            )}
-          </g>
-        );
-      })}
+      {layout.islands.map((island) =>
+        partOf(island, <circle cx={at(island).x} cy={at(island).y} r={island.shore * transform.k} />, island.title),
+      )}
       {layout.links.map(({ link, from, to }) => {
         const path = pathBetween(at(from), at(to), !link.isClaim && to.record.type === 'pattern');
         const isLit = link.from === active || link.to === active || link.why === pointed?.text;
@@ -121,6 +116,10 @@ export function Drawing({ layout, camera, open, pointed, onPoint }: DrawingProps
           </a>
         );
       })}
+      {labels.titles.map(
+        (label, index) =>
+          label && partOf(layout.islands[index] as Island, <LabelText label={label} class="island-title" />),
+      )}
       {labels.ofNodes.map((label, index) => label && <LabelText key={index} label={label} class="node-label" />)}
     </>
   );
