@@ -23,7 +23,7 @@ function Card({ record }: { record: PageRecord }): VNode {
   const isPlain = state === 'open' || (state === 'resolved' && lane === 'done') || (state === 'blocked' && waitsFor);
   return (
     <a class="card ticket" href={href({ record: key })} aria-current={route.record === key}>
-      <span class="title">
+      <span class="brief">
         <Inline text={title} />
       </span>
       <span class="facts">
