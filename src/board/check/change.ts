@@ -15,6 +15,8 @@ export interface Change {
   baseCommit: string;
   /** A renamed file is here under both names, since memory knows the old one. */
   files: string[];
+  /** Every file that git does not ignore, changed or not. */
+  allFiles: string[];
   added: Set<string>;
   removed: Set<string>;
   commits: Commit[];
@@ -59,16 +61,17 @@ export function fieldsOf(output: string): string[] {
 
 export async function changeSince(checkout: Checkout, base: string): Promise<Change> {
   const baseCommit = await resolveBase(checkout, base);
-  const [fork, { commits, isCut }, untracked] = await Promise.all([
+  const [fork, { commits, isCut }, listing] = await Promise.all([
     forkPoint(checkout, baseCommit),
     commitsSince(checkout, baseCommit),
-    git(checkout, ['ls-files', '-z', '--others', '--exclude-standard']).then(fieldsOf),
+    git(checkout, ['ls-files', '-z', '-t', '--cached', '--others', '--exclude-standard']).then(fieldsOf),
   ]);
   const diff = fieldsOf(
     await git(checkout, ['diff', '-z', '--name-status', '--no-renames', '--relative', fork ?? baseCommit, '--']),
   );
   const pathsWith = (status: RegExp): string[] =>
     diff.filter((_, index) => index % 2 === 1 && status.test(diff[index - 1] ?? ''));
+  const untracked = listing.filter((row) => row.startsWith('?')).map((row) => row.slice(2));
   const warnings: string[] = [];
   if (!fork) {
     warnings.push(
@@ -78,6 +81,7 @@ export async function changeSince(checkout: Checkout, base: string): Promise<Cha
   return {
     ...{ base, baseCommit, commits, warnings },
     files: unique([...pathsWith(/./), ...untracked]).sort(compareText),
+    allFiles: listing.map((row) => row.slice(2)),
     added: new Set([...pathsWith(/A/), ...untracked]),
     removed: new Set(pathsWith(/D/)),
   };

@@ -5,6 +5,7 @@ import { loadBoard } from '../../store/scan.ts';
 import { diagnose, type Problem } from '../doctor.ts';
 import { boardsFor, noBoard } from '../select-board.ts';
 import { changeSince } from './change.ts';
+import { footprintOf } from './footprint.ts';
 import { type Review, reviewChange } from './review.ts';
 import { type TakenId, takenIds } from './taken-ids.ts';
 
@@ -29,7 +30,8 @@ export async function checkChange(checkout: Checkout, base: string, project?: st
   ]);
   const own = [...ROUTERS, ...listBoards(checkout).boards.map(({ path }) => path)];
   const files = change.files.filter((file) => !own.some((path) => isUnder(file, path)));
-  const reviews = boards.map((board) => reviewChange(board, files, change.commits));
+  const footprint = footprintOf(files, change.allFiles);
+  const reviews = boards.map((board) => reviewChange(board, footprint, change.commits));
   const problems = [
     ...listed.problems.map((message): Problem => ({ kind: 'broken_router', file: ROUTERS[0], message })),
     // The inbox is not in git, so it is no part of a change.

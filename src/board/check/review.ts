@@ -8,8 +8,8 @@ import { type Entry, type Hypothesis, pathsOf } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import { repoPath } from '../../store/boards.ts';
 import type { Commit } from './change.ts';
+import type { Footprint } from './footprint.ts';
 import { restatedRejections } from './restated.ts';
-import { existsIn, type Touched, touchedBy } from './touched.ts';
 
 /** A cause or learning, and what ties the change to it. */
 export interface Reminder extends Pick<RecalledMemory, 'id' | 'status' | 'title' | 'summary' | 'stale' | 'earlier'> {
@@ -36,13 +36,13 @@ export interface Review {
   left_alone: Spread[];
 }
 
-function spreadOf(board: Board, pattern: string, entries: readonly Entry[], touched: Touched): Spread {
+function spreadOf(board: Board, pattern: string, entries: readonly Entry[], { touched, exists }: Footprint): Spread {
   const byPath = indexBy(entries, pathsOf);
   return {
     ...{ project: board.project, pattern },
     touched: unique([...byPath.keys()].flatMap(touched)).sort(compareText),
     untouched: [...byPath]
-      .filter(([file]) => touched(file).length === 0 && existsIn(board.ref.checkout.root, file))
+      .filter(([file]) => touched(file).length === 0 && exists(file))
       .map(([file, struck]) => ({ file, entries: idsOf(struck) }))
       .sort((a, b) => b.entries.length - a.entries.length || compareText(a.file, b.file)),
   };
@@ -60,8 +60,8 @@ function withRestated(board: Board, matches: Match[], restated: ReadonlyMap<Hypo
 }
 
 /** What one board remembers about these files and commit messages. */
-export function reviewChange(board: Board, files: readonly string[], commits: readonly Commit[]): Review {
-  const touched = touchedBy(board.ref.checkout.root, files);
+export function reviewChange(board: Board, footprint: Footprint, commits: readonly Commit[]): Review {
+  const { files, touched } = footprint;
   const members = entriesByIdentity(board);
   const isTouched = (entry: Entry): boolean => pathsOf(entry).some((path) => touched(path).length > 0);
   const identities = new Set<Identity>([
@@ -107,8 +107,8 @@ export function reviewChange(board: Board, files: readonly string[], commits: re
     confirmed: reminders(isConfirmed),
     learnings: reminders(({ kind }) => kind === 'learning'),
     left_alone: [
-      ...[...identities].map((identity) => spreadOf(board, label(identity), members.get(identity) ?? [], touched)),
-      ...causesWithoutPattern.map((memory) => spreadOf(board, memory.title, memory.members, touched)),
+      ...[...identities].map((identity) => spreadOf(board, label(identity), members.get(identity) ?? [], footprint)),
+      ...causesWithoutPattern.map((memory) => spreadOf(board, memory.title, memory.members, footprint)),
     ]
       .filter(({ untouched }) => untouched.length > 0)
       .sort((a, b) => b.touched.length - a.touched.length || compareText(a.pattern, b.pattern)),
