@@ -25,9 +25,9 @@ const named = (label: string, names: readonly string[]): string[] =>
   names.length > 0 ? [`${label}: ${someOf(names, MOST_NAMES)}`] : [];
 
 function reminderItem(reminder: Reminder, place: string): Item {
-  const { id, title, summary, status, stale, disproof, files, patterns, commits, earlier, source } = reminder;
+  const { id, title, summary, status, disproof, files, patterns, commits, earlier, source } = reminder;
   return [
-    `${id}${place} (${status}${stale ? ', stale' : ''}): ${quoted(title, 160)}`,
+    `${id}${place} (${status}): ${quoted(title, 160)}`,
     ...(summary && summary !== title ? [`Says: ${quoted(summary, QUOTE_LENGTH)}`] : []),
     ...(disproof
       ? [`Disproof: ${quoted(disproof.reason, QUOTE_LENGTH)}`, ...named('Evidence', disproof.evidence)]
@@ -37,10 +37,7 @@ function reminderItem(reminder: Reminder, place: string): Item {
       commits.map((hash) => hash.slice(0, 12)),
     ),
     ...(files.length > 0 ? named('Changed here', files) : named('Shares the pattern', patterns)),
-    ...named(
-      'Earlier',
-      earlier.map((entry) => entry.id),
-    ),
+    ...named('Earlier', earlier),
     `Record: ${source}`,
   ];
 }

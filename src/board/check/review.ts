@@ -1,10 +1,11 @@
 import { rejectionOf } from '../../memory/hypotheses.ts';
 import { claimIndex, type Memory } from '../../memory/memories.ts';
 import { entriesByIdentity, type Identity, labelOf, patternsNamedIn } from '../../memory/patterns.ts';
-import { describeMatch, type Match, matchMemories, type RecalledMemory } from '../../memory/recall.ts';
+import { matchMemories } from '../../memory/recall.ts';
 import { indexBy, unique } from '../../records/collections.ts';
 import { compareText, idsOf } from '../../records/ids.ts';
 import { type Entry, type Hypothesis, pathsOf } from '../../records/record.ts';
+import { clip } from '../../records/text.ts';
 import type { Board } from '../../store/board.ts';
 import { repoPath } from '../../store/boards.ts';
 import type { Commit } from './change.ts';
@@ -12,8 +13,11 @@ import type { Footprint } from './footprint.ts';
 import { restatedRejections } from './restated.ts';
 
 /** A cause or learning, and what ties the change to it. */
-export interface Reminder extends Pick<RecalledMemory, 'id' | 'status' | 'title' | 'summary' | 'stale' | 'earlier'> {
+export interface Reminder extends Pick<Memory, 'id' | 'status' | 'title'> {
   project: string;
+  summary: string;
+  /** The entries that it cites. */
+  earlier: string[];
   source: string;
   files: string[];
   patterns: string[];
@@ -36,6 +40,8 @@ export interface Review {
   left_alone: Spread[];
 }
 
+const SUMMARY_LENGTH = 2000;
+
 function spreadOf(board: Board, pattern: string, entries: readonly Entry[], { touched, exists }: Footprint): Spread {
   const byPath = indexBy(entries, pathsOf);
   return {
@@ -49,14 +55,11 @@ function spreadOf(board: Board, pattern: string, entries: readonly Entry[], { to
 }
 
 /** Recall's matches, after the rejected claims that a message says again, which need no tie to the files. */
-function withRestated(board: Board, matches: Match[], restated: ReadonlyMap<Hypothesis, string[]>): Match[] {
+function withRestated(board: Board, matches: Memory[], restated: ReadonlyMap<Hypothesis, string[]>): Memory[] {
   const { byMember, byIdentity } = claimIndex(board);
   const claims = restated.size > 0 ? unique([...byMember.values(), ...byIdentity.values()].flat()) : [];
   const first = claims.filter(({ record }) => record?.type === 'hypothesis' && restated.has(record));
-  return [
-    ...first.map((memory) => ({ memory, score: 0, signals: {} })),
-    ...matches.filter(({ memory }) => !first.includes(memory)),
-  ];
+  return unique([...first, ...matches]);
 }
 
 /** What one board remembers about these files and commit messages. */
@@ -73,18 +76,25 @@ export function reviewChange(board: Board, footprint: Footprint, commits: readon
   const task = [...identities].map(label).join('\n');
   const matches = withRestated(
     board,
-    matchMemories(board, { task, paths: files, entries: [], claimsOnly: true }),
+    matchMemories(board, { task, paths: files, entries: [], claimsOnly: true }).map(({ memory }) => memory),
     restated,
   );
 
-  const remind = (match: Match): Reminder => {
-    const { record, members: cited, identities: own } = match.memory;
-    const { id, status, title, summary, stale, earlier } = describeMatch(board, match);
+  // Recall's own description says whether a claim is stale, which needs the whole graph: a third of a check's time.
+  const remind = (memory: Memory): Reminder => {
+    const { id, status, title, record, members: cited, identities: own } = memory;
     const hypothesis = record?.type === 'hypothesis' ? record : undefined;
     const rejection = hypothesis && rejectionOf(hypothesis);
     const scopes = [...cited.flatMap(pathsOf), ...(record?.type === 'learning' ? record.applies_to : [])];
     return {
-      ...{ project: board.project, id, status, title, summary, stale, earlier },
+      ...{
+        project: board.project,
+        id,
+        status,
+        title,
+        summary: clip(memory.summary(), SUMMARY_LENGTH),
+        earlier: idsOf(cited),
+      },
       source: repoPath(board.ref, record?.file ?? ''),
       files: unique(scopes.flatMap(touched)).sort(compareText),
       patterns: own.filter((identity) => identities.has(identity)).map(label),
@@ -95,13 +105,13 @@ export function reviewChange(board: Board, footprint: Footprint, commits: readon
   // Recall matches paths loosely, as people type them. Git's are exact, so a match must show its tie.
   const reminders = (isWanted: (memory: Memory) => boolean): Reminder[] =>
     matches
-      .filter(({ memory }) => isWanted(memory))
+      .filter(isWanted)
       .map(remind)
       .filter((reminder) => reminder.files.length + reminder.patterns.length + reminder.commits.length > 0);
   const isConfirmed = ({ kind, status }: Memory): boolean => kind === 'hypothesis' && status === 'confirmed';
-  const causesWithoutPattern = matches
-    .map(({ memory }) => memory)
-    .filter((memory) => isConfirmed(memory) && memory.identities.length === 0 && memory.members.some(isTouched));
+  const causesWithoutPattern = matches.filter(
+    (memory) => isConfirmed(memory) && memory.identities.length === 0 && memory.members.some(isTouched),
+  );
   return {
     rejected: reminders(({ kind }) => kind === 'negative_memory'),
     confirmed: reminders(isConfirmed),
