@@ -16,9 +16,9 @@ export function indexBy<Key, Item>(items: Iterable<Item>, keysOf: (item: Item) =
 }
 
 export function tally(values: Iterable<string>, start: readonly string[] = []): Record<string, number> {
-  const counts = Object.fromEntries(start.map((key) => [key, 0]));
-  for (const value of values) counts[value] = (counts[value] ?? 0) + 1;
-  return counts;
+  const counts = new Map(start.map((key) => [key, 0]));
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return Object.fromEntries(counts);
 }
 
 /** An empty list is left out of a result. */

@@ -1,7 +1,7 @@
 import type { BlockContent, Heading, Nodes } from 'mdast';
 import { toMarkdown } from 'mdast-util-to-markdown';
 import { codeLines, parseFragment, startOf } from './markdown.ts';
-import { linesOf, oneLine } from './text.ts';
+import { asText, linesOf, oneLine } from './text.ts';
 
 const STARTS_A_BLOCK = /^(?:[#>+_=~<|\\[-]|```|\*(?!\*?\w))/;
 const MERGE_MARKER = /^( {0,3})(?=<{7}|>{7}(?: |$)|={7}$)/;
@@ -64,7 +64,11 @@ export function authoredBody(text: string): string {
 }
 
 function trimmedLines(text: string): string[] {
-  return linesOf(text.trimEnd().replace(/^(?:\uFEFF|[ \t]*[\r\n])+/, ''));
+  return linesOf(
+    asText(text)
+      .trimEnd()
+      .replace(/^(?:\uFEFF|[ \t]*[\r\n])+/, ''),
+  );
 }
 
 function escapeLines(text: string, structure: RegExp): string {

@@ -23,7 +23,7 @@ export function appendToSection(text: string, title: string, block: string): str
   const last = section.nodes.at(-1) ?? section.heading;
   if (last === tree.children.at(-1) && last.type !== 'list') return appendBlock(text, block);
   const joinsList = last.type === 'list' && block.startsWith('- ');
-  const end = text.slice(0, endOf(last)).replace(/[\r\n]+$/, '').length;
+  const end = text.slice(0, endOf(last)).replace(/(?<![\r\n])[\r\n]+$/, '').length;
   return insert(text, end, end, `${joinsList ? '\n' : '\n\n'}${block}`);
 }
 

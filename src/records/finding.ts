@@ -1,6 +1,6 @@
 import { fingerprint } from './digest.ts';
 import { normalizePath } from './paths.ts';
-import { linesOf, oneLine } from './text.ts';
+import { COLOUR_CODE, linesOf, oneLine } from './text.ts';
 
 /** Something noticed and not yet reviewed. */
 export interface Finding {
@@ -25,7 +25,10 @@ export interface InboxContent {
 
 export const INBOX_HEAD = '# Inbox\n\nFindings that wait for review. Promotion turns them into entries.\n';
 
-const HEADING = /^## +(\d{4}-\S+) +[—–-]+ +([^:]*): ?(.*)$/;
+const HEADING = /^##\s+(\d{4}-\S+)\s+[—–-]+\s+(?!\s)([^:]*):(.*)$/s;
+const STARTS_A_BLOCK = /^##\s/;
+
+const withoutColours = (line: string): string => line.replace(COLOUR_CODE, '');
 
 /** Evidence is quoted line by line, so nothing in it can be read as another finding. */
 export function findingBlock(finding: Finding): string {
@@ -53,15 +56,15 @@ export function findingBlock(finding: Finding): string {
 /** Reads Markdown blocks, and the JSON that the Python product's hook wrote. `file` is relative to the board. */
 export function parseInbox(text: string, file: string): InboxContent {
   const blocks: string[][] = [[]];
-  for (const line of linesOf(text.replace(/^\uFEFF/, ''))) {
-    if (line.startsWith('## ')) blocks.push([]);
+  for (const line of linesOf(text.replace(/^\uFEFF/, '').replace(/^(?!>).+/gm, withoutColours))) {
+    if (STARTS_A_BLOCK.test(line)) blocks.push([]);
     blocks.at(-1)?.push(line);
   }
   const content: InboxContent = { findings: [] };
   for (const lines of blocks) {
     const finding = readBlock(lines, file);
     if (finding) content.findings.push(finding);
-    else if (!readJsonObjects(lines.join('\n'), file, content) && lines[0]?.startsWith('## ')) {
+    else if (!readJsonObjects(lines.join('\n'), file, content) && STARTS_A_BLOCK.test(lines[0] ?? '')) {
       content.problem = `the heading ${JSON.stringify(lines[0])} is not "## <time> — <kind>: <title>"`;
     }
   }
@@ -74,7 +77,7 @@ function readBlock([heading = '', ...lines]: string[], file: string): Finding | 
   const fields: [string, string][] = [];
   const quoted: string[] = [];
   for (const line of lines) {
-    const [, key, value = ''] = /^[-*] (kind|affects|file|pattern|priority|session|id): (.*)$/.exec(line) ?? [];
+    const [, key, value = ''] = /^[-*]\s(kind|affects|file|pattern|priority|session|id):\s(.*)$/.exec(line) ?? [];
     if (key) fields.push([key, value.trim()]);
     // A line that someone typed without the quote mark is evidence too.
     else if (line.trim()) quoted.push(line.replace(/^> ?/, ''));
@@ -89,7 +92,7 @@ function readBlock([heading = '', ...lines]: string[], file: string): Finding | 
   return {
     id: all('id')[0] ?? `mcp:${file}:${fingerprint({ ...identity, discovered: capturedAt.slice(0, 10) })}`,
     type,
-    title,
+    title: oneLine(title),
     files: [...all('affects'), ...all('file')].map(normalizePath),
     evidence,
     patterns: all('pattern'),
@@ -106,6 +109,7 @@ function readJsonObjects(text: string, file: string, content: InboxContent): boo
     const chunk = text.slice(start, starts[index + 1]);
     try {
       const { findings = [] } = JSON.parse(chunk.slice(0, chunk.lastIndexOf('}') + 1));
+      if (!Array.isArray(findings)) throw new TypeError('findings is not a list');
       for (const finding of findings) content.findings.push(fromJson(finding, file));
     } catch {
       content.problem = 'it holds JSON that cannot be read';

@@ -3,6 +3,7 @@ import remarkFrontmatter from 'remark-frontmatter';
 import remarkParse from 'remark-parse';
 import { unified } from 'unified';
 import { oneLine } from './text.ts';
+import { parseInWindows } from './windowed-parse.ts';
 
 export interface Section {
   title: string;
@@ -12,25 +13,32 @@ export interface Section {
 
 // Records are read and edited by block, and inline syntax is where a parser's time goes.
 const INLINE = ['attention', 'autolink', 'codeText', 'htmlText', 'labelStartImage', 'labelStartLink', 'labelEnd'];
+const ESCAPES = ['characterEscape', 'characterReference', 'hardBreakEscape'];
 
 function blockParser(disabled: string[]) {
   return unified()
     .use(remarkParse)
-    .data('micromarkExtensions', [{ disable: { null: disabled } }]);
+    .data('micromarkExtensions', [{ disable: { null: [...INLINE, ...ESCAPES, ...disabled] } }]);
 }
 
-const recordParser = blockParser(INLINE).use(remarkFrontmatter).freeze();
-const fragmentParser = blockParser([...INLINE, 'htmlFlow']).freeze();
+const headParser = blockParser([]).use(remarkFrontmatter).freeze();
+const bodyParser = blockParser([]).freeze();
+const fragmentParser = blockParser(['htmlFlow']).freeze();
+
+const FRONTMATTER = /^\s*---[ \t]*(?=[\r\n]).*?[\r\n]---[ \t]*(?=[\r\n]|$)/s;
 
 /** The blocks of a whole record. Their offsets index `text`. */
 export function parseBlocks(text: string): Root {
+  const head = FRONTMATTER.exec(text)?.[0] ?? '';
   // Frontmatter must come first and the parser drops a BOM, so what leads the file is moved behind the opening fence.
-  return recordParser.parse(text.replace(/^(\s+)---/, (_all, lead: string) => `---${' '.repeat(lead.length)}`));
+  const tree = headParser.parse(head.replace(/^(\s+)---/, (_all, lead: string) => `---${' '.repeat(lead.length)}`));
+  const body = head.replace(/[^\r\n]/g, ' ') + text.slice(head.length);
+  return { ...tree, children: [...tree.children, ...parseInWindows(body, (part) => bodyParser.parse(part))] };
 }
 
 /** The blocks of a piece of text that is about to go into a record, with HTML read as prose. */
 export function parseFragment(text: string): Root {
-  return fragmentParser.parse(text);
+  return { type: 'root', children: parseInWindows(text, (part) => fragmentParser.parse(part)) };
 }
 
 export const startOf = (node: Nodes): number => node.position?.start.offset ?? 0;
@@ -51,7 +59,8 @@ export function sectionsOf(tree: Root): Section[] {
   const sections: Section[] = [];
   for (const node of tree.children) {
     if (node.type === 'heading' && node.depth <= 2) {
-      const title = node.children.map((child) => ('value' in child ? child.value : '')).join('');
+      const source = node.children.map((child) => ('value' in child ? child.value : '')).join('');
+      const title = source.replace(/\\([!-/:-@[-`{-~])/g, '$1');
       sections.push({ title, heading: node, nodes: [] });
     } else sections.at(-1)?.nodes.push(node);
   }

@@ -21,14 +21,16 @@ function scalar(normalize: (value: string) => string = String) {
 }
 
 /** A bare value is a list too; commas separate its items. */
-function list(normalize: (value: string) => string = String) {
+function list(normalize: (value: string) => string = String, isItem = (item: string): boolean => !isBlank(item)) {
+  const split = (value: string): string[] => (isBlank(value.trim()) ? [] : value.split(','));
   return z
-    .union([z.array(z.string()), z.string().transform((value) => value.split(','))], 'must be a list of plain values')
-    .transform((items) => [...new Set(items.map(oneLine).filter(isListItem).map(normalize))])
+    .union([z.array(z.string()), z.string().transform(split)], 'must be a list of plain values')
+    .transform((items) => [...new Set(items.map(oneLine).filter(isItem).map(normalize))])
     .default(() => []);
 }
 
-const isListItem = (item: string): boolean => !isBlank(item);
+/** "null" is a fair name for a kind of trouble. */
+const labels = list(String, Boolean);
 const keyword = scalar((value) => value.toLowerCase().replace(/[ -]/g, '_'));
 const date = scalar((value) => parseDate(value) ?? value);
 const ids = list(normalizeId);
@@ -43,7 +45,7 @@ const sharedByEntriesAndLearnings = {
   resolved: date,
   source: scalar(),
   parent: scalar(normalizeId),
-  pattern: list(),
+  pattern: labels,
   pattern_ids: ids,
   imported_from: scalar(),
 };
@@ -86,7 +88,7 @@ export const patternSchema = z.object({
   type: keyword,
   status: keyword,
   label: requiredText,
-  aliases: list(),
+  aliases: labels,
   merged_into: scalar(normalizeId),
   created: date,
 });
@@ -100,7 +102,7 @@ export const hypothesisSchema = z.object({
   claim_fingerprint: scalar(),
   cluster_fingerprint: scalar(),
   graph_source_fingerprint: scalar(),
-  pattern: list(),
+  pattern: labels,
   pattern_ids: ids,
   confidence: keyword,
   derived_from: ids,

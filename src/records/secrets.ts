@@ -1,4 +1,5 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
+import { COLOUR_CODE } from './text.ts';
 
 type Range = readonly [start: number, end: number];
 type Scanner = ReturnType<(typeof rules)[number]['create']>;
@@ -18,8 +19,23 @@ const FURTHER_SHAPES = [
   /-----BEGIN[ A-Z]{0,20}PRIVATE KEY[ A-Z]{0,10}-----(?:[\s>]*[\w+/=]{16,})+(?:[\s>\w+/=]{0,40}-----END[ A-Z]{0,40}-----)?/dg,
   /\b(?:Bearer|Authorization: Basic) ((?=[\w.~+/-]{0,80}[\d=])[\w.~+/=-]{16,})/dgi,
   /:\/\/[^\s:/@]{0,100}:(?![$<{*[]|pass(?:word)?@)([^\s/@]{3,200})@/dg,
-  /(?:passw(?:or)?d|secret|token|(?:api|access|secret|private)[_-]?key)["']? ?[:=] ?["']?((?=[\w+/!@#%^*-]{0,80}\d)(?=[\w+/!@#%^*-]{0,80}[a-z])[\w+/!@#%^*-][\w+/=!@#%^*.-]{7,})(?![\w(])/dgi,
 ];
+
+const ASSIGNMENT = `(?:passw(?:or)?d|secret|token|(?:api|access|secret|private)[_-]?key)["']? {0,20}[:=] {0,20}`;
+/** A value given to a secret's name, quoted or bare. It must mix letters and digits. */
+const ASSIGNED_VALUES = [
+  String.raw`["'](?![$<{[])((?=[^\s"']{0,80}\d)(?=[^\s"']{0,80}[a-z])[^\s"']{8,200})["']`,
+  String.raw`["']?((?=[\w+/!@#%^*$~-]{0,80}\d)(?=[\w+/!@#%^*$~-]{0,80}[a-z])[\w+/!@#%^*-][\w+/=!@#%^*$~.-]{7,})(?![\w(])`,
+].map((value) => new RegExp(ASSIGNMENT + value, 'dgi'));
+
+const TERM_WITH_DIGITS =
+  /^(?:(?:sha|md|utf|base|oauth|u?int|float|argon|pbkdf|aes|rsa|[ehr]s|ed|ipv|http|[svx])\d{1,5}|argon2id?|i18n)$/i;
+
+/** `token: Uint8Array` and `password = sha256Hash` are code: whole words, with digits only where a standard has them. */
+function isNameInCode(value: string): boolean {
+  const words = value.split(/[_./-]+|(?<=[a-z\d])(?=[A-Z])/).filter(Boolean);
+  return words.every((word) => TERM_WITH_DIGITS.test(word) || /^(?:[A-Za-z][a-z]{1,15}|[A-Z]{2,15})$/.test(word));
+}
 
 let reported: Range[] = [];
 let scanners: Scanner[] | undefined;
@@ -35,8 +51,9 @@ function ruleScanners(): Scanner[] {
 }
 
 function secretRanges(text: string): Range[] {
-  // Rules want a word boundary, which Chinese text and an escaped line break do not give. Offsets are kept.
-  const content = text.replace(/[\u0080-\uffff]|\\[nrt]/g, (found) => ' '.repeat(found.length));
+  // Rules want a word boundary, which Chinese text, an escaped line break and a colour code do not give.
+  const sameLengthOfSpace = (found: string): string => ' '.repeat(found.length);
+  const content = text.replace(COLOUR_CODE, sameLengthOfSpace).replace(/[\u0080-\uffff]|\\[nrt]/g, sameLengthOfSpace);
   reported = [];
   if (/[\w-]{20}|:\/\/|_authToken=/.test(content)) {
     scanners ??= ruleScanners();
@@ -46,6 +63,11 @@ function secretRanges(text: string): Range[] {
     for (const { indices } of content.matchAll(shape)) {
       const range = indices?.[1] ?? indices?.[0];
       if (range) reported.push(range);
+    }
+  }
+  for (const shape of ASSIGNED_VALUES) {
+    for (const { 1: value = '', indices } of content.matchAll(shape)) {
+      if (indices?.[1] && !isNameInCode(value)) reported.push(indices[1]);
     }
   }
   return reported.sort((a, b) => a[0] - b[0]);

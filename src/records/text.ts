@@ -1,6 +1,18 @@
-/** Collapses line breaks, control characters and runs of space. */
+/** What a terminal's colours leave in pasted text. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with ESC
+export const COLOUR_CODE = /\x1b\[[\d;]*[mK]/g;
+
+/** Collapses line breaks, control characters and runs of space, and drops colour codes. */
 export function oneLine(text: string): string {
-  return text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  return text
+    .replace(COLOUR_CODE, '')
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
+}
+
+/** One NUL would make git treat the whole file as binary, and refuse to diff or merge it. */
+export function asText(text: string): string {
+  return text.replaceAll('\0', '\uFFFD');
 }
 
 /** Cuts to `length` with an ellipsis, and never through a surrogate pair. */
