@@ -61,7 +61,7 @@ export function referenceWarnings(board: Board, references: Record<string, strin
 export function labelWarnings(unresolved: readonly string[]): string[] {
   return unresolved.map(
     (label) =>
-      `No pattern has the label ${JSON.stringify(label)}. It is kept as a label; board_patterns can register it.`,
+      `No pattern has the label ${JSON.stringify(label)}. It is kept as a label; board_patterns can register and assign it.`,
   );
 }
 

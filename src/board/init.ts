@@ -24,6 +24,9 @@ export interface Initialised {
   warnings: string[];
 }
 
+/** The router's own name, and what Windows cannot check out. */
+const UNUSABLE_FOLDER = /^(?:board-router\.md|(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?|.*\.)$/i;
+
 const [START, END] = ['<!-- engineering-board:start -->', '<!-- engineering-board:end -->'];
 const AGENTS_BLOCK = `${START}
 ## Engineering Board
@@ -38,13 +41,12 @@ ${END}`;
 /** The repository's folder name, which all its worktrees agree on. */
 export function inferProjectName({ root, git }: Checkout): string {
   const top = git && !git.prefix && basename(git.common) === '.git' ? dirname(git.common) : root;
-  return (
-    basename(top)
-      .toLowerCase()
-      .replace(/[^a-z0-9_]+/g, '-')
-      .slice(0, 60)
-      .replace(/^[-_]+|-+$/g, '') || 'main'
-  );
+  const name = basename(top)
+    .toLowerCase()
+    .replace(/[^a-z0-9_]+/g, '-')
+    .slice(0, 60)
+    .replace(/^[-_]+|-+$/g, '');
+  return name && !UNUSABLE_FOLDER.test(name) ? name : 'main';
 }
 
 function withAgentsBlock(text: string | undefined): string {
@@ -71,6 +73,8 @@ export function initBoard(checkout: Checkout, request: InitRequest): Initialised
   if (problems.length > 0) throw new BoardError(`Mend the router first. ${problems.join(' ')}`);
   const project = request.project ?? boards[0]?.project ?? inferProjectName(checkout);
   const listed = boards.find((board) => board.project.toLowerCase() === project.toLowerCase());
+  if (!listed && UNUSABLE_FOLDER.test(project))
+    throw new BoardError(`${JSON.stringify(project)} cannot be a board's folder on every system. Choose another name.`);
   const asked = request.affects_prefix && checkedPrefix(request.affects_prefix);
   const affectsPrefix = asked ?? (request.project ? `${project}/` : './');
   const folder = router === ROUTERS[0] ? BOARDS_FOLDER : dirname(router);

@@ -48,11 +48,13 @@ function rejectionOf({ type, title, files }: Finding): string | undefined {
 }
 
 function addEvidence(draft: Draft, entry: Entry, finding: Finding): void {
-  const { ids } = resolveLabels(draft.board, { pattern: finding.patterns });
   const retold = sameThingKey({ ...entry, title: finding.title }) !== sameThingKey(entry);
   const lead = `Reported again on ${parseDate(finding.capturedAt) ?? today()}${retold ? `: ${inlineText(finding.title)}` : '.'}`;
   draft.edit(entry, (text) => {
     const now = parseRecord(text, entry.file) as Entry;
+    // Once there are ids the labels no longer decide, so the patterns that the entry's labels name become ids too.
+    const deciding = now.pattern_ids.length > 0 || finding.patterns.length === 0 ? [] : now.pattern;
+    const { ids } = resolveLabels(draft.board, { pattern: [...deciding, ...finding.patterns] });
     const fields = changedFields(now, {
       ...(finding.files.some((path) => !pathsOf(now).includes(path)) &&
         pathFields([...pathsOf(now), ...finding.files])),

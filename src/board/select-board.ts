@@ -60,9 +60,13 @@ export async function selectBoard(checkout: Checkout, { project, paths = [], id 
   let candidates = boards;
   if (boards.length > 1 && id) {
     const loaded = await Promise.all(boards.map((ref) => loadBoard(ref)));
-    candidates = loaded.filter((board) => board.find(normalizeId(id))).map(({ ref }) => ref);
-  } else if (boards.length > 1) {
-    candidates = unique(paths.flatMap((path) => routePath(boards, path) ?? []));
+    candidates = boards.filter((_ref, index) => loaded[index]?.find(normalizeId(id)));
+    if (candidates.length === 0)
+      throw new BoardError(`No usable record ${JSON.stringify(id)} on the boards ${namesOf(boards)}.`);
+  }
+  if (candidates.length > 1) {
+    const routed = unique(paths.flatMap((path) => routePath(boards, path) ?? []));
+    candidates = candidates.filter((board) => routed.includes(board));
   }
   if (candidates[0] && candidates.length === 1) return candidates[0];
   throw new UsageError(`Pass project: this repository has the boards ${namesOf(boards)}.`);

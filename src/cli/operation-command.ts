@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import * as z from 'zod';
 import { messageOf, UsageError } from '../records/board-error.ts';
 import type { Result } from '../store/plans.ts';
+import { itemsIn } from '../tools/arguments.ts';
 import { needsOf } from '../tools/describe.ts';
 import { type Arguments, fieldsOf, hasPlans, type Operation, withoutOptional } from '../tools/operation.ts';
 import { applyTool, callTool, requireOperation } from './call-tool.ts';
@@ -10,8 +11,6 @@ import { renderResult } from './render.ts';
 import { paragraphs } from './terminal.ts';
 
 const SINGULAR_FLAGS: Record<string, string> = { files: 'file', entry_ids: 'entry', session_id: 'session' };
-/** Lists whose items hold no commas, so that one flag can give several. */
-const COMMA_LISTS = /(?:_ids|_keys|_by|_of|_from|^commits|^patterns?|^aliases|^supersedes|^files|^applies_to)$/;
 
 /** Plain forms of the arguments that are objects in JSON. */
 const SHORTHANDS: Record<string, { help: string; read: (text: string) => unknown }> = {
@@ -60,7 +59,7 @@ function fromFlag(name: string, value: string | boolean | string[]): unknown {
   const read = (text: string): unknown[] => {
     if (/^\s*\[\s*["{\]]/.test(text) && Array.isArray(value)) return readJson(text, `--${dashed(name)}`) as unknown[];
     if (SHORTHANDS[name] && !/^\s*\{\s*"/.test(text)) return [SHORTHANDS[name].read(text)];
-    return Array.isArray(value) && COMMA_LISTS.test(name) ? text.split(',').filter((item) => item.trim()) : [text];
+    return Array.isArray(value) ? itemsIn(name, text) : [text];
   };
   return Array.isArray(value) ? value.flatMap(read) : typeof value === 'string' ? read(value)[0] : value;
 }
@@ -73,11 +72,14 @@ function readJson(text: string, source: string): unknown {
   }
 }
 
+function readInput(file: string): Arguments {
+  const args = readJson(new TextDecoder().decode(readFileSync(file === '-' ? 0 : file)), '--input');
+  if (args && typeof args === 'object' && !Array.isArray(args)) return args as Arguments;
+  throw new UsageError('--input must hold one JSON object of arguments.');
+}
+
 function argumentsOf(operation: Operation, names: string[], { flags, words }: Invocation): Arguments {
-  const input = flags.input as string | undefined;
-  const args = {
-    ...(input && (readJson(new TextDecoder().decode(readFileSync(input === '-' ? 0 : input)), '--input') as Arguments)),
-  };
+  const args = flags.input ? readInput(String(flags.input)) : {};
   const give = (name: string, value: unknown): void => {
     if (name in args && !Array.isArray(value)) throw new UsageError(`${name} is given twice.`);
     args[name] = name in args ? [args[name], value].flat() : value;

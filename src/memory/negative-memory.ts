@@ -19,11 +19,22 @@ function cosine(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   return shared < 2 ? 0 : shared / Math.sqrt(a.size * b.size);
 }
 
+/** An acronym, an identifier, a path, or a capitalised word inside a sentence. */
+const NAME = /\b(?:[A-Z]{2}\w*|\w*[a-z][A-Z]\w*|\w+(?:[_./]\w+)+|(?<=[a-z,] )[A-Z]\w+)/g;
+
+/** Whether `text` blames something by name that `other` never mentions. */
+function namesAnother(text: string, other: ReadonlySet<string>): boolean {
+  return (text.match(NAME) ?? []).some((name) => tokenize(name).some((term) => !other.has(term)));
+}
+
 /** Whether a text says what another says, allowing for light rewording. */
 export function isRewording(text: string, original: string, symptoms: ReadonlySet<string>): boolean {
   const [a, b] = [tokenize(text), tokenize(original)];
   const causeWords = (terms: string[]): Set<string> => new Set(terms.filter((term) => !symptoms.has(term)));
   if (a.length > 0 && a.join() === b.join()) return true;
+  // One sentence about Redis and about the CDN is two causes, however many words they share.
+  if (namesAnother(text, new Set([...b, ...symptoms])) && namesAnother(original, new Set([...a, ...symptoms])))
+    return false;
   return (
     cosine(new Set(a), new Set(b)) >= SAME_IN_ALL_WORDS || cosine(causeWords(a), causeWords(b)) >= SAME_IN_CAUSE_WORDS
   );
@@ -47,7 +58,7 @@ export function rejectedAlike(
       ({ claim_key, title, content }) =>
         claim_key === claim.claim_key ||
         isRewording(claim.root_cause, content.cause, symptoms) ||
-        isRewording(`${claim.title} ${claim.root_cause}`, `${title} ${content.cause}`, symptoms),
+        isRewording(`${claim.title}. ${claim.root_cause}`, `${title}. ${content.cause}`, symptoms),
     )
     .map((hypothesis) => ({ hypothesis, isHere: scopeOf(board, hypothesis).some((entry) => members.has(entry)) }));
 }

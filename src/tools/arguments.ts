@@ -1,4 +1,4 @@
-import { isAbsolute } from 'node:path';
+import { isAbsolute, posix } from 'node:path';
 import * as z from 'zod';
 import { UsageError } from '../records/board-error.ts';
 import { leavesRepository, normalizePath } from '../records/paths.ts';
@@ -9,6 +9,15 @@ import { type Arguments, withoutOptional } from './operation.ts';
 
 const PATH_FIELDS = new Set(['affects', 'files', 'applies_to', 'cwd']);
 
+/** Lists whose items hold no commas, so that one string can give several. */
+const COMMA_LISTS = /(?:_ids|_keys|_by|_of|_from|^commits|^patterns?|^aliases|^supersedes|^files|^applies_to)$/;
+
+/** The items that one string gives for a list: `B001, B002` and `[B001, B002]` are two ids, and a sentence is one. */
+export function itemsIn(name: string, text: string): string[] {
+  if (!COMMA_LISTS.test(name)) return [text];
+  return (/^\s*\[([^[\]]*)\]\s*$/.exec(text)?.[1] ?? text).split(',').filter((item) => item.trim());
+}
+
 function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
@@ -18,12 +27,13 @@ function parseJson(text: string): unknown {
 }
 
 /** Hosts and shells hand over numbers, lists and objects as strings. What does not convert is left for the schema to refuse. */
-function coerce(field: z.core.$ZodType, value: unknown): unknown {
+function coerce(name: string, field: z.core.$ZodType, value: unknown): unknown {
   const schema = withoutOptional(field);
   if (schema instanceof z.ZodArray) {
     const parsed = typeof value === 'string' && /^\s*\[/.test(value) ? parseJson(value) : value;
     if (typeof value === 'string' && /^\s*\[\s*["'{]/.test(value) && !parsed) return value;
-    return (Array.isArray(parsed) ? parsed : [value]).map((item) => coerce(schema.element, item));
+    const items = Array.isArray(parsed) ? parsed : typeof value === 'string' ? itemsIn(name, value) : [value];
+    return items.map((item) => coerce(name, schema.element, item));
   }
   if (schema instanceof z.ZodObject) {
     const parsed = typeof value === 'string' ? (parseJson(value) ?? value) : value;
@@ -44,7 +54,7 @@ function coerceAll(shape: z.ZodRawShape, args: Arguments): Arguments {
       const field = Object.hasOwn(shape, name) ? shape[name] : undefined;
       const isAbsent =
         value === null || value === undefined || (value === '' && !(field && z.safeParse(field, '').success));
-      return isAbsent ? [] : [[name, field ? coerce(field, value) : value]];
+      return isAbsent ? [] : [[name, field ? coerce(name, field, value) : value]];
     }),
   );
 }
@@ -86,7 +96,7 @@ export function parseArguments(shape: z.ZodRawShape, args: Arguments): Arguments
 export function repositoryPath({ root }: Checkout, typed: string): string | undefined {
   const path = isAbsolute(typed)
     ? (relativeInside(root, typed) ?? relativeInside(root, realPath(typed)))
-    : normalizePath(typed);
+    : normalizePath(posix.normalize(normalizePath(typed)));
   return path === undefined || leavesRepository(path) ? undefined : path || '.';
 }
 
