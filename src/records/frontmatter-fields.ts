@@ -28,6 +28,14 @@ const QUOTED = String.raw`"(?:[^"\\]|\\(?:[0abtnvfre "/\\N_LP\r\n]|x[\da-fA-F]{2
 export const QUOTED_SCALAR = new RegExp(String.raw`^(?:${QUOTED})(?=(?:\s+#\s.*)?$)`);
 export const LIST_ITEM = new RegExp(String.raw`\s*(?:(${QUOTED})\s*|([^,]*))(?:,|$)`, 'gy');
 
+const QUOTED_ITEM = new RegExp(String.raw`[[,]\s*(?:${QUOTED})(?=\s*[,\]])`, 'g');
+
+/** The offset of the bracket that closes a one-line `[a, b]`, which a comment may follow. -1 when it is no such list. */
+export function flowListEnd(value: string): number {
+  if (!value.startsWith('[')) return -1;
+  return value.replace(QUOTED_ITEM, (item) => 'x'.repeat(item.length)).search(/\](?:\s+#\s.*|\s*)$/);
+}
+
 const KEY = /^(["']?)([^\s:#"'\]-][^:]{0,200}?)\1[ \t]*:/;
 
 export function locateFrontmatter(text: string): FrontmatterSpan {

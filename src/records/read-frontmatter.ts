@@ -5,6 +5,7 @@ import {
   FREE_TEXT,
   type FrontmatterSpan,
   fieldSpans,
+  flowListEnd,
   LIST_ITEM,
   QUOTED_SCALAR,
 } from './frontmatter-fields.ts';
@@ -49,8 +50,8 @@ function asYaml(field: FieldSpan, text: string): string {
   if (FREE_TEXT.has(key) && firstLine && !BLOCK_SCALAR.test(firstLine) && !QUOTED_SCALAR.test(value)) {
     return `${key}: ${JSON.stringify(literalText(field, lines))}`;
   }
-  const items = lines.length === 1 ? /^\[(.*?)\](?:\s+#\s.*)?$/.exec(value)?.[1] : undefined;
-  return `${key}: ${items === undefined ? lines.join('\n') : quotedList(items)}`;
+  const end = lines.length === 1 ? flowListEnd(value) : -1;
+  return `${key}: ${end < 0 ? lines.join('\n') : quotedList(value.slice(1, end))}`;
 }
 
 /** Formatters wrap long text onto indented lines, but an indented field is a slip and not part of the text. */

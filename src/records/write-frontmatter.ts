@@ -1,5 +1,12 @@
 import { dump } from 'js-yaml';
-import { type FieldSpan, FREE_TEXT, fieldSpans, locateFrontmatter, QUOTED_SCALAR } from './frontmatter-fields.ts';
+import {
+  type FieldSpan,
+  FREE_TEXT,
+  fieldSpans,
+  flowListEnd,
+  locateFrontmatter,
+  QUOTED_SCALAR,
+} from './frontmatter-fields.ts';
 import { fieldName, loadYaml } from './read-frontmatter.ts';
 import { type BoardRecord, frontmatterOf } from './record.ts';
 import { lineEndingOf, linesOf, splice } from './text.ts';
@@ -67,7 +74,7 @@ function trailingComment(key: string, old: string): string {
   const quoted = QUOTED_SCALAR.exec(old.trimEnd());
   if (quoted) return old.slice(quoted[0].length);
   if (FREE_TEXT.has(key) || /[\r\n]/.test(old)) return '';
-  const rest = old.startsWith('[') ? old.slice(old.search(/\](?:\s+#\s.*)?\s*$/)) : old;
+  const rest = old.slice(Math.max(0, flowListEnd(old)));
   return /(?<![ \t])[ \t]+#.*$/.exec(rest)?.[0] ?? '';
 }
 

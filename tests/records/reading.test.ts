@@ -56,6 +56,12 @@ test('editing a dash list keeps the comments of the items that stay', () => {
   assert.equal(setFields(before, { blocked_by: ['Q001', 'Q003'] }), before.replace('Q002', 'Q003'));
 });
 
+test('a bracket or a hash in a quoted item does not end its list', () => {
+  const text = record(`${TITLED}tags: ["a] # b", c] # see [1]`);
+  assert.deepEqual(parseRecord(text, 'a.md').tags, ['a] # b', 'c']);
+  assert.equal(setFields(text, { tags: ['d'] }), record(`${TITLED}tags: [d] # see [1]`));
+});
+
 test('a router is read and extended as it was typed', () => {
   const text =
     '\uFEFF# Router\r\n\r\n| Project | Path | Prefix |\r\n|:--|---|--:|\r\n| `api` | boards\\api/ | api/ |\r\n\r\nA note.\r\n';
