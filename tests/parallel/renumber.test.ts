@@ -88,6 +88,30 @@ for (const [name, meet] of Object.entries(MEETINGS)) {
   });
 }
 
+for (const [fixedIn, flag] of [
+  ['its own commit', '--no-rebase'],
+  ['the merge commit', '--no-rebase'],
+  ['its own commit', '--rebase'],
+]) {
+  test(`references written elsewhere during a repair in ${fixedIn} follow it after pull ${flag}`, async (t) => {
+    const { early, late, bug, call } = await collidingClones(t);
+    pull(early, late, fixedIn === 'the merge commit' ? '--no-commit' : '--commit');
+    fix(early);
+    commitLater(early, 'Renumber');
+    await bug('Waits for Zebra', { blocked_by: ['B001'] });
+    commitLater(early, 'Wait for Zebra');
+    await call('board_create_entry', { root: late, type: 'question', title: 'Waits for Apple', blocked_by: ['B001'] });
+    commitLater(late, 'Wait for Apple');
+    pull(late, early, flag);
+    assert.equal(fix(late).fixed.length, 1);
+    assert.match(textOf(late, 'Q002'), /blocked_by: \[B002\]/);
+    assert.match(textOf(late, 'B003'), /blocked_by: \[B001\]/);
+    assertRepaired(late);
+    commitLater(late);
+    assert.deepEqual(fix(late).fixed, []);
+  });
+}
+
 test('a record and references that were never committed give way to the pulled one', async (t) => {
   const { root: origin, bug } = await newBoard(t);
   const root = cloneOf(origin);

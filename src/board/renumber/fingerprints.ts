@@ -5,13 +5,7 @@ import type { BoardRecord, Hypothesis, Learning } from '../../records/record.ts'
 import { changedFields, setFields } from '../../records/write-frontmatter.ts';
 import { Board } from '../../store/board.ts';
 import type { BoardRef } from '../../store/boards.ts';
-import type { Source } from './sources.ts';
-
-/** A record before and after its ids were rewritten. */
-export interface Rewrite {
-  before: Source;
-  after: Source;
-}
+import type { Rewrite } from './sources.ts';
 
 export function hasGeneratedTakeaway({ takeaway_digest, content }: Learning): boolean {
   return takeaway_digest === sha256(content.takeaway, 8);

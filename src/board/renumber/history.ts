@@ -21,6 +21,14 @@ interface Change {
   from: string[];
 }
 
+export interface Rename {
+  commit: Commit;
+  /** The version that had the old name. */
+  blob: string;
+  from: string;
+  to: string;
+}
+
 /** Stands for whatever is not committed yet. */
 export const UNCOMMITTED: Commit = {
   ...{ hash: '', parents: [], author: '', committer: '', subject: '' },
@@ -30,7 +38,7 @@ export const UNCOMMITTED: Commit = {
 const HEADS = ['HEAD', 'MERGE_HEAD', 'REBASE_HEAD', 'CHERRY_PICK_HEAD'];
 const LOG = [
   ...['log', '--reflog', '--full-history', '--parents', '--topo-order', '--reverse', '--no-show-signature'],
-  ...['--no-follow', '--root', '--raw', '-c', '-M', '--no-abbrev', '--no-color'],
+  ...['--no-follow', '--root', '--raw', '-c', '--combined-all-paths', '-M', '--no-abbrev', '--no-color'],
   '--format=%x00%H%x01%P%x01%ae%x01%at%x01%ce%x01%ct%x01%s',
 ];
 
@@ -51,13 +59,14 @@ export async function readObjects({ checkout }: BoardRef, names: readonly string
 export class History {
   /** Parents first. It includes what only the reflog has, such as the originals of rebased commits. */
   readonly commits: Commit[] = [];
+  readonly renames: Rename[] = [];
   readonly #changesByBlob = new Map<string, Change[]>();
   /** Each file's versions in the commits that the working tree is being made from. */
   readonly #blobsByFile = new Map<string, string[]>();
   readonly #keysByBlob = new Map<string, Set<string>>();
 
-  /** Reads what is needed to trace the mentions of `ids` in `files`. Outside git it is empty. */
-  static async of(ref: BoardRef, files: readonly string[], ids: ReadonlySet<string>): Promise<History> {
+  /** Outside git it is empty. */
+  static async of(ref: BoardRef): Promise<History> {
     const history = new History();
     const heads = (await Promise.all(HEADS.map((name) => findCommit(ref.checkout, name)))).flatMap(
       (hash) => hash ?? [],
@@ -70,11 +79,22 @@ export class History {
         addTo(history.#blobsByFile, path.slice(repoPath(ref, '').length), blob);
       }
     }
-    const blobs = new Set(files.flatMap((file) => history.versionsOf(file)));
-    for (const blob of blobs) for (const { from } of history.#changesTo(blob)) for (const old of from) blobs.add(old);
-    const texts = await readObjects(ref, [...blobs]);
-    for (const [at, blob] of [...blobs].entries()) history.#keysByBlob.set(blob, keysIn(texts[at] ?? '', ids));
     return history;
+  }
+
+  /** Reads these versions and all earlier ones, so that their mentions of `ids` can be traced. */
+  async load(ref: BoardRef, versions: readonly string[], ids: ReadonlySet<string>): Promise<void> {
+    const blobs = new Set(versions);
+    for (const blob of blobs) for (const { from } of this.#changesTo(blob)) for (const old of from) blobs.add(old);
+    const texts = await readObjects(ref, [...blobs]);
+    for (const [at, blob] of [...blobs].entries()) this.#keysByBlob.set(blob, keysIn(texts[at] ?? '', ids));
+  }
+
+  /** A commit, and the copies of it that a rebase or an amendment made. */
+  copiesOf({ author, authoredAt, subject }: Commit): Commit[] {
+    return this.commits.filter(
+      (other) => other.authoredAt === authoredAt && other.author === author && other.subject === subject,
+    );
   }
 
   versionsOf(file: string): string[] {
@@ -124,9 +144,14 @@ export class History {
       };
       this.commits.push(commit);
       for (const line of lines) {
-        const blobs = line.split('\t')[0]?.match(/\b[0-9a-f]{40,}\b/g) ?? [];
+        const [modes = '', ...paths] = line.split('\t');
+        const blobs = modes.match(/\b[0-9a-f]{40,}\b/g) ?? [];
         const from = blobs.slice(0, -1).filter((blob) => /[^0]/.test(blob));
         addTo(this.#changesByBlob, blobs.at(-1) ?? '', { commit, from });
+        const to = paths.at(-1) ?? '';
+        for (const [at, path] of paths.entries()) {
+          if (path !== to) this.renames.push({ commit, blob: blobs[at] ?? '', from: path, to });
+        }
       }
     }
   }

@@ -18,7 +18,7 @@ export interface Holder {
 /** A rebase without conflicts stamps all its commits within this time. */
 const ONE_REBASE_SECONDS = 5;
 
-function versionsOf(history: History, { record, side }: Source): string[] {
+export function versionsOf(history: History, { record, side }: Source): string[] {
   return side ? [side] : history.versionsOf(record.file);
 }
 
@@ -49,11 +49,8 @@ function seenIn(commit: Commit, holders: readonly Holder[]): Holder | undefined 
 
 /** A rebased commit has both records, although its author had one. */
 function seenBeforeRebase(history: History, commit: Commit, holders: readonly Holder[]): Holder | undefined {
-  const { author, authoredAt, subject, committer, committedAt } = commit;
-  const originals = history.commits.filter(
-    (other) => other.authoredAt === authoredAt && other.author === author && other.subject === subject,
-  );
-  const seen = unique(originals.flatMap((original) => seenIn(original, holders) ?? []));
+  const { author, authoredAt, committer, committedAt } = commit;
+  const seen = unique(history.copiesOf(commit).flatMap((original) => seenIn(original, holders) ?? []));
   if (seen.length > 0) return seen.length === 1 ? seen[0] : undefined;
 
   // Only the clone that rebased has the originals. Elsewhere the dates show a commit written before the two met.

@@ -19,6 +19,18 @@ export interface Source {
   side?: string;
 }
 
+/** A record before and after its ids were rewritten. */
+export interface Rewrite {
+  before: Source;
+  after: Source;
+  /** The mentions that were left for a person to judge. */
+  doubts: { line: number; message: string }[];
+}
+
+export function sourcesOf(board: Board): Source[] {
+  return board.records.map((record) => ({ record, text: board.read(record) }));
+}
+
 export function orUnusable<Value>(read: () => Value): Value | undefined {
   try {
     return read();

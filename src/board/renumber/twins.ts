@@ -7,7 +7,7 @@ import { repoPath } from '../../store/boards.ts';
 import type { Draft } from '../../store/draft.ts';
 import { repeatedLearnings } from '../doctor.ts';
 import { hasGeneratedTakeaway } from './fingerprints.ts';
-import type { Note, Repairs } from './renumber.ts';
+import type { Note, Repairs } from './rewrite.ts';
 
 const isActive = ({ status }: Pattern): boolean => status !== 'merged' && status !== 'retired';
 

@@ -1,5 +1,5 @@
 import { diagnose, type Problem, problemLine } from '../../board/doctor.ts';
-import type { Note, Repairs } from '../../board/renumber/renumber.ts';
+import type { Note, Repairs } from '../../board/renumber/rewrite.ts';
 import { boardsFor, noBoard } from '../../board/select-board.ts';
 import { plural } from '../../records/text.ts';
 import type { BoardRef } from '../../store/boards.ts';
@@ -13,6 +13,7 @@ import { paragraphs } from '../terminal.ts';
 /** Each step is a write of its own, since it works on the board that the last one left. */
 async function repair(refs: readonly BoardRef[]): Promise<Repairs> {
   const { Call } = await import('../../tools/call.ts');
+  const { repairLatecomers } = await import('../../board/renumber/latecomers.ts');
   const { renumberDuplicates } = await import('../../board/renumber/renumber.ts');
   const { joinTwinLearnings, mergeTwinPatterns } = await import('../../board/renumber/twins.ts');
   const repairs: Repairs = { fixed: [], check: [] };
@@ -20,7 +21,7 @@ async function repair(refs: readonly BoardRef[]): Promise<Repairs> {
     const call = new Call(ref.checkout, { defaultRoot: () => ref.checkout.root });
     const before = repairs.fixed.length;
     try {
-      for (const step of [renumberDuplicates, mergeTwinPatterns, joinTwinLearnings]) {
+      for (const step of [repairLatecomers, renumberDuplicates, mergeTwinPatterns, joinTwinLearnings]) {
         const { fixed, check } = await call.write<Repairs>(ref, step);
         repairs.fixed.push(...fixed);
         repairs.check.push(...check);

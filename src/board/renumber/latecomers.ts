@@ -1,0 +1,67 @@
+import { basename } from 'node:path';
+import { indexBy, unique } from '../../records/collections.ts';
+import { idInFileName } from '../../records/ids.ts';
+import type { Board } from '../../store/board.ts';
+import type { Draft } from '../../store/draft.ts';
+import { type Commit, History, type Rename } from './history.ts';
+import { mentionsIn } from './mentions.ts';
+import { fileWithId, putInDraft, type Reading, type Repairs, rewrite } from './rewrite.ts';
+import { sourcesOf } from './sources.ts';
+
+interface Renumbering extends Rename {
+  oldId: string;
+  newId: string;
+}
+
+function renumberingsIn(history: History, board: Board): Renumbering[] {
+  return history.renames.flatMap((rename) => {
+    const [from, to] = [basename(rename.from), basename(rename.to)];
+    const [oldId, newId] = [idInFileName(from), idInFileName(to)];
+    if (!oldId || !newId || oldId === newId || fileWithId(`/${from}`, newId) !== `/${to}`) return [];
+    return board.all(newId).some(({ file }) => basename(file) === to) ? [{ ...rename, oldId, newId }] : [];
+  });
+}
+
+/** Tells the commits whose author knew the record by its old id, and which the renumbering did not have. */
+function lateness(history: History, board: Board, { commit, blob, oldId }: Renumbering): (origin: Commit) => boolean {
+  const withRecord = (versions: string[]): Set<string> => history.since(history.originsOf(`${oldId} id`, versions));
+  const withRenumbered = withRecord([blob]);
+  const withOthers = withRecord(board.all(oldId).flatMap(({ file }) => history.versionsOf(file)));
+  const after = history.since([commit]);
+  return (origin) => {
+    const copies = history.copiesOf(origin);
+    const knewOldId = copies.some(({ hash }) => withRenumbered.has(hash) && !withOthers.has(hash) && !after.has(hash));
+    return knewOldId && !history.since(copies).has(commit.hash);
+  };
+}
+
+/** Repairs references that a clone wrote to its own record while another clone was renumbering that record. */
+export async function repairLatecomers(draft: Draft): Promise<Repairs> {
+  const { board } = draft;
+  const history = await History.of(board.ref);
+  const renumberings = renumberingsIn(history, board);
+  if (renumberings.length === 0) return { fixed: [], check: [] };
+  const ids = new Set(renumberings.map(({ oldId }) => oldId));
+  const sources = sourcesOf(board).map((source) => ({ source, mentions: mentionsIn(source.text, ids) }));
+  const versions = sources.flatMap(({ source, mentions }) =>
+    mentions.length > 0 ? history.versionsOf(source.record.file) : [],
+  );
+  await history.load(board.ref, [...versions, ...renumberings.map(({ blob }) => blob)], ids);
+  const byOldId = indexBy(
+    renumberings.map((renumbering) => ({ ...renumbering, isLate: lateness(history, board, renumbering) })),
+    ({ oldId }) => [oldId],
+  );
+  const rewrites = sources.map(({ source, mentions }) => {
+    const readings = mentions.flatMap((mention): Reading[] => {
+      const idAt = (origin: Commit): string =>
+        byOldId.get(mention.id)?.find(({ isLate }) => isLate(origin))?.newId ?? mention.id;
+      const meant = unique(history.originsOf(mention.key, history.versionsOf(source.record.file)).map(idAt)).sort();
+      const choices = meant.filter((id) => id !== mention.id);
+      return choices.length > 0 && mention.field !== 'id' ? [{ ...mention, meant, choices }] : [];
+    });
+    return rewrite(source, readings);
+  });
+  const repairs = putInDraft(draft, rewrites);
+  // A doubt stays in history for good, so it is told with the repair and not on every later run.
+  return repairs.fixed.length > 0 ? repairs : { fixed: [], check: [] };
+}
