@@ -20,24 +20,23 @@ function isMissing(error: unknown): boolean {
   return codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
 }
 
-/** Runs a file call, and gives undefined when the file is not there. */
-export function unlessMissing<Value>(call: () => Value): Value | undefined {
+function unless<Value>(isExpected: (error: unknown) => unknown, call: () => Value): Value | undefined {
   try {
     return call();
   } catch (error) {
-    if (isMissing(error)) return undefined;
+    if (isExpected(error)) return undefined;
     throw error;
   }
 }
 
-/** For another worktree's files, which a sandbox or their owner may keep from us. */
+/** Runs a file call, and gives undefined when the file is not there. */
+export function unlessMissing<Value>(call: () => Value): Value | undefined {
+  return unless(isMissing, call);
+}
+
+/** For files that a sandbox or their owner may keep from us, such as another worktree's. */
 export function unlessUnreadable<Value>(call: () => Value): Value | undefined {
-  try {
-    return call();
-  } catch (error) {
-    if (codeOf(error)) return undefined;
-    throw error;
-  }
+  return unless(codeOf, call);
 }
 
 export function statOf(path: string): Stats | undefined {

@@ -21,14 +21,6 @@ interface Change {
   from: string[];
 }
 
-export interface Rename {
-  commit: Commit;
-  /** The version that had the old name. */
-  blob: string;
-  from: string;
-  to: string;
-}
-
 /** Stands for whatever is not committed yet. */
 export const UNCOMMITTED: Commit = {
   ...{ hash: '', parents: [], author: '', committer: '', subject: '' },
@@ -38,7 +30,7 @@ export const UNCOMMITTED: Commit = {
 const HEADS = ['HEAD', 'MERGE_HEAD', 'REBASE_HEAD', 'CHERRY_PICK_HEAD'];
 const LOG = [
   ...['log', '--reflog', '--full-history', '--parents', '--topo-order', '--reverse', '--no-show-signature'],
-  ...['--no-follow', '--root', '--raw', '-c', '--combined-all-paths', '-M', '--no-abbrev', '--no-color'],
+  ...['--no-follow', '--root', '--raw', '-c', '-M', '--no-abbrev', '--no-color'],
   '--format=%x00%H%x01%P%x01%ae%x01%at%x01%ce%x01%ct%x01%s',
 ];
 
@@ -59,7 +51,8 @@ export async function readObjects({ checkout }: BoardRef, names: readonly string
 export class History {
   /** Parents first. It includes what only the reflog has, such as the originals of rebased commits. */
   readonly commits: Commit[] = [];
-  readonly renames: Rename[] = [];
+  /** The commits that brought each path, which is relative to the top of the worktree. */
+  readonly arrivals = new Map<string, Commit[]>();
   readonly #changesByBlob = new Map<string, Change[]>();
   /** Each file's versions in the commits that the working tree is being made from. */
   readonly #blobsByFile = new Map<string, string[]>();
@@ -148,10 +141,7 @@ export class History {
         const blobs = modes.match(/\b[0-9a-f]{40,}\b/g) ?? [];
         const from = blobs.slice(0, -1).filter((blob) => /[^0]/.test(blob));
         addTo(this.#changesByBlob, blobs.at(-1) ?? '', { commit, from });
-        const to = paths.at(-1) ?? '';
-        for (const [at, path] of paths.entries()) {
-          if (path !== to) this.renames.push({ commit, blob: blobs[at] ?? '', from: path, to });
-        }
+        if (/ [ACR]+\d*$/.test(modes)) addTo(this.arrivals, paths.at(-1) ?? '', commit);
       }
     }
   }

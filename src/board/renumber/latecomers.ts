@@ -1,25 +1,42 @@
-import { basename } from 'node:path';
+import { posix } from 'node:path';
 import { indexBy, unique } from '../../records/collections.ts';
 import { idInFileName } from '../../records/ids.ts';
 import type { Board } from '../../store/board.ts';
+import { repoPath } from '../../store/boards.ts';
 import type { Draft } from '../../store/draft.ts';
-import { type Commit, History, type Rename } from './history.ts';
+import { git } from '../../store/git.ts';
+import { type Commit, History } from './history.ts';
 import { mentionsIn } from './mentions.ts';
-import { fileWithId, putInDraft, type Reading, type Repairs, rewrite } from './rewrite.ts';
+import { putInDraft, type Reading, type Repairs, rewrite } from './rewrite.ts';
 import { sourcesOf } from './sources.ts';
 
-interface Renumbering extends Rename {
+interface Renumbering {
+  commit: Commit;
+  /** The last version that had the old id. */
+  blob: string;
   oldId: string;
   newId: string;
 }
 
-function renumberingsIn(history: History, board: Board): Renumbering[] {
-  return history.renames.flatMap((rename) => {
-    const [from, to] = [basename(rename.from), basename(rename.to)];
-    const [oldId, newId] = [idInFileName(from), idInFileName(to)];
-    if (!oldId || !newId || oldId === newId || fileWithId(`/${from}`, newId) !== `/${to}`) return [];
-    return board.all(newId).some(({ file }) => basename(file) === to) ? [{ ...rename, oldId, newId }] : [];
-  });
+/** Found by name, since records look so alike that git often pairs the wrong two as a rename. */
+async function renumberingsIn(history: History, { ref, records }: Board): Promise<Renumbering[]> {
+  const current = new Set(records.map(({ file }) => posix.join(ref.checkout.git?.prefix ?? '', repoPath(ref, file))));
+  const idAt = (path: string): string => idInFileName(posix.basename(path)) ?? '';
+  const withoutId = (path: string): string => path.replace(/\/[A-Z]\d+(?=[^/]*$)/, '/');
+  const gone = indexBy(history.arrivals.keys(), (path) => (current.has(path) || !idAt(path) ? [] : [withoutId(path)]));
+  const found: Renumbering[] = [];
+  for (const to of current) {
+    for (const from of gone.get(withoutId(to)) ?? []) {
+      for (const commit of idAt(to) === idAt(from) ? [] : (history.arrivals.get(to) ?? [])) {
+        const input = ['', '^1', '^2'].map((parent) => `${commit.hash}${parent}:${from}\n`).join('');
+        const answers = await git(ref.checkout, ['cat-file', '--batch-check'], { input });
+        const [kept, first, second] = answers.split('\n').map((line) => /^(\w+) blob /.exec(line)?.[1]);
+        const blob = first ?? second;
+        if (blob && !kept) found.push({ commit, blob, oldId: idAt(from), newId: idAt(to) });
+      }
+    }
+  }
+  return found;
 }
 
 /** Tells the commits whose author knew the record by its old id, and which the renumbering did not have. */
@@ -39,7 +56,7 @@ function lateness(history: History, board: Board, { commit, blob, oldId }: Renum
 export async function repairLatecomers(draft: Draft): Promise<Repairs> {
   const { board } = draft;
   const history = await History.of(board.ref);
-  const renumberings = renumberingsIn(history, board);
+  const renumberings = await renumberingsIn(history, board);
   if (renumberings.length === 0) return { fixed: [], check: [] };
   const ids = new Set(renumberings.map(({ oldId }) => oldId));
   const sources = sourcesOf(board).map((source) => ({ source, mentions: mentionsIn(source.text, ids) }));

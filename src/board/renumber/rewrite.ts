@@ -29,7 +29,7 @@ export interface Reading extends Mention {
   choices: string[];
 }
 
-export function fileWithId(file: string, id: string): string {
+function fileWithId(file: string, id: string): string {
   return file.replace(/\/(?:[BFQOLPH]\d+(?=[-_. ]))?/i, (start) => (start === '/' ? `/${id}-` : `/${id}`));
 }
 
