@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { BoardError } from '../../records/board-error.ts';
 import { linesOf } from '../../records/text.ts';
 import {
   commentText,
@@ -76,6 +77,7 @@ function taskOf(line: string): Task {
 }
 
 export function readBeads(jsonLines: string): Source {
+  if (/^\s*\[/.test(jsonLines)) throw new BoardError('it is a JSON array, not the lines that "bd export" writes');
   const rows = linesOf(jsonLines).map((line, index): [string, string] => [`line ${index + 1}`, line.trim()]);
   return readRows(
     rows.filter(([, line]) => line),
