@@ -1,4 +1,6 @@
 import { type ContextReceipt, contextFingerprint, contextToken } from '../memory/context-token.ts';
+import { commitSource } from '../memory/history/commit-source.ts';
+import { aftermathOf, historyOf } from '../memory/history/history.ts';
 import { findIncidents, type Incident, type IncidentSource } from '../memory/incidents.ts';
 import { describeMatch, matchMemories, type RecalledMemory } from '../memory/recall.ts';
 import { recordSource, type Searchable } from '../memory/record-index.ts';
@@ -49,8 +51,10 @@ export async function incidentSources(
   options: SourceOptions,
 ): Promise<{ sources: IncidentSource[]; warnings: string[] }> {
   const unmerged = await unmergedSource(board);
+  const { index, warnings } = await historyOf(board.ref.checkout, options);
+  const commits = index && commitSource(board, index, options.known);
   const own = recordSource(board, (record) => !options.known?.includes(record));
-  return { sources: unmerged ? [own, unmerged] : [own], warnings: [] };
+  return { sources: [own, unmerged, commits].filter((source) => source !== undefined), warnings };
 }
 
 /** What an agent should know before it picks a fix. */
@@ -60,12 +64,15 @@ export async function contextOf(board: Board, request: ContextRequest): Promise<
     throw new UsageError('Pass at least one of task, files, entry_ids and cwd.');
   }
   const entries = entry_ids.map((id) => board.require(id, AN_ENTRY));
+  const { sources, warnings } = await incidentSources(board, { known: entries, wait: true });
   const matches = matchMemories(board, { task, paths: cwd ? [...files, cwd] : files, entries });
   const results = matches.slice(0, limit).map((match) => describeMatch(board, match));
 
-  const { sources, warnings } = await incidentSources(board, { known: entries, wait: true });
   const text = [task, ...entries.map(({ title }) => title)].filter(Boolean).join('\n');
-  const incidents = findIncidents(sources, { text, files: [...files, ...entries.flatMap(pathsOf)] }, limit);
+  const aftermath = aftermathOf(board.ref.checkout);
+  const renamed = (task.match(/[\w@./-]*\w/g) ?? []).filter((word) => aftermath.wasRenamedTo(word));
+  const paths = aftermath.withOtherNames([...files, ...renamed, ...entries.flatMap(pathsOf)]);
+  const incidents = findIncidents(sources, { text, files: paths }, limit);
   if (results.length === 0 && task && files.length === 0 && entries.length === 0 && !cwd) {
     warnings.push(
       'Words alone match no cluster, hypothesis or learning. Add files, entry_ids or cwd, or name a pattern.',

@@ -1,3 +1,5 @@
+import { aftermathOf, historyOf } from '../memory/history/history.ts';
+import { reviewReason } from '../memory/history/review.ts';
 import { ifAny, memoize, tally } from '../records/collections.ts';
 import { idsOf } from '../records/ids.ts';
 import { ENTRY_TYPES } from '../records/kinds.ts';
@@ -23,6 +25,16 @@ const workOf = memoize((board: Board) => {
   };
 });
 
+/** The hypotheses whose fix was reverted or whose bug is back, as far as history is indexed. */
+export function hypothesesToReview(board: Board): { id: string; reason: string }[] {
+  if (board.hypotheses.length === 0) return [];
+  const aftermath = aftermathOf(board.ref.checkout);
+  return board.hypotheses.flatMap((hypothesis) => {
+    const reason = reviewReason(board, hypothesis, aftermath);
+    return reason ? [{ id: hypothesis.id, reason }] : [];
+  });
+}
+
 export function statusOf(board: Board) {
   const { counts, inProgress, blocked } = workOf(board);
   const ready = readyQueue(board);
@@ -36,8 +48,15 @@ export function statusOf(board: Board) {
     totals: { in_progress: inProgress.length, blocked: blocked.length, ready: ready.length },
     dangling_blockers: danglingBlockers(board).slice(0, DEFAULT_PAGE),
     unpromoted_scratch: waitingFindings(board).length,
+    needs_review: ifAny(hypothesesToReview(board).slice(0, DEFAULT_PAGE)),
     claims: ifAny(claims.slice(0, DEFAULT_PAGE)),
   };
 }
 
 export type BoardStatus = ReturnType<typeof statusOf>;
+
+/** The status with history brought up to date first, where a revert could matter. */
+export async function currentStatusOf(board: Board): Promise<BoardStatus> {
+  if (board.hypotheses.length > 0) await historyOf(board.ref.checkout, { wait: true });
+  return statusOf(board);
+}

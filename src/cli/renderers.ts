@@ -1,6 +1,7 @@
 import type { Context } from '../board/context.ts';
 import type { Insights } from '../board/insights.ts';
 import type { BoardStatus } from '../board/status.ts';
+import type { TroubleSpot } from '../board/trouble.ts';
 import { SCORE_PARTS } from '../memory/rank-clusters.ts';
 import { plural, someOf } from '../records/text.ts';
 import { paragraphs, table } from './terminal.ts';
@@ -8,6 +9,16 @@ import { paragraphs, table } from './terminal.ts';
 type Row = Record<string, string | undefined>;
 type Labelled = { id?: string; label?: string; title?: string };
 type FindingRow = Row & { possible_duplicates?: Labelled[]; suggested_patterns?: Labelled[]; recurrence_of?: string[] };
+
+export type TroubleList = { groups: (TroubleSpot & { fixes: number })[]; total: number; warnings?: string[] };
+export type Adoption = {
+  group: string;
+  pattern_id?: string;
+  label?: string;
+  entries?: Row[];
+  applied?: boolean;
+  warnings?: string[];
+};
 
 const details = (...lines: (string | false | undefined)[]): string => lines.filter(Boolean).join('\n    ');
 
@@ -17,14 +28,18 @@ export function renderContext({ results, incidents }: Pick<Context, 'results' | 
       `  ${item.id}  ${item.kind === 'negative_memory' ? 'ruled out' : `${item.kind}, ${item.status}`}${item.stale ? ', stale' : ''}: ${item.title}`,
       item.summary !== item.title && item.summary,
       item.rejected_because && `Ruled out because: ${item.rejected_because}`,
+      item.needs_review && `Needs review: ${item.needs_review}`,
+      item.code_note,
       ...item.earlier.map(({ id, title, status }) => `${id} (${status}) ${title}`),
       `Score ${item.score}: ${item.why}`,
     ),
   );
   const leads = incidents.map((item) =>
     details(
-      `  ${item.id.slice(0, 14)}  ${[item.status, item.date, item.branch && `on ${item.branch}`].filter(Boolean).join(', ')}: ${item.title}`,
+      `  ${item.id.slice(0, item.kind === 'commit' ? 12 : 14)}  ${[item.status, item.date, item.branch && `on ${item.branch}`].filter(Boolean).join(', ')}: ${item.title}`,
       item.excerpt,
+      item.reverted_by && `Reverted in ${item.reverted_by}: ${item.reverted_because ?? 'no reason was given'}`,
+      item.code_note,
       `A ${item.strength} match: ${item.why}${item.cited_by.length > 0 ? `. Cited by ${item.cited_by.join(', ')}` : ''}`,
     ),
   );
@@ -62,6 +77,30 @@ export function renderInsights({ ranked_clusters, negative_memory }: Insights): 
   );
 }
 
+export function renderTrouble({ groups, total }: TroubleList): string {
+  if (groups.length === 0) return 'No recurring trouble was found in git history.';
+  const shown = groups.map(({ id, title, fixes, commits }) =>
+    details(
+      `  ${id}  ${title} (${fixes} fixes)`,
+      ...commits.map((commit) => `${commit.id} ${commit.date} ${commit.title}`),
+    ),
+  );
+  return paragraphs(
+    `Recurring trouble in git history\n${shown.join('\n')}`,
+    total > groups.length && `"engineering-board trouble" lists all ${total} groups.`,
+    `To adopt a group as a pattern: engineering-board trouble ${groups[0]?.id}`,
+  );
+}
+
+export function renderAdoption({ group, pattern_id, label, entries, applied }: Adoption): string {
+  if (!entries) return `${group} is on the board already.`;
+  const rows = entries.map(({ id = '', commit = '', title = '' }) => [id, commit, title]);
+  return paragraphs(
+    `${applied ? 'Adopted' : 'Would adopt'} ${group} as the pattern ${pattern_id}, ${label}:\n${table(rows, '  ')}`,
+    applied && '"engineering-board insights" shows its cluster, ready for a hypothesis.',
+  );
+}
+
 function renderStatus(board: BoardStatus): string {
   const list = (ids: string[], total: number): string =>
     (ids.join(', ') || 'none') + (total > ids.length ? ` and ${total - ids.length} more` : '');
@@ -76,6 +115,7 @@ function renderStatus(board: BoardStatus): string {
       'Claimed',
       `${entry} by ${holder} until ${expires_at}`,
     ]),
+    ...(board.needs_review ?? []).map(({ id, reason }) => ['Review', `${id}: ${reason}`]),
     ...board.dangling_blockers.map(({ entry, missing }) => [
       'Dangling',
       `${entry} waits for ${missing.join(', ')}, which does not exist`,
@@ -98,6 +138,7 @@ function renderFinding(row: FindingRow): string {
 export const RENDERERS: Record<string, (result: never) => string | undefined> = {
   board_context: (result: Context) => result.results && renderContext(result),
   board_insights: renderInsights,
+  board_patterns: (result: TroubleList) => result.groups && renderTrouble(result),
   board_status: ({ boards }: { boards: BoardStatus[] }) =>
     paragraphs(...boards.map(renderStatus)) || 'There is no board here. Run "engineering-board setup".',
   board_list_entries: ({ entries }: { entries: Row[] }) => {

@@ -1,4 +1,5 @@
 import { clip, oneLine } from '../records/text.ts';
+import type { Aftermath, Since } from './history/aftermath.ts';
 import type { Corpus } from './ranking/corpus.ts';
 import { type Hit, type Query, rank } from './ranking/rank.ts';
 
@@ -17,9 +18,19 @@ export interface Incident {
   cited_by: string[];
   /** For what another worktree has not merged yet. */
   branch?: string;
+  /** The commit that undid it, which makes it an approach that failed. */
+  reverted_by?: string;
+  reverted_because?: string;
+  /** Says when its files are renamed, gone or largely rewritten. */
+  code_note?: string;
 }
 
-export type IncidentFacts = Omit<Incident, 'why' | 'strength' | 'excerpt'> & { body: string };
+export type IncidentFacts = Omit<Incident, 'why' | 'strength' | 'excerpt'> & {
+  body: string;
+  /** When its files were cited, and what has become of files since. */
+  since?: Since;
+  aftermath?: Aftermath;
+};
 
 /** One place that incidents come from. All sources are ranked together. */
 export interface IncidentSource {
@@ -35,18 +46,31 @@ const MOST_FILES = 5;
 export function findIncidents(sources: readonly IncidentSource[], query: Query, limit: number): Incident[] {
   const sourceOf = new Map(sources.map((source) => [source.corpus, source]));
   const accept = (key: string, corpus: Corpus): boolean => sourceOf.get(corpus)?.accept?.(key) ?? true;
-  return rank([...sourceOf.keys()], query, { limit, accept }).flatMap((hit) => {
-    const facts = sourceOf.get(hit.corpus)?.factsOf(hit.key);
-    return facts ? [toIncident(facts, hit)] : [];
-  });
+  // Several documents can stand for one incident, as an entry and its commits do.
+  for (let asked = limit; ; asked *= 4) {
+    const hits = rank([...sourceOf.keys()], query, { limit: asked, accept });
+    const found = new Map<string, Incident>();
+    for (const hit of hits) {
+      const facts = found.size < limit ? sourceOf.get(hit.corpus)?.factsOf(hit.key) : undefined;
+      if (!facts) continue;
+      const key = JSON.stringify([facts.id, facts.branch, facts.title]);
+      const first = found.get(key);
+      if (!first || (hit.strong && first.strength === 'weak')) found.set(key, toIncident(facts, hit));
+    }
+    if (found.size === limit || hits.length < asked) return [...found.values()];
+  }
 }
 
-function toIncident({ body, ...facts }: IncidentFacts, hit: Hit): Incident {
+function toIncident({ body, since, aftermath, ...facts }: IncidentFacts, hit: Hit): Incident {
+  const cited = [...new Set([...hit.files, ...facts.files])].slice(0, MOST_FILES);
+  const text = body.trim();
+  const opensWithTitle = text.startsWith(facts.title) && /^\.?(?:\r?\n|$)/.test(text.slice(facts.title.length));
   return {
     ...facts,
     title: clip(facts.title, 160),
-    files: [...new Set([...hit.files, ...facts.files])].slice(0, MOST_FILES),
-    excerpt: excerptOf(body, hit.words),
+    files: [...new Set(cited.map((path) => aftermath?.nameToday(path, since) ?? path))],
+    code_note: since && aftermath?.noteOn(cited, since),
+    excerpt: excerptOf(opensWithTitle ? text.slice(facts.title.length + 1) : text, hit.words),
     why: hit.why,
     strength: hit.strong ? 'strong' : 'weak',
   };

@@ -5,10 +5,14 @@ import { type Entry, pathsOf, stateOf } from '../records/record.ts';
 import { clip } from '../records/text.ts';
 import type { Board } from '../store/board.ts';
 import { distancesFrom } from './clusters.ts';
+import type { Aftermath } from './history/aftermath.ts';
+import { aftermathOf } from './history/history.ts';
+import { reviewReason } from './history/review.ts';
 import { rejectionOf, staleReason } from './hypotheses.ts';
 import { claimIndex, clusterIndex, type Memory, type MemoryKind } from './memories.ts';
 import { identitiesOf, patternsNamedIn } from './patterns.ts';
 import { tokenize } from './ranking/tokenize.ts';
+import { citedAt } from './record-index.ts';
 
 export interface RecallQuery {
   task: string;
@@ -31,6 +35,8 @@ export interface Match {
   memory: Memory;
   score: number;
   signals: Partial<Record<Component, Signal>>;
+  /** The members that the query reached: 0 for one of its own entries, and more for a looser tie. */
+  reached?: ReadonlyMap<Entry, number>;
 }
 
 export interface RecalledMemory {
@@ -44,7 +50,11 @@ export interface RecalledMemory {
   stale: boolean;
   rejected_because?: string;
   falsifier?: string;
-  /** The incidents behind it, latest first. */
+  /** Why it needs a new outcome: a fix was reverted, or the bug is back. */
+  needs_review?: string;
+  /** Says when the files behind it are renamed, gone or largely rewritten. */
+  code_note?: string;
+  /** The incidents behind it: those that matched the query, then the latest. */
   earlier: { id: string; title: string; status: string }[];
   score: number;
   components: Record<Component, number>;
@@ -55,6 +65,10 @@ export interface RecalledMemory {
 
 const LEAST_SCORE = 30;
 const MOST_ITEMS = 5;
+/** A tie by path, on the scale of hops in the graph. */
+const SAME_FILE = 0.5;
+const SAME_FOLDER = 0.75;
+const UNREACHED = 100;
 const PROXIMITY_POINTS = [20, 12, 6];
 const OUTCOME_POINTS: Record<string, number> = { rejected: 5, confirmed: 5, supported: 5, weakened: 2, contested: 2 };
 const TIE_ORDER: MemoryKind[] = ['negative_memory', 'hypothesis', 'learning', 'cluster'];
@@ -73,13 +87,14 @@ const termsOf = memoize((memory: Memory) => new Set(tokenize(memory.wording)));
 /** Memories with a structural tie to the query, best first. Words only add to a score: they never make a match. */
 export function matchMemories(board: Board, query: RecallQuery): Match[] {
   const taskTerms = query.task ? new Set(tokenize(query.task)) : new Set<string>();
-  const matches = [...structuralSignals(board, query)].map(([memory, signals]): Match => {
+  const reached = new Map<Entry, number>();
+  const matches = [...structuralSignals(board, query, reached)].map(([memory, signals]): Match => {
     const shared = taskTerms.size > 0 ? [...termsOf(memory)].filter((term) => taskTerms.has(term)) : [];
     if (shared.length > 0)
       signals.intent_overlap = { name: 'intent', points: Math.min(10, 2 * shared.length), items: shared };
     const points = OUTCOME_POINTS[memory.status];
     if (points) signals.outcome_relevance = { name: 'outcome', points, items: [memory.status] };
-    return { memory, signals, score: Object.values(signals).reduce((sum, signal) => sum + signal.points, 0) };
+    return { memory, signals, reached, score: Object.values(signals).reduce((sum, signal) => sum + signal.points, 0) };
   });
   const tieRank = ({ memory, signals }: Match): number =>
     memory.kind === 'negative_memory' && !Object.values(signals).some(({ points }) => points >= 20)
@@ -90,7 +105,11 @@ export function matchMemories(board: Board, query: RecallQuery): Match[] {
     .sort((a, b) => b.score - a.score || tieRank(a) - tieRank(b) || compareIds(a.memory.id, b.memory.id));
 }
 
-function structuralSignals(board: Board, query: RecallQuery): Map<Memory, Match['signals']> {
+function structuralSignals(
+  board: Board,
+  query: RecallQuery,
+  reached: Map<Entry, number>,
+): Map<Memory, Match['signals']> {
   const found = new Map<Memory, Match['signals']>();
   // Each component counts once: the first signal to claim it wins, and gathers its own further items.
   const note = (memory: Memory, component: Component, name: string, points: number, item: string): void => {
@@ -102,7 +121,9 @@ function structuralSignals(board: Board, query: RecallQuery): Map<Memory, Match[
   };
   const named = query.task ? [...patternsNamedIn(board, query.task).keys()] : [];
   const ofEntries = unique(query.entries.flatMap((entry) => identitiesOf(board, entry)));
-  const paths = unique([...query.paths, ...query.entries.flatMap(pathsOf)]);
+  const paths = aftermathOf(board.ref.checkout).withOtherNames([...query.paths, ...query.entries.flatMap(pathsOf)]);
+  const reach = (entry: Entry, distance: number): unknown =>
+    reached.set(entry, Math.min(distance, reached.get(entry) ?? distance));
   const distances = query.entries.length > 0 ? distancesFrom(board, query.entries) : [];
   if (named.length + paths.length + query.entries.length === 0) return found;
 
@@ -124,12 +145,14 @@ function structuralSignals(board: Board, query: RecallQuery): Map<Memory, Match[
     }
     for (const path of paths) {
       for (const [known, entries] of index.entriesAt(path)) {
+        for (const entry of entries) reach(entry, known === path ? SAME_FILE : SAME_FOLDER);
         for (const memory of entries.flatMap((entry) => index.byMember.get(entry) ?? [])) {
           note(memory, 'affected_path', 'affected-path', 30, `${path}~${known}`);
         }
       }
     }
     for (const [entry, hops] of distances) {
+      reach(entry, hops);
       for (const memory of index.byMember.get(entry) ?? []) {
         if (!found.get(memory)?.graph_proximity)
           note(memory, 'graph_proximity', 'graph-distance', PROXIMITY_POINTS[hops] ?? 0, String(hops));
@@ -139,12 +162,24 @@ function structuralSignals(board: Board, query: RecallQuery): Map<Memory, Match[
   return found;
 }
 
-export function describeMatch(board: Board, { memory, score, signals }: Match): RecalledMemory {
+function codeNoteOf({ record }: Memory, members: readonly Entry[], aftermath: Aftermath): string | undefined {
+  const notes = [
+    record?.type === 'learning' ? aftermath.noteOn(record.applies_to, citedAt(record)) : undefined,
+    ...members.map((entry) => aftermath.noteOn(pathsOf(entry).slice(0, 1), citedAt(entry))),
+  ];
+  return unique(notes.filter(Boolean)).slice(0, 3).join('; ') || undefined;
+}
+
+export function describeMatch(board: Board, { memory, score, signals, reached }: Match): RecalledMemory {
+  const aftermath = aftermathOf(board.ref.checkout);
+  const distanceOf = (entry: Entry): number => reached?.get(entry) ?? UNREACHED;
   const { kind, id, status, record, members } = memory;
   const hypothesis = record?.type === 'hypothesis' ? record : undefined;
   const pointsOf = (component: Component): number => signals[component]?.points ?? 0;
   const reasons = Object.values(signals).map(({ name, items }) => ({ name, items: items.slice(0, MOST_ITEMS) }));
-  const latest = members.toSorted((a, b) => compareText(b.discovered ?? '', a.discovered ?? '')).slice(0, MOST_ITEMS);
+  const earlier = members
+    .toSorted((a, b) => distanceOf(a) - distanceOf(b) || compareText(b.discovered ?? '', a.discovered ?? ''))
+    .slice(0, MOST_ITEMS);
   return {
     ...{
       kind,
@@ -158,7 +193,9 @@ export function describeMatch(board: Board, { memory, score, signals }: Match): 
     stale: hypothesis !== undefined && staleReason(board, hypothesis) !== undefined,
     rejected_because: hypothesis && rejectionOf(hypothesis)?.reason,
     falsifier: kind === 'hypothesis' ? hypothesis?.content.falsifier : undefined,
-    earlier: latest.map((entry) => ({ id: entry.id, title: clip(entry.title, 120), status: stateOf(entry) })),
+    needs_review: hypothesis && reviewReason(board, hypothesis, aftermath),
+    code_note: codeNoteOf(memory, earlier, aftermath),
+    earlier: earlier.map((entry) => ({ id: entry.id, title: clip(entry.title, 120), status: stateOf(entry) })),
     score,
     components: {
       canonical_pattern: pointsOf('canonical_pattern'),
@@ -171,6 +208,6 @@ export function describeMatch(board: Board, { memory, score, signals }: Match): 
     why: reasons
       .map(({ name, items }) => `${PHRASES[name]} ${unique(items.map((item) => item.split('~').at(-1))).join(', ')}`)
       .join('; '),
-    source_refs: [...(record ? [record] : []), ...latest].map(({ file }) => file).sort(compareText),
+    source_refs: [...(record ? [record] : []), ...earlier].map(({ file }) => file).sort(compareText),
   };
 }

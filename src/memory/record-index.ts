@@ -1,4 +1,5 @@
 import { indexBy, memoize } from '../records/collections.ts';
+import { DAY_MS } from '../records/dates.ts';
 import { bodyOf } from '../records/frontmatter-fields.ts';
 import { idsOf } from '../records/ids.ts';
 import { PLACEHOLDER_CRITERION } from '../records/kinds.ts';
@@ -6,6 +7,10 @@ import { discoveredTime, type Entry, type Learning, pathsOf, stateOf } from '../
 import type { Board } from '../store/board.ts';
 import { readCache, saveCacheLater } from '../store/cache.ts';
 import { cacheName } from '../store/scan.ts';
+import type { Since } from './history/aftermath.ts';
+import { aftermathOf } from './history/history.ts';
+import { shortHash } from './history/history-index.ts';
+import { revertsOf } from './history/reverts.ts';
 import { type IncidentFacts, type IncidentSource, syncCorpus } from './incidents.ts';
 import { Corpus, type Document } from './ranking/corpus.ts';
 import { search } from './ranking/search.ts';
@@ -53,8 +58,18 @@ export function documentOf(board: Board, record: Searchable): Omit<Document, 'ke
   return { title: record.title, body, files: filesOf(record), time: discoveredTime(record) ?? 0 };
 }
 
+/** The end of the last day that a record speaks of, so that its own fix does not count as a rewrite. */
+export function citedAt(record: Searchable): Since {
+  return { time: (Date.parse(record.resolved ?? '') || discoveredTime(record) || Date.now()) + DAY_MS };
+}
+
 export function factsOfRecord(board: Board, record: Searchable): IncidentFacts {
+  const aftermath = aftermathOf(board.ref.checkout);
+  const [revert] = record.type === 'learning' ? [] : revertsOf(aftermath, record.commits, [record.id]);
   return {
+    ...{ aftermath, since: citedAt(record) },
+    reverted_by: revert && shortHash(revert.hash),
+    reverted_because: revert?.reason || undefined,
     ...{ id: record.id, kind: 'entry', title: record.title, date: record.discovered ?? null, status: stateOf(record) },
     files: filesOf(record),
     cited_by: idsOf(citations(board).get(record.id) ?? []),

@@ -1,5 +1,8 @@
+import type { Socket } from 'node:net';
+import { PassThrough } from 'node:stream';
+import { setTimeout as delay } from 'node:timers/promises';
 import { BoardError, codeOf } from '../records/board-error.ts';
-import { oneLine } from '../records/text.ts';
+import { clip, oneLine } from '../records/text.ts';
 import type { Checkout } from './checkout.ts';
 
 /** Git is missing, or refused. The message says which. */
@@ -10,6 +13,8 @@ export interface GitOptions {
   timeout?: number;
   encoding?: 'utf8' | 'latin1';
 }
+
+const LONGEST_SILENCE_MS = 60_000;
 
 export const GIT_FLAGS = ['--no-optional-locks', '-c', 'core.quotePath=false', '-c', 'core.fsmonitor=false'];
 
@@ -35,8 +40,46 @@ export async function git(checkout: Checkout, args: readonly string[], options: 
     reject: false,
   });
   if (!result.failed) return String(result.stdout);
-  if (codeOf(result) === 'ENOENT') throw new GitError('git is not installed or not on PATH');
-  throw new GitError(`git ${args[0]} failed: ${oneLine(String(result.stderr || result.shortMessage))}`);
+  throw failureOf(args, result);
+}
+
+function failureOf(args: readonly string[], result: { stderr?: unknown; shortMessage?: string }): GitError {
+  if (codeOf(result) === 'ENOENT') return new GitError('git is not installed or not on PATH');
+  return new GitError(`git ${args[0]} failed: ${clip(oneLine(String(result.stderr || result.shortMessage)), 500)}`);
+}
+
+/** Lets other work run, without keeping the process alive. */
+export function pause(): Promise<void> {
+  return delay(0, undefined, { ref: false });
+}
+
+/** Git's output as it comes, for work in the background: nothing here keeps the process alive. */
+export async function* streamGit(checkout: Checkout, args: readonly string[]): AsyncGenerator<string> {
+  const { execa } = await import('execa');
+  const child = execa('git', [...GIT_FLAGS, ...args], {
+    cwd: checkout.root,
+    env: { ...GIT_ENV, GIT_FLUSH: '0' },
+    stdin: 'ignore',
+    buffer: { stdout: false },
+    reject: false,
+  });
+  // Read through a stream of its own, since execa drains an output that nobody has begun to read.
+  const output = child.stdout.pipe(new PassThrough({ encoding: 'utf8' }));
+  child.stdout.once('close', () => output.end());
+  for (const handle of [child, child.stdout as Socket, child.stderr as Socket]) handle.unref?.();
+  const silence = setTimeout(() => child.kill(), LONGEST_SILENCE_MS).unref();
+  try {
+    for await (const chunk of output) {
+      silence.refresh();
+      yield chunk;
+      await pause();
+    }
+    const result = await child;
+    if (result.failed) throw failureOf(args, result);
+  } finally {
+    clearTimeout(silence);
+    child.kill();
+  }
 }
 
 /** For facts that are welcome but not needed. */

@@ -1,8 +1,51 @@
-import { BoardError } from '../../records/board-error.ts';
+import { type Backtest, backtestOf } from '../../memory/history/backtest.ts';
+import { historyOf } from '../../memory/history/history.ts';
+import { BoardError, UsageError } from '../../records/board-error.ts';
+import { plural } from '../../records/text.ts';
 import type { Command } from '../command.ts';
+import { warningLines } from '../render.ts';
+import { paragraphs, progressLine, table } from '../terminal.ts';
+
+const DEFAULT_FIXES = 2000;
+const FEW_CASES = 30;
+
+const share = (count: number, total: number): string => `${Math.round((100 * count) / total)}% (${count} of ${total})`;
+
+function render({ commits, fixes, spoke, citing, found, examples }: Backtest): string {
+  if (fixes === 0) return `There is no fix to replay among ${plural(commits, 'commit')}.`;
+  const rows = [
+    ['Given the message and files', share(found.task_and_files, citing)],
+    ['Given the title only', share(found.title_only, citing)],
+    ['Given the files only', share(found.files_only, citing)],
+    ['Unasked, from the title', share(found.unasked, citing)],
+  ];
+  const pairs = examples.map(
+    (pair) => `  ${pair.id} ${pair.title}\n    recalls ${pair.earlier_id} ${pair.earlier_title}`,
+  );
+  return paragraphs(
+    `Replayed ${plural(fixes, 'fix', 'fixes')} among ${plural(commits, 'commit')}, each against only the commits before it.`,
+    citing > 0
+      ? `${citing} cited an earlier commit. With the citation removed, that commit was in the top 3:\n${table(rows, '  ')}`
+      : 'None cites an earlier commit by hash or pull request, so there is no known answer to look for.',
+    citing > 0 && citing < FEW_CASES && 'These are too few cases for the shares to be more than a hint.',
+    `Memory would have spoken unasked at ${share(spoke, fixes)} of the titles.`,
+    pairs.length > 0 && `For example\n${pairs.join('\n')}`,
+  );
+}
 
 export const backtest: Command = {
-  description: 'Not built yet.',
-  flags: {},
-  run: () => Promise.reject(new BoardError('backtest is not built yet.')),
+  description:
+    'Replays the fixes in git history. Reports how often memory would have shown the earlier commit that a fix cites, and how often it would have spoken at all.',
+  flags: { last: { type: 'string', help: `How many of the latest fixes to replay; ${DEFAULT_FIXES} by default` } },
+  run: async ({ checkout, flags }) => {
+    const last = Number(flags.last ?? DEFAULT_FIXES);
+    if (!Number.isInteger(last) || last < 1) throw new UsageError('--last takes a whole number, 1 or more.');
+    const progress = progressLine();
+    const onProgress = (commits: number): void => progress.show(`Reading git history: ${plural(commits, 'commit')}`);
+    const { index, warnings } = await historyOf(checkout(), { wait: true, onProgress });
+    const result = index && backtestOf(index, last, (done, of) => progress.show(`Replaying fix ${done} of ${of}`));
+    progress.end();
+    if (!result) throw new BoardError(warnings.join(' '));
+    return { result: { ...result, warnings }, text: paragraphs(render(result), warningLines(warnings)) };
+  },
 };

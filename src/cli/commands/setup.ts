@@ -1,7 +1,11 @@
+import { historyOf } from '../../memory/history/history.ts';
+import { plural } from '../../records/text.ts';
+import { openCheckout } from '../../store/checkout.ts';
 import { callTool } from '../call-tool.ts';
 import type { Command } from '../command.ts';
 import { warningLines } from '../render.ts';
-import { paragraphs } from '../terminal.ts';
+import { renderTrouble, type TroubleList } from '../renderers.ts';
+import { paragraphs, progressLine } from '../terminal.ts';
 
 interface Initialised {
   project: string;
@@ -13,7 +17,8 @@ interface Initialised {
 
 export const setup: Command = {
   words: '[project]',
-  description: 'Gives this repository a board, named after its folder unless you name it. It is safe to repeat.',
+  description:
+    'Gives this repository a board, named after its folder unless you name it, and indexes its git history. It is safe to repeat.',
   flags: { 'no-agents-md': { type: 'boolean', help: 'Leave AGENTS.md alone' } },
   run: async ({ folder, words, flags }) => {
     const { projects } = await callTool<{ projects: unknown[] }>(folder, 'board_list_projects');
@@ -23,12 +28,27 @@ export const setup: Command = {
       affects_prefix: projects.length === 0 ? './' : undefined,
       agents_md: !flags['no-agents-md'],
     });
+    const progress = progressLine();
+    const { index, warnings } = await historyOf(openCheckout(result.root), {
+      wait: true,
+      onProgress: (commits) => commits > 0 && progress.show(`Reading git history: ${plural(commits, 'commit')}`),
+    });
+    progress.end();
+    const commits = index?.rows.size ?? 0;
+    const trouble = await callTool<TroubleList>(folder, 'board_patterns', {
+      action: 'trouble',
+      project: result.project,
+      limit: 3,
+    });
+    const allWarnings = [...(result.warnings ?? []), ...warnings];
     const files = result.created.filter((path) => !path.endsWith('/'));
     const text = paragraphs(
       `The board "${result.project}" is ready in ${result.board_dir}.`,
       files.length > 0 && `Commit these, so that every worktree and clone has it:\n  ${files.join('\n  ')}`,
-      warningLines(result.warnings),
+      warningLines(allWarnings),
+      commits > 0 && `Memory now holds ${plural(commits, 'commit')} from git history.`,
+      commits > 0 && renderTrouble(trouble),
     );
-    return { result, text };
+    return { result: { ...result, commits, trouble: trouble.groups, warnings: allWarnings }, text };
   },
 };

@@ -1,8 +1,30 @@
-import { BoardError } from '../../records/board-error.ts';
+import { UsageError } from '../../records/board-error.ts';
+import { applyTool, callTool } from '../call-tool.ts';
 import type { Command } from '../command.ts';
+import { warningLines } from '../render.ts';
+import { type Adoption, renderAdoption, renderTrouble, type TroubleList } from '../renderers.ts';
+import { paragraphs } from '../terminal.ts';
 
 export const trouble: Command = {
-  description: 'Not built yet.',
-  flags: {},
-  run: () => Promise.reject(new BoardError('trouble is not built yet.')),
+  words: '[group]',
+  description:
+    'Lists groups of fixes in git history that keep returning to the same code. With a group, previews adopting it as a pattern with resolved entries.',
+  flags: {
+    project: { type: 'string', help: 'The board, when there are several' },
+    label: { type: 'string', help: 'The label of the pattern' },
+    yes: { type: 'boolean', help: 'Adopt the group' },
+  },
+  run: async ({ folder, words, flags: { project, label, yes } }) => {
+    const [group, ...others] = words;
+    if (others.length > 0 || (!group && (yes || label)))
+      throw new UsageError('Name one group to adopt. "engineering-board trouble" lists them.');
+    if (!group) {
+      const result = await callTool<TroubleList>(folder, 'board_patterns', { action: 'trouble', project, limit: 20 });
+      return { result, text: paragraphs(renderTrouble(result), warningLines(result.warnings)) };
+    }
+    const args = { action: 'adopt', project, group, label };
+    const result = (await (yes ? applyTool : callTool)(folder, 'board_patterns', args)) as Adoption;
+    const advice = !yes && result.entries && 'Nothing is written yet. Add --yes to adopt it, and --label to name it.';
+    return { result, text: paragraphs(renderAdoption(result), advice, warningLines(result.warnings)) };
+  },
 };

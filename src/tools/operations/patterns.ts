@@ -1,4 +1,5 @@
 import { pageOf } from '../../board/page.ts';
+import { shortHash } from '../../memory/history/history-index.ts';
 import { entriesByIdentity, isRegistered, labelOf } from '../../memory/patterns.ts';
 import { ifAny } from '../../records/collections.ts';
 import { clip } from '../../records/text.ts';
@@ -7,6 +8,8 @@ import { direct, type Operation, type Planning, planned } from '../operation.ts'
 import { graphFacts, graphWritten } from './facts.ts';
 
 const MOST_UNREGISTERED = 20;
+const DEFAULT_GROUPS = 5;
+const MOST_COMMITS = 5;
 const plans = () => import('../../memory/pattern-plans.ts');
 const onGraph: Omit<Planning<unknown>, 'planner'> = {
   views: ['GRAPH.yml'],
@@ -39,15 +42,33 @@ const list = direct({ ...project, ...paging }, async (args, call) => {
   };
 });
 
+const trouble = direct({ ...project, ...paging }, async (args, call) => {
+  const board = await call.board(args);
+  const { troubleOf } = await import('../../board/trouble.ts');
+  const { spots, warnings } = await troubleOf(board, { wait: true });
+  const { rows, ...page } = pageOf(spots, { ...args, limit: args.limit ?? DEFAULT_GROUPS }, ({ commits, ...spot }) => ({
+    ...spot,
+    fixes: commits.length,
+    commits: commits.slice(0, MOST_COMMITS).map((commit) => ({ ...commit, id: shortHash(commit.id) })),
+  }));
+  return { project: board.project, ...page, groups: rows, warnings: ifAny(warnings) };
+});
+
 const patterns: Operation = {
   name: 'board_patterns',
-  description: 'Name kinds of trouble and assign entries to them. Changes preview, then apply.',
+  description:
+    'Name kinds of trouble and assign entries to them. trouble lists recurring fixes in git history; adopt makes one group a pattern. Changes preview, then apply.',
   effect: 'changes',
   idempotent: true,
   selector: { name: 'action', fallback: 'list' },
   positional: ['action'],
   variants: {
     list,
+    trouble,
+    adopt: planned(
+      { ...project, group: line(40), label: label.optional() },
+      { ...onGraph, planner: async () => (await import('../../board/adopt-trouble.ts')).planAdoption },
+    ),
     create: planned(
       {
         ...project,

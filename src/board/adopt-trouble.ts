@@ -1,0 +1,76 @@
+import { entriesListing } from '../memory/history/commit-source.ts';
+import { type Commit, dateOf, shortHash } from '../memory/history/history-index.ts';
+import { addPattern } from '../memory/pattern-plans.ts';
+import { identitiesOf, isRegistered, patternsByLabel, requireActivePattern } from '../memory/patterns.ts';
+import { BoardError } from '../records/board-error.ts';
+import { unique } from '../records/collections.ts';
+import { blockquote, section } from '../records/compose.ts';
+import { clip, normalizeLabel } from '../records/text.ts';
+import { setFields } from '../records/write-frontmatter.ts';
+import type { Draft } from '../store/draft.ts';
+import type { Plan, Settled } from '../store/plans.ts';
+import { addEntry, pathFields } from './add-entry.ts';
+import { isAdopted, type TroubleGroup, troubleGroups } from './trouble.ts';
+
+/** The entry for one fix: the one that lists it already, or else a new, resolved bug. */
+async function adoptCommit(draft: Draft, group: TroubleGroup, commit: Commit, pattern: string): Promise<string> {
+  const [listed] = entriesListing(draft.board)(commit.hash);
+  if (listed) {
+    const kept =
+      listed.pattern_ids.length > 0 ? listed.pattern_ids : identitiesOf(draft.board, listed).filter(isRegistered);
+    draft.edit(listed, (text) => setFields(text, { pattern_ids: unique([...kept, pattern]) }));
+    return listed.id;
+  }
+  const date = dateOf(commit);
+  const { id } = await addEntry(draft, {
+    type: 'bug',
+    title: clip(commit.title, 200),
+    fields: {
+      ...{ discovered: date, status: 'resolved', resolved: date, source: 'git history' },
+      ...pathFields([group.files[0], ...commit.files]),
+      ...{ commits: [commit.hash], pattern_ids: [pattern] },
+    },
+    blocks: [
+      section('Done when', `- [x] Fixed in commit ${shortHash(commit.hash)}.`),
+      section('Evidence', blockquote(commit.body || commit.title)),
+    ],
+  });
+  return id;
+}
+
+/** Turns a group into a pattern with resolved entries. A label that a pattern has already adds them to that one. */
+export async function planAdoption(draft: Draft, request: { group: string; label?: string }): Promise<Plan | Settled> {
+  const { board } = draft;
+  const { groups, warnings } = await troubleGroups(board, { wait: true });
+  const group = groups.find(({ id }) => id === request.group.toLowerCase());
+  if (!group) {
+    const advice = warnings[0] ?? 'The action "trouble" lists the groups.';
+    throw new BoardError(`No group of fixes has the id ${JSON.stringify(request.group)}. ${advice}`);
+  }
+  if (isAdopted(board, group)) return { settled: { group: group.id, disposition: 'already_applied' } };
+
+  const label = normalizeLabel(request.label ?? clip(group.words.join(' '), 80));
+  const [existing] = patternsByLabel(board).get(label) ?? [];
+  const { id: pattern_id } = existing
+    ? requireActivePattern(board, existing.merged_into ?? existing.id)
+    : await addPattern(draft, {
+        label,
+        definition: `Fixes that keep returning: ${group.title}.`,
+        inclusion_evidence:
+          'Adopted from git history. The fixes share a file and wording; no common cause is shown yet.',
+      });
+  const entries: { id: string; title: string; commit: string }[] = [];
+  for (const commit of group.commits.toReversed()) {
+    entries.push({
+      id: await adoptCommit(draft, group, commit, pattern_id),
+      title: commit.title,
+      commit: shortHash(commit.hash),
+    });
+  }
+  const adoption = { group: group.id, pattern_id, label, entries };
+  return {
+    basis: [existing?.id, group.commits.map(({ hash }) => [hash, entriesListing(board)(hash).length])],
+    preview: adoption,
+    applied: { ...adoption, changed: [...draft.records.keys()] },
+  };
+}

@@ -1,0 +1,70 @@
+import type { Checkout } from '../../store/checkout.ts';
+import { streamGit } from '../../store/git.ts';
+
+export const MOST_COMMITS = 50_000;
+/** Counting lines makes git compare every file, which is too slow for a whole history. */
+export const MOST_COUNTED_COMMITS = 1000;
+
+export interface FileChange {
+  /** Git's letter for it, or with `--numstat` the added and deleted lines, a tab apart. */
+  status: string;
+  path: string;
+  from?: string;
+}
+
+export interface LoggedCommit {
+  hash: string;
+  time: number;
+  message: string;
+  changes: FileChange[];
+}
+
+/** Every setting that a user's configuration could otherwise change. No field of the author is asked for. */
+const LOG = [
+  ...['log', '-z', '--reverse', '--date-order', '--no-merges', '--root', '--relative', '--encoding=UTF-8'],
+  ...['--no-show-signature', '--no-color', '--no-ext-diff', '--no-textconv', '-l400'],
+];
+
+export function messageLog(range: string, isPartial = false): string[] {
+  const renames = isPartial ? '-M100%' : '-M';
+  return [...LOG, '--format=%x00%H %at%x00%B', '--name-status', renames, `-n${MOST_COMMITS}`, range, '--'];
+}
+
+export function lineCountLog(range: string): string[] {
+  return [...LOG, '--format=%x00%H %at%x00', '--numstat', '-M', `-n${MOST_COUNTED_COMMITS}`, range, '--'];
+}
+
+/** Parses the whole commits in `fields`, and says how many fields they took. An empty field opens a commit. */
+function parseCommits(fields: readonly string[]): { commits: LoggedCommit[]; used: number } {
+  const commits: LoggedCommit[] = [];
+  let used = 0;
+  for (let end = fields.indexOf('', 3); end >= 0; end = fields.indexOf('', used + 3)) {
+    const [hash = '', seconds] = (fields[used + 1] ?? '').split(' ');
+    const changes: FileChange[] = [];
+    for (let at = used + 3; at < end; ) {
+      const field = (fields[at++] ?? '').replace(/^\n/, '');
+      const [, status = field, path] = /^([\d-]+\t[\d-]+)\t(.*)$/s.exec(field) ?? [];
+      const from = path === '' || /^[RC]/.test(status) ? fields[at++] : undefined;
+      changes.push({ status, from, path: path || (fields[at++] ?? '') });
+    }
+    commits.push({ hash, time: Number(seconds) * 1000 || 0, message: fields[used + 2] ?? '', changes });
+    used = end;
+  }
+  return { commits, used };
+}
+
+/** The commits of a log in small batches, oldest first, while git is still at work. */
+export async function* readLog(checkout: Checkout, args: readonly string[]): AsyncGenerator<LoggedCommit[]> {
+  let fields: string[] = [];
+  let unfinished = '';
+  for await (const chunk of streamGit(checkout, args)) {
+    const parts = chunk.split('\0');
+    parts[0] = unfinished + parts[0];
+    unfinished = parts.pop() ?? '';
+    fields = fields.concat(parts);
+    const { commits, used } = parseCommits(fields);
+    fields = fields.slice(used);
+    yield commits;
+  }
+  yield parseCommits([...fields, '']).commits;
+}

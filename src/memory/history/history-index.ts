@@ -1,0 +1,122 @@
+import { ifAny, unique } from '../../records/collections.ts';
+import { normalizeId } from '../../records/ids.ts';
+import { Corpus, type Document } from '../ranking/corpus.ts';
+import { detached } from '../ranking/tokenize.ts';
+import type { FileChange, LoggedCommit } from './git-log.ts';
+import { isPlainlyFix, type Message, readRevert } from './message.ts';
+
+export interface Commit extends Message {
+  hash: string;
+  time: number;
+  /** Greater than that of any of its ancestors. */
+  order: number;
+  files: string[];
+  isFix: boolean;
+}
+
+/** What a commit did to earlier work. These are few and small, so that a short-lived process can read them alone. */
+export interface Trace {
+  hash: string;
+  time: number;
+  order: number;
+  renames?: [from: string, to: string][];
+  deletions?: string[];
+  edits?: [path: string, added: number, deleted: number][];
+  /** The commits that it undid, and the entries that those named. */
+  undid?: { hash: string; entries: string[] }[];
+  reason?: string;
+}
+
+const MOST_FILES = 100;
+const LEAST_EDITED_LINES = 5;
+const WEIGHT_OF_OTHER_CHANGE = 0.85;
+
+export const dateOf = ({ time }: { time: number }): string => new Date(time).toJSON()?.slice(0, 10) ?? '';
+export const shortHash = (hash: string): string => hash.slice(0, 12);
+
+export function documentOfCommit({ hash, title, body, files, time, isFix }: Commit): Document {
+  return { key: hash, title, body, files, time, weight: isFix ? 1 : WEIGHT_OF_OTHER_CHANGE };
+}
+
+/** The commits that one HEAD has. */
+export class HistoryIndex {
+  head: string | undefined;
+  mark = '';
+  shallow = '';
+  lastOrder = 0;
+  corpus = new Corpus();
+  /** Commits stay JSON until one is needed, which makes the index quick to load. Oldest first. */
+  rows = new Map<string, string>();
+  traces = new Map<string, Trace>();
+  /** The shared snapshot that it grew from, and the commits added or removed since. */
+  snapshot: { id: string; changed: Set<string> } | undefined;
+
+  get(hash: string): Commit | undefined {
+    const row = this.rows.get(hash);
+    return row === undefined ? undefined : JSON.parse(row);
+  }
+
+  *commits(): Generator<Commit> {
+    for (const row of this.rows.values()) yield JSON.parse(row);
+  }
+
+  put(commit: Commit): void {
+    const { title, ...rest } = commit;
+    // The title leads, so that a revert can find its target without parsing every row.
+    this.rows.set(commit.hash, JSON.stringify({ title, ...rest }));
+    this.corpus.add(documentOfCommit(commit));
+    this.snapshot?.changed.add(commit.hash);
+  }
+
+  add({ hash: slice, time, changes }: LoggedCommit, message: Message): void {
+    const hash = detached(slice);
+    const order = ++this.lastOrder;
+    const revert = readRevert(message);
+    const undid = revert && ifAny(this.#targetsOf(revert));
+    const renames = ifAny(changes.flatMap(({ from, path }) => (from ? [[from, path]] : [])));
+    const deletions = ifAny(changes.filter(({ status }) => status === 'D').map(({ path }) => path));
+    if (undid || renames || deletions) {
+      this.traces.set(
+        hash,
+        structuredClone({ hash, time, order, renames, deletions, undid, reason: revert?.reason }) as Trace,
+      );
+    }
+    const files = changes.slice(0, MOST_FILES).map(({ path }) => path);
+    this.put({ ...message, hash, time, order, files, isFix: isPlainlyFix(message) });
+  }
+
+  addLineCounts(hash: string, changes: readonly FileChange[]): void {
+    const edits = changes.flatMap(({ status, path }): NonNullable<Trace['edits']> => {
+      const [added = 0, deleted = 0] = status.split('\t').map(Number);
+      return added + deleted >= LEAST_EDITED_LINES ? [[detached(path), added, deleted]] : [];
+    });
+    const commit = edits.length > 0 ? this.get(hash) : undefined;
+    if (!commit) return;
+    const { time, order } = commit;
+    this.traces.set(commit.hash, { ...this.traces.get(hash), hash: commit.hash, time, order, edits });
+  }
+
+  remove(hash: string): void {
+    this.traces.delete(hash);
+    this.corpus.remove(hash);
+    if (this.rows.delete(hash)) this.snapshot?.changed.add(hash);
+  }
+
+  /** A rebase or a squash changes hashes, so the title decides when no hash is known. */
+  #targetsOf({ hashes, title }: { hashes: string[]; title?: string }): NonNullable<Trace['undid']> {
+    const latest = (test: (hash: string) => boolean): string[] => {
+      const found = [...this.rows.keys()].findLast(test);
+      return found ? [found] : [];
+    };
+    let found = hashes.flatMap((hash) => (this.rows.has(hash) ? [hash] : latest((full) => full.startsWith(hash))));
+    if (found.length === 0 && title) {
+      const opening = JSON.stringify({ title }).slice(0, -2);
+      const openings = [`${opening}",`, `${opening} (#`];
+      found = latest((hash) => openings.some((text) => this.rows.get(hash)?.startsWith(text)));
+    }
+    return unique([...found, ...hashes.filter((hash) => !found.some((full) => full.startsWith(hash)))]).map((hash) => ({
+      hash,
+      entries: (this.get(hash)?.title.match(/\b[BF]\d{3,9}\b/g) ?? []).map(normalizeId),
+    }));
+  }
+}

@@ -1,0 +1,116 @@
+import { messageOf } from '../../records/board-error.ts';
+import type { Checkout, GitPlaces } from '../../store/checkout.ts';
+import { Aftermath } from './aftermath.ts';
+import { MOST_COMMITS } from './git-log.ts';
+import { grewFrom, type Head, readHead } from './head.ts';
+import type { HistoryIndex } from './history-index.ts';
+import { loadIndex, type Position, readDifference, saveIndexLater } from './saved-index.ts';
+
+export interface History {
+  index?: HistoryIndex;
+  /** Why it is absent or incomplete. */
+  warnings: string[];
+}
+
+export interface HistoryOptions {
+  /** Without it, the answer is what is indexed already, and any update goes on in the background. */
+  wait: boolean;
+  onProgress?: (commits: number) => void;
+}
+
+interface State {
+  index?: HistoryIndex;
+  update?: Promise<void>;
+  failure?: { mark: string; cause: string; time: number };
+  /** It serves until the index is loaded. */
+  saved?: { mark: string; position?: Position };
+  aftermath?: { mark: string; value: Aftermath };
+  growth?: { marks: string; hasOnlyGrown: boolean };
+}
+
+const MOST_CHECKOUTS_IN_MEMORY = 8;
+const RETRY_AFTER_MS = 5000;
+const states = new Map<string, State>();
+
+function stateOf({ root }: Checkout): State {
+  const state = states.get(root) ?? {};
+  states.delete(root);
+  states.set(root, state);
+  if (states.size > MOST_CHECKOUTS_IN_MEMORY) states.delete(states.keys().next().value ?? '');
+  return state;
+}
+
+/** Whether HEAD is known to have every commit of an index. */
+function isWithin(state: State, git: GitPlaces, known: Pick<Position, 'head' | 'mark'>, head: Head): boolean {
+  if (known.mark === head.mark) return true;
+  const marks = `${known.mark}>${head.mark}`;
+  if (state.growth?.marks !== marks) state.growth = { marks, hasOnlyGrown: grewFrom(git, known.head, head.hash) };
+  return state.growth.hasOnlyGrown;
+}
+
+async function update(checkout: Checkout, state: State, head: Head, { onProgress }: HistoryOptions): Promise<void> {
+  try {
+    const { updateIndex } = await import('./update-index.ts');
+    const index = await updateIndex(checkout, state.index, head, {
+      onChange: () => {
+        state.index = undefined;
+      },
+      onProgress: (commits) => onProgress?.(commits),
+    });
+    Object.assign(state, { index, failure: undefined, saved: undefined });
+    if (index.head) saveIndexLater(checkout, index, () => state.index === index);
+  } catch (error) {
+    state.failure = { mark: head.mark, cause: messageOf(error), time: Date.now() };
+  } finally {
+    state.update = undefined;
+  }
+}
+
+/** An update does not keep the process alive, so whoever waits for it has to. */
+async function finish(work: Promise<void>): Promise<void> {
+  const timer = setInterval(() => undefined, 60_000);
+  await work.finally(() => clearInterval(timer));
+}
+
+function limitsOf({ shallow, rows }: HistoryIndex): string[] {
+  if (shallow) return ['This clone is shallow, so older commits are not recalled. "git fetch --unshallow" gets them.'];
+  return rows.size >= MOST_COMMITS ? [`Only the latest ${MOST_COMMITS} commits are recalled.`] : [];
+}
+
+/** The commits of a checkout's HEAD. It never fails, and starts git only when HEAD has moved. */
+export async function historyOf(checkout: Checkout, options: HistoryOptions): Promise<History> {
+  const { git } = checkout;
+  if (!git) return { warnings: ['Git history is absent: this folder is not in a git repository.'] };
+  const state = stateOf(checkout);
+  while (options.wait && state.update) await finish(state.update);
+  const head = readHead(git);
+  if (!state.update) {
+    state.index ??= loadIndex(checkout);
+    const hasJustFailed = state.failure?.mark === head.mark && Date.now() - state.failure.time < RETRY_AFTER_MS;
+    if (state.index?.mark !== head.mark && !hasJustFailed) {
+      state.update = update(checkout, state, head, options);
+      if (options.wait) await finish(state.update);
+    }
+  }
+  const index = state.index && isWithin(state, git, state.index, head) ? state.index : undefined;
+  const cause = index?.mark !== head.mark && state.failure?.mark === head.mark && state.failure.cause;
+  if (cause) return { index, warnings: [`Git history is ${index ? 'behind' : 'absent'}: ${cause}.`] };
+  return { index, warnings: index ? limitsOf(index) : [] };
+}
+
+/** Renames, deletions and reverts as last indexed. It starts no git, and does not load the whole index. */
+export function aftermathOf(checkout: Checkout): Aftermath {
+  const { git, root } = checkout;
+  if (!git) return Aftermath.NONE;
+  const state = stateOf(checkout);
+  const head = readHead(git);
+  if (!state.index && (state.saved?.mark !== head.mark || !state.saved.position)) {
+    state.saved = { mark: head.mark, position: readDifference(checkout) };
+  }
+  const known = state.index ?? state.saved?.position;
+  if (!known || !isWithin(state, git, known, head)) return Aftermath.NONE;
+  if (state.aftermath?.mark !== known.mark) {
+    state.aftermath = { mark: known.mark, value: new Aftermath(root, known.traces.values()) };
+  }
+  return state.aftermath.value;
+}
