@@ -200,7 +200,7 @@ test('backtest finds a cited fix by its substance, and never by the citation or 
   const leak = change(root, 'a.ts', FIX);
   const zebra = change(root, 'b.ts', 'Fix zebra striping of tables');
   change(root, 'a.ts', `Fix heartbeat timer after websocket close\n\nFollow-up to ${leak.slice(0, 9)}.`);
-  change(root, 'c.go', `Fix login\n\nBroken by ${zebra} ("Fix zebra\nstriping of tables").`);
+  change(root, 'c.go', `Repair login\n\nBroken by ${zebra} ("Fix zebra\nstriping of tables").`);
   change(root, 'c.go', 'Mention login and zebra striping');
   const { fixes, citing, found } = cliJson(root, ['backtest']);
   assert.deepEqual([fixes, citing, found.task_and_files, found.title_only], [4, 2, 1, 1]);
