@@ -21,13 +21,13 @@ const MOST_TERMS = 10;
 const FEW_FIXES = 12;
 const NOT_THE_CODE =
   /(?:^|\/)(?:tests?|__tests__|test-data|docs?|examples?|\.github)\/|[._](?:test|spec)\.|\.(?:md|rst|txt|lock|json|toml)$|(?:^|\/)(?:CHANGE|RELEASE)[A-Z-]*$/;
-const SCOPE_OR_NUMBER = /^(?:[\w./()!,-]+: |\[[^\]]*\] )+|\(?#\d+\)?/g;
+const SCOPE_OR_NUMBER = /^(?:(?:(?![Ff]ix)[\w-]+ ){0,2}[\w./()!,-]+: |\[[^\]]*\] )+|\(?#\d+\)?/g;
 const EMPTY_TERMS = new Set(
   tokenize(
     `fix bug bugfix hotfix issue error problem regression avoid prevent correct correctly incorrect wrong broken handle use
     add remove make update support allow check case code test build compiler warning when don't do not no longer more again
     also only some properly instead without missing return set get new work change improve better revert follow up another
-    minor small few two one related involving certain option before after`,
+    minor small few two one related involving certain option before after false positive negative type`,
   ),
 );
 
