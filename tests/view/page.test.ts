@@ -229,6 +229,7 @@ describe('the page in a browser', { skip: !BROWSER && 'no Chromium or Chrome is 
     await shows(region(page, 'Claims'), 'Held by night-shift');
     await shows(region(page, 'Sessions'), 'night-shift');
     await shows(region(page, 'Inbox'), 'The export skips a row');
+    await shows(region(page, 'Trouble spots in git history'), 'Fix duplicate charge on restart');
     await assertAccessible(page);
   });
 });

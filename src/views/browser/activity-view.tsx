@@ -85,7 +85,7 @@ export function ActivityView(): VNode {
         title="Trouble spots in git history"
         items={trouble}
         Card={TroubleSpot}
-        empty="No place has been fixed again and again."
+        empty="None found so far."
       />
     </div>
   );

@@ -1,5 +1,6 @@
 import { liveClaims } from '../../board/claims.ts';
 import { readInbox } from '../../board/inbox.ts';
+import { troubleSpots } from '../../board/trouble.ts';
 import { maskDeep } from '../../records/secrets.ts';
 import { clip } from '../../records/text.ts';
 import { listSessions } from '../../sessions/in-flight.ts';
@@ -18,7 +19,8 @@ export async function activityOf(board: Board): Promise<Activity> {
     inbox: items
       .filter(({ handled }) => !handled)
       .map(({ finding: { id, type, title, files, evidence } }) => ({ id, type, title, files, evidence })),
-    trouble: [],
+    // A long history is read in the background, and its spots come with a later update.
+    trouble: await troubleSpots(board, { wait: false }),
     notices: [...unreadable, ...[...problems].map(([file, cause]) => `${repoPath(board.ref, file)}: ${cause}`)],
   };
   const masked = maskDeep(activity).value;
