@@ -81,12 +81,7 @@ export function ActivityView(): VNode {
         <Listing title="Sessions" items={sessions} Card={Session} empty="No session is in flight." />
       </div>
       <Listing title="Inbox" items={inbox} Card={Finding} empty="No finding waits for review." />
-      <Listing
-        title="Trouble spots in git history"
-        items={trouble}
-        Card={TroubleSpot}
-        empty="None found so far."
-      />
+      <Listing title="Trouble spots in git history" items={trouble} Card={TroubleSpot} empty="None found so far." />
     </div>
   );
 }
