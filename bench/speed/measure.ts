@@ -1,0 +1,187 @@
+import { spawnSync } from 'node:child_process';
+import { lstatSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ENV, EXECUTABLE, scratchFolder, writeFiles } from '../../tests/support/scratch.ts';
+import type { RecallRecord } from '../recall-data.ts';
+import { type Server, startServer } from '../support/server.ts';
+import { median, peakMegabytes, runProcess, timeMedian, timeOnce } from '../support/timing.ts';
+import { COMMAND_CASES, HOOK_CASES, type Subject, subjectOf, TOOL_CASES } from './cases.ts';
+
+export interface Figure {
+  /** Milliseconds in a running server, or for a whole process that finds its caches. */
+  warm: number;
+  /** Milliseconds for the first call of a new server, or for a whole process, with the board's caches deleted. */
+  cold: number;
+  /** The peak of the cold process. */
+  megabytes: number;
+  bytes: number;
+}
+
+export interface Measured {
+  figures: Map<string, Figure>;
+  startMs: number;
+  statMs: number;
+  /** The peak of the one server that answered every warm call. */
+  serverMegabytes: number;
+}
+
+const PEAK_REPORTER = join(
+  writeFiles(scratchFolder(), {
+    'peak.cjs': "process.on('exit', () => require('fs').writeSync(3, String(process.resourceUsage().maxRSS)));",
+  }),
+  'peak.cjs',
+);
+
+let nextRun = 1;
+
+function dropCaches(root: string): void {
+  rmSync(join(root, '.git/engineering-board/cache'), { recursive: true, force: true, maxRetries: 5 });
+}
+
+async function sample<Input>(
+  runs: number,
+  prepare: () => Input | Promise<Input>,
+  work: (input: Input) => string | Promise<string>,
+) {
+  const [times, sizes]: [number[], number[]] = [[], []];
+  for (let run = 0; run < runs; run++) {
+    const input = await prepare();
+    let answer = '';
+    times.push(await timeOnce(async () => (answer = await work(input))));
+    sizes.push(Buffer.byteLength(answer));
+  }
+  return { ms: median(times), bytes: median(sizes) };
+}
+
+/** A bare `lstat` of every record: the least that noticing a hand edit can cost. */
+function statFloor(root: string): Promise<number> {
+  const folder = join(root, 'engineering-board/shop');
+  const paths = readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((name) => /[\\/][A-Z]\d+-.*\.md$/.test(name))
+    .map((name) => join(folder, name));
+  return timeMedian(
+    () => {
+      for (const path of paths) lstatSync(path);
+    },
+    21,
+    5,
+  );
+}
+
+export async function measure(
+  root: string,
+  records: RecallRecord[],
+  tasks: RecallRecord[],
+  only: RegExp,
+): Promise<Measured> {
+  const server = await startServer(root);
+  const subject = await subjectOf(root, records, tasks, () => server);
+  writeFiles(root, { [records[0]?.files[0] ?? 'changed']: 'changed' });
+  const coldRuns = records.length > 2000 ? 1 : 3;
+  const figures = new Map<string, Figure>();
+  const payloadOf = (name: string, payload: (subject: Subject, run: number) => object) => (): object => {
+    const run = nextRun++;
+    return { hook_event_name: name.split(/\W/)[0], session_id: `bench-${run}`, cwd: root, ...payload(subject, run) };
+  };
+  const toolCases = TOOL_CASES.map(([tool, variant, prepare]) => ({
+    tool,
+    name: `${tool} ${variant}`.trim(),
+    input: () => prepare(subject, nextRun++),
+  }));
+  const served = [
+    ...toolCases.map((item) => ({ ...item, name: `MCP ${item.name}` })),
+    ...HOOK_CASES.filter(([, isCommand]) => !isCommand).map(([name, , payload]) => ({
+      tool: 'board_hook',
+      name: `Hook ${name}`,
+      input: payloadOf(name, payload),
+    })),
+  ].filter(({ name }) => only.test(name));
+  const processes = [
+    ...toolCases.map(({ tool, name, input }) => ({
+      name: `CLI ${name.replace('board_', '')}`,
+      args: [tool.slice(6).replaceAll('_', '-'), '--input', '-'],
+      input,
+    })),
+    ...COMMAND_CASES.map((args) => ({ name: `CLI ${args.join(' ')}`, args, input: () => ({}) })),
+    ...HOOK_CASES.filter(([, isCommand]) => isCommand).map(([name, , payload]) => ({
+      name: `Command hook ${name}`,
+      args: ['hook'],
+      input: payloadOf(name, payload),
+    })),
+  ].filter(({ name }) => only.test(name));
+
+  await sleep(100);
+  const statMs = await statFloor(root);
+  for (const { tool, name, input } of served) {
+    const call = (args: object): Promise<string> => server.call(tool, args);
+    await sample(records.length > 2000 ? 3 : 10, input, call);
+    const { ms, bytes } = await sample(records.length > 2000 ? 15 : 31, input, call);
+    figures.set(name, { warm: ms, bytes, cold: 0, megabytes: 0 });
+  }
+  const serverMegabytes = peakMegabytes(server.pid);
+
+  // The set-up server saves its caches once it has been quiet, which must not happen during a cold run.
+  const coldInput = async (input: () => object | Promise<object>): Promise<object> => {
+    const args = await input();
+    dropCaches(root);
+    return args;
+  };
+  await sleep(2500);
+  for (const { tool, name, input } of served) {
+    const figure = figures.get(name) as Figure;
+    const times: number[] = [];
+    for (let run = 0; run < coldRuns; run++) {
+      const fresh: Server = await startServer(root);
+      times.push(
+        (
+          await sample(
+            1,
+            () => coldInput(input),
+            (args) => fresh.call(tool, args),
+          )
+        ).ms,
+      );
+      figure.megabytes = peakMegabytes(fresh.pid);
+      await fresh.close();
+    }
+    figure.cold = median(times);
+  }
+  for (const { name, args, input } of processes) {
+    let megabytes = 0;
+    const runCold = (given: object): string => {
+      const options = {
+        cwd: root,
+        env: ENV,
+        input: JSON.stringify(given),
+        stdio: Array(4).fill('pipe'),
+        maxBuffer: 1 << 28,
+      };
+      const { status, output } = spawnSync(
+        process.execPath,
+        ['--require', PEAK_REPORTER, EXECUTABLE, ...args],
+        options,
+      );
+      if (status !== 0) throw new Error(`${name} exited with ${status}: ${output[2]}${output[1]}`);
+      megabytes = Number(String(output[3])) / 1024;
+      return '';
+    };
+    const runWarm = (given: object): string =>
+      runProcess(process.execPath, [EXECUTABLE, ...args], root, JSON.stringify(given));
+    await sample(1, input, runWarm);
+    const cold = (await sample(coldRuns, () => coldInput(input), runCold)).ms;
+    // A command that only reads saves no cache, so one that does goes first.
+    runProcess(process.execPath, [EXECUTABLE, 'context', '--project', 'shop', 'warm'], root);
+    const { ms, bytes } = await sample(records.length > 2000 ? 5 : 9, input, runWarm);
+    figures.set(name, { warm: ms, cold, megabytes, bytes });
+  }
+  await server.close();
+
+  const starts: number[] = [];
+  for (let run = 0; run < 15; run++) {
+    let started: Server | undefined;
+    starts.push(await timeOnce(async () => (started = await startServer(root))));
+    await started?.close();
+  }
+  return { figures, startMs: median(starts), statMs, serverMegabytes };
+}
