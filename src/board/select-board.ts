@@ -57,6 +57,10 @@ export function routePath(boards: readonly BoardRef[], path: string): BoardRef |
 export async function selectBoard(checkout: Checkout, { project, paths = [], id }: BoardHint): Promise<BoardRef> {
   const { boards, problems } = boardsFor(checkout, project);
   if (boards.length === 0) throw noBoard(checkout, problems);
+  // The row that cannot be used may be the one that was meant.
+  if (project === undefined && problems.length > 0) {
+    throw new UsageError(`Pass project (${namesOf(boards)}), or mend the router. ${problems.join(' ')}`);
+  }
   let candidates = boards;
   if (boards.length > 1 && id) {
     const loaded = await Promise.all(boards.map((ref) => loadBoard(ref)));

@@ -35,7 +35,9 @@ export function hypothesesToReview(board: Board): { id: string; reason: string }
   });
 }
 
-export function statusOf(board: Board) {
+export async function statusOf(board: Board) {
+  // Only a hypothesis can be called into question by a revert.
+  if (board.hypotheses.length > 0) await historyOf(board.ref.checkout, { wait: true });
   const { counts, inProgress, blocked } = workOf(board);
   const ready = readyQueue(board);
   const claims = liveClaims(board.ref).map((claim) => ({ entry: claim.entry, ...holderOf(claim) }));
@@ -53,10 +55,4 @@ export function statusOf(board: Board) {
   };
 }
 
-export type BoardStatus = ReturnType<typeof statusOf>;
-
-/** The status with history brought up to date first, where a revert could matter. */
-export async function currentStatusOf(board: Board): Promise<BoardStatus> {
-  if (board.hypotheses.length > 0) await historyOf(board.ref.checkout, { wait: true });
-  return statusOf(board);
-}
+export type BoardStatus = Awaited<ReturnType<typeof statusOf>>;

@@ -11,8 +11,6 @@ import { entriesByIdentity, type Identity, identitiesOf, labelOf } from './patte
 
 /** One pattern's entries, or a small group that links or rare files and wording tie together. */
 export interface Cluster {
-  /** A number for display, such as C001. It shifts as the board grows. */
-  id: string;
   /** A pattern's cluster keeps this as it grows. A group's follows its members. */
   fingerprint: string;
   title: string;
@@ -22,26 +20,37 @@ export interface Cluster {
   identities: Identity[];
 }
 
-export const clustersOf = memoize((board: Board): Cluster[] => {
-  const ofPatterns = [...entriesByIdentity(board)]
-    .filter(([, members]) => members.length > 1)
-    .map(([identity, members]) => ({
-      key: identity,
+const fingerprintOf = (key: string): string => `c-${sha256(key, 16)}`;
+
+/** By identity and by fingerprint. These need no edges, which are most of the graph's cost. */
+export const patternClusters = memoize((board: Board): Map<string, Cluster> => {
+  const clusters = new Map<string, Cluster>();
+  for (const [identity, members] of entriesByIdentity(board)) {
+    if (members.length < 2) continue;
+    const cluster = {
+      fingerprint: fingerprintOf(identity),
       title: labelOf(board, identity),
       members,
       identities: [identity],
-    }));
+    };
+    clusters.set(identity, cluster).set(cluster.fingerprint, cluster);
+  }
+  return clusters;
+});
+
+export const clustersOf = memoize((board: Board): Cluster[] => {
   const groups = smallGroups(edgesOf(board))
     .filter((members) => !sharesOnePattern(board, members))
     .map((group) => group.sort((a, b) => compareIds(a.id, b.id)))
-    .map((members) => ({ key: idsOf(members).join(), title: members[0]?.title ?? '', members, identities: [] }));
-  return [...ofPatterns, ...groups]
-    .sort((a, b) => compareIds(a.members[0]?.id ?? '', b.members[0]?.id ?? '') || compareText(a.key, b.key))
-    .map(({ key, ...cluster }, index) => ({
-      id: `C${String(index + 1).padStart(3, '0')}`,
-      fingerprint: `c-${sha256(key, 16)}`,
-      ...cluster,
+    .map((members) => ({
+      fingerprint: fingerprintOf(idsOf(members).join()),
+      title: members[0]?.title ?? '',
+      members,
+      identities: [],
     }));
+  return [...new Set(patternClusters(board).values()), ...groups].sort(
+    (a, b) => compareIds(a.members[0]?.id ?? '', b.members[0]?.id ?? '') || compareText(a.fingerprint, b.fingerprint),
+  );
 });
 
 function sharesOnePattern(board: Board, members: Entry[]): boolean {
@@ -51,13 +60,16 @@ function sharesOnePattern(board: Board, members: Entry[]): boolean {
 
 export const clustersByEntry = memoize((board: Board) => indexBy(clustersOf(board), ({ members }) => members));
 
-/** By fingerprint, and a pattern's cluster by its identity too. */
-export const clustersByKey = memoize((board: Board) =>
-  indexBy(clustersOf(board), ({ fingerprint, identities }) => [fingerprint, ...identities]),
+const clustersByFingerprint = memoize(
+  (board: Board) => new Map(clustersOf(board).map((cluster) => [cluster.fingerprint, cluster])),
 );
 
+export function findCluster(board: Board, fingerprint: string): Cluster | undefined {
+  return patternClusters(board).get(fingerprint) ?? clustersByFingerprint(board).get(fingerprint);
+}
+
 export function requireCluster(board: Board, fingerprint: string): Cluster {
-  const cluster = clustersByKey(board).get(fingerprint)?.[0];
+  const cluster = findCluster(board, fingerprint);
   if (!cluster)
     throw new BoardError(`No cluster ${JSON.stringify(fingerprint)} exists now. The insights list the current ones.`);
   return cluster;

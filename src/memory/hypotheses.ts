@@ -3,7 +3,7 @@ import { idsOf, sortedIds } from '../records/ids.ts';
 import { type BoardRecord, type Entry, type Evaluation, type Hypothesis, isEntry } from '../records/record.ts';
 import { someOf } from '../records/text.ts';
 import type { Board } from '../store/board.ts';
-import { type Cluster, clustersByEntry, clustersByKey } from './clusters.ts';
+import { type Cluster, clustersByEntry, findCluster, patternClusters } from './clusters.ts';
 import { identitiesOf } from './patterns.ts';
 
 export function entriesNamed(board: Board, ids: readonly string[]): Entry[] {
@@ -12,11 +12,10 @@ export function entriesNamed(board: Board, ids: readonly string[]): Entry[] {
 
 /** The clusters that a hypothesis is about today. A group's fingerprint moves as it grows, so it is found by its members. */
 export function clustersOfHypothesis(board: Board, hypothesis: Hypothesis): Cluster[] {
-  const byKey = clustersByKey(board);
-  const exact = byKey.get(hypothesis.cluster_fingerprint ?? '');
-  if (exact) return exact;
-  const ofPatterns = identitiesOf(board, hypothesis).flatMap((identity) => byKey.get(identity) ?? []);
+  const ofPatterns = identitiesOf(board, hypothesis).flatMap((identity) => patternClusters(board).get(identity) ?? []);
   if (ofPatterns.length > 0) return ofPatterns;
+  const exact = findCluster(board, hypothesis.cluster_fingerprint ?? '');
+  if (exact) return [exact];
   const overlaps = indexBy(
     entriesNamed(board, hypothesis.derived_from),
     (entry) => clustersByEntry(board).get(entry) ?? [],

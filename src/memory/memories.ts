@@ -94,6 +94,7 @@ function pathFinder(entries: Iterable<Entry>): (path: string) => [known: string,
 function indexOf(memories: Memory[]) {
   const byMember = indexBy(memories, ({ members }) => members);
   return {
+    memories,
     byMember,
     byIdentity: indexBy(memories, ({ identities }) => identities),
     scoped: memories.filter(({ record }) => record?.type === 'learning' && record.applies_to.length > 0),

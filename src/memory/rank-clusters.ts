@@ -1,6 +1,6 @@
 import { memoize } from '../records/collections.ts';
 import { DAY_MS } from '../records/dates.ts';
-import { compareText } from '../records/ids.ts';
+import { compareText, formatId } from '../records/ids.ts';
 import { PRIORITIES, priorityRank } from '../records/kinds.ts';
 import { discoveredTime, type Entry } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
@@ -17,6 +17,8 @@ export const SCORE_PARTS = {
 } as const;
 
 export interface RankedCluster extends Cluster {
+  /** A number for display, such as C001. It shifts as the board grows. */
+  id: string;
   domains: string[];
   signalKinds: string[];
   score: number;
@@ -44,11 +46,11 @@ export const referenceDate = memoize((board: Board): string | null => newestDate
 
 export const rankedClusters = memoize((board: Board): RankedCluster[] =>
   clustersOf(board)
-    .map((cluster) => scored(board, cluster))
+    .map((cluster, index) => scored(board, cluster, formatId('C', index + 1)))
     .sort((a, b) => b.score - a.score || compareText(a.fingerprint, b.fingerprint)),
 );
 
-function scored(board: Board, cluster: Cluster): RankedCluster {
+function scored(board: Board, cluster: Cluster, id: string): RankedCluster {
   const { members } = cluster;
   const domains = domainsOf(members);
   const signalKinds = signalKindsOf(board, cluster);
@@ -75,5 +77,5 @@ function scored(board: Board, cluster: Cluster): RankedCluster {
     signal_kind_count: signalKinds.length,
   };
   const score = Object.values(components).reduce((sum, points) => sum + points);
-  return { ...cluster, domains, signalKinds, score, components, inputs };
+  return { ...cluster, id, domains, signalKinds, score, components, inputs };
 }

@@ -20,6 +20,8 @@ export interface RecallQuery {
   entries: readonly Entry[];
   /** Leaves clusters out. */
   claimsOnly?: boolean;
+  /** The paths come from git or a tool. One that a person typed may be partial, and matches anywhere in a longer one. */
+  exactPaths?: boolean;
 }
 
 type Component = 'canonical_pattern' | 'affected_path' | 'graph_proximity' | 'intent_overlap' | 'outcome_relevance';
@@ -145,6 +147,7 @@ function structuralSignals(
     }
     for (const path of paths) {
       for (const [known, entries] of index.entriesAt(path)) {
+        if (query.exactPaths && !isUnder(path, known) && !isUnder(known, path)) continue;
         for (const entry of entries) reach(entry, known === path ? SAME_FILE : SAME_FOLDER);
         for (const memory of entries.flatMap((entry) => index.byMember.get(entry) ?? [])) {
           note(memory, 'affected_path', 'affected-path', 30, `${path}~${known}`);

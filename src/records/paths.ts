@@ -33,5 +33,7 @@ export function domainOf(path: string): string | undefined {
   const segments = path.split('/').filter((segment) => segment !== '' && segment !== '.');
   const isFile = !path.endsWith('/') && segments.at(-1)?.includes('.');
   const folders = isFile ? segments.slice(0, -1) : segments;
-  return folders.find((folder) => !CONTAINERS.has(folder.toLowerCase())) ?? folders.at(-1) ?? segments[0];
+  return (
+    folders.find((folder) => !CONTAINERS.has(folder.toLowerCase())) ?? folders.at(-1) ?? (isFile ? '(root)' : undefined)
+  );
 }

@@ -63,7 +63,9 @@ function literalText(field: FieldSpan, lines: string[]): string {
 }
 
 function quotedList(items: string): string {
-  const quoted = [...items.matchAll(LIST_ITEM)].map(([, scalar, plain = '']) => scalar ?? JSON.stringify(plain.trim()));
+  const quoted = [...items.matchAll(LIST_ITEM)].flatMap(
+    ([, scalar, plain = '']) => scalar ?? (plain.trim() ? JSON.stringify(plain.trim()) : []),
+  );
   return `[${quoted.join(', ')}]`;
 }
 

@@ -107,7 +107,7 @@ export function resumeSession(checkout: Checkout, typed: string, to: string, for
   const inherited = inheritedEvents(old);
   notePresence(checkout, to, {});
   commit(checkout, [
-    ...claims.map(({ project, entry }) => claimChange(checkout, project, entry, to)),
+    ...claims.map(({ project, entry, file }) => claimChange(checkout, project, entry, to, file)),
     ...(mode.mode === 'passive' ? [] : [modesChange(checkout, modes)]),
     ...(state.root === checkout.root ? [] : leaveMode(checkout, old)),
   ]);

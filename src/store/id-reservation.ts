@@ -20,6 +20,9 @@ interface Reserved {
   tips: string[];
 }
 
+/** An older board keeps the ids of deleted records only in its archive, which migration copies to the second. */
+const ARCHIVES = ['ARCHIVE.md', 'HISTORY.md'];
+
 /** Other writers wait meanwhile, so the deleted records of a huge history go uncounted. */
 const HISTORY_MS = 3000;
 
@@ -75,9 +78,8 @@ export class IdReservation {
       counted[source] = sha256(stamps.join(), 12);
       return counted[source] !== previous[source];
     };
-    // An older board keeps the ids of deleted records only here.
-    if (hasChanged(join(dir, 'ARCHIVE.md'), [join(dir, 'ARCHIVE.md')])) {
-      for (const [, id] of archiveOf(this.#ref).matchAll(/^- +([BFQOL]\d{1,9}) /gm)) this.#note(id);
+    for (const archive of ARCHIVES.filter((name) => hasChanged(join(dir, name), [join(dir, name)]))) {
+      for (const [, id] of archiveText(this.#ref, archive).matchAll(/^- +([BFQOL]\d{1,9}) /gm)) this.#note(id);
     }
     for (const { root } of siblingsOf(checkout)) {
       const folders = RECORD_FOLDERS.map((folder) => join(root, path, folder));
@@ -128,9 +130,9 @@ export class IdReservation {
   }
 }
 
-function archiveOf(ref: BoardRef): string {
+function archiveText(ref: BoardRef, name: string): string {
   try {
-    return readBoardFile(ref, 'ARCHIVE.md') ?? '';
+    return readBoardFile(ref, name) ?? '';
   } catch {
     // An unreadable view must not stop a record from being saved.
     return '';

@@ -49,6 +49,7 @@ test('a file brings a confirmed or rejected cause the first time, and a proposed
   const file = join(board.root, 'web/cart.ts');
   assert.equal(await session.tool('Read', file), '');
   await board.apply('board_hypotheses', evaluate('rejected', 'It happens with integer cents too.'));
+  assert.equal(await session.tool('Read', join(board.root, 'cart.ts')), '');
   assert.match(await session.tool('Edit', file), /ruled out.*Because: "It happens with integer cents too\."/);
   assert.equal(await session.tool('Read', file), '');
   assert.equal(await session.tool('Read', '/somewhere/else/web/cart.ts', { agent_id: 'other' }), '');

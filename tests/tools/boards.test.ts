@@ -64,6 +64,7 @@ test('no argument or router row leads outside the repository', async (t) => {
     assert.equal(total, 0);
     assert.match(warnings.join(), /leads outside/);
     assert.match(await refused('board_remember', { project: 'far', insight: 'A' }), /leads outside/);
+    assert.match(await refused('board_remember', { insight: 'A', applies_to: ['far/a.ts'] }), /mend the router/);
   }
   assert.deepEqual(filesUnder(outside), before);
 });

@@ -56,9 +56,9 @@ function spreadOf(board: Board, pattern: string, entries: readonly Entry[], { to
 
 /** Recall's matches, after the rejected claims that a message says again, which need no tie to the files. */
 function withRestated(board: Board, matches: Memory[], restated: ReadonlyMap<Hypothesis, string[]>): Memory[] {
-  const { byMember, byIdentity } = claimIndex(board);
-  const claims = restated.size > 0 ? unique([...byMember.values(), ...byIdentity.values()].flat()) : [];
-  const first = claims.filter(({ record }) => record?.type === 'hypothesis' && restated.has(record));
+  const first = claimIndex(board).memories.filter(
+    ({ record }) => record?.type === 'hypothesis' && restated.has(record),
+  );
   return unique([...first, ...matches]);
 }
 
@@ -76,7 +76,9 @@ export function reviewChange(board: Board, footprint: Footprint, commits: readon
   const task = [...identities].map(label).join('\n');
   const matches = withRestated(
     board,
-    matchMemories(board, { task, paths: files, entries: [], claimsOnly: true }).map(({ memory }) => memory),
+    matchMemories(board, { task, paths: files, entries: [], claimsOnly: true, exactPaths: true }).map(
+      ({ memory }) => memory,
+    ),
     restated,
   );
 

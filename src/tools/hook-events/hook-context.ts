@@ -1,4 +1,5 @@
 import { messageOf } from '../../records/board-error.ts';
+import { clip } from '../../records/text.ts';
 import type { SessionEvent } from '../../sessions/events.ts';
 import { record, sessionState } from '../../sessions/journal.ts';
 import type { Modes } from '../../sessions/modes.ts';
@@ -28,7 +29,7 @@ export function tell({ event }: Hook, ...parts: (string | undefined)[]): Result 
 
 /** Hosts keep stderr in their debug log, and show none of it. */
 export function log(error: unknown): void {
-  console.error(`engineering-board hook: ${messageOf(error)}`);
+  console.error(`engineering-board hook: ${clip(messageOf(error), 300)}`);
 }
 
 /** Journals unless the checkout is paused. Memory is still shown where nothing can be written. */

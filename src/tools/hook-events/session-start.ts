@@ -1,6 +1,8 @@
 import { waitingFindings } from '../../board/inbox.ts';
+import { hypothesesToReview } from '../../board/status.ts';
 import { factsOfRecord } from '../../memory/record-index.ts';
 import { DAY_MS } from '../../records/dates.ts';
+import { idsOf } from '../../records/ids.ts';
 import { type Entry, isResolved, pathsOf } from '../../records/record.ts';
 import { plural, someOf } from '../../records/text.ts';
 import { expireSessions } from '../../sessions/expiry.ts';
@@ -59,6 +61,7 @@ function statusLines(hook: Hook, boards: readonly Board[]): string[] {
   const duplicates = boards.flatMap((board) => [...board.duplicates.keys()]);
   const broken = boards.flatMap((board) => board.broken).length;
   const open = boards.flatMap((board) => board.entries).filter((entry) => !isResolved(entry));
+  const doubted = idsOf(boards.flatMap(hypothesesToReview));
   const waiting = boards.flatMap(waitingFindings).length;
   const unread = countUnreadTurns(hook.call.checkout);
   const inbox = [
@@ -72,6 +75,9 @@ function statusLines(hook: Hook, boards: readonly Board[]): string[] {
         ]
       : []),
     ...interruptions(hook),
+    ...(doubted.length > 0
+      ? [`To review, since a fix was reverted or its bug is back: ${someOf(doubted, MOST_NAMED)}.`]
+      : []),
     ...named(
       'In progress',
       open.filter(({ status, needs }) => status === 'in_progress' && needs !== 'resolved'),

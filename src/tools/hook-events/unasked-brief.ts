@@ -36,7 +36,7 @@ export function claimOffers(
   query: Omit<RecallQuery, 'claimsOnly'>,
   keep: (match: Match) => boolean,
 ): Offer[] {
-  return matchMemories(board, { ...query, claimsOnly: true })
+  return matchMemories(board, { exactPaths: true, ...query, claimsOnly: true })
     .filter((match) => keep(match) && !['split', 'merged'].includes(match.memory.status))
     .slice(0, MOST_IN_A_BRIEF)
     .map((match) => ({ project: board.project, item: describeMatch(board, match) }));

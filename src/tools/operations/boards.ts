@@ -70,7 +70,9 @@ const status: Operation = {
   effect: 'reads',
   idempotent: true,
   variants: {
-    status: direct(project, async (args, call) => ({ boards: (await call.boards(args.project)).map(statusOf) })),
+    status: direct(project, async (args, call) => ({
+      boards: await Promise.all((await call.boards(args.project)).map(statusOf)),
+    })),
   },
 };
 

@@ -53,6 +53,13 @@ export function useCamera(
     () =>
       zoom<SVGSVGElement, unknown>()
         .scaleExtent([0.05, 8])
+        // The default measure throws when the reader leaves the graph in the middle of a transition.
+        .extent(function () {
+          return [
+            [0, 0],
+            [this.clientWidth || 1, this.clientHeight || 1],
+          ];
+        })
         // One finger scrolls the page.
         .filter((event) => (event.touches ? event.touches.length > 1 : !event.button))
         .on('zoom', (event) => setTransform(event.transform)),
