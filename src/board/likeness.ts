@@ -1,7 +1,7 @@
 import { identitiesOf, isRegistered, labelOf, patternsNamedIn } from '../memory/patterns.ts';
 import { rank } from '../memory/ranking/rank.ts';
 import { recordSource, recordsByKey } from '../memory/record-index.ts';
-import { indexBy, memoize } from '../records/collections.ts';
+import { memoize } from '../records/collections.ts';
 import { type Entry, isEntry, stateOf } from '../records/record.ts';
 import { clip, oneLine } from '../records/text.ts';
 import type { Board } from '../store/board.ts';
@@ -17,13 +17,12 @@ export function sameThingKey({ type, title, affects }: Report): string {
   return `${type}\0${oneLine(title).normalize('NFKC').toLowerCase()}\0${affects ?? ''}`;
 }
 
-const entriesByPath = memoize((board: Board) => indexBy(board.entries, ({ affects }) => [affects]));
 const keyOfEntry = memoize((entry: Entry) => sameThingKey(entry));
 
 /** The entries with the same type, title and main path. */
 export function sameThings(board: Board, report: Report): Entry[] {
   const key = sameThingKey(report);
-  return (entriesByPath(board).get(report.affects) ?? []).filter((entry) => keyOfEntry(entry) === key);
+  return board.entries.filter((entry) => entry.affects === report.affects && keyOfEntry(entry) === key);
 }
 
 const MOST_SUGGESTIONS = 3;

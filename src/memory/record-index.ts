@@ -5,8 +5,7 @@ import { idsOf } from '../records/ids.ts';
 import { PLACEHOLDER_CRITERION } from '../records/kinds.ts';
 import { discoveredTime, type Entry, type Learning, pathsOf, stateOf } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
-import { readCache, saveCacheLater } from '../store/cache.ts';
-import { cacheName } from '../store/scan.ts';
+import { cacheName, readBoardCache, saveCacheLater } from '../store/cache.ts';
 import type { Since } from './history/aftermath.ts';
 import { aftermathOf } from './history/history.ts';
 import { shortHash } from './history/history-index.ts';
@@ -80,12 +79,11 @@ export function factsOfRecord(board: Board, record: Searchable): IncidentFacts {
 /** The text index of a board's entries and learnings. Only records that changed are indexed again. */
 function corpusOf(board: Board): Corpus {
   const { dir, checkout } = board.ref;
-  const name = cacheName(board.ref, 'words');
-  const index = indexes.get(dir) ?? { corpus: readCache(checkout, name, Corpus.decode) ?? new Corpus() };
+  const index = indexes.get(dir) ?? { corpus: readBoardCache(board.ref, 'words', Corpus.decode) ?? new Corpus() };
   if (!indexes.has(dir) && indexes.size >= MOST_BOARDS_IN_MEMORY) indexes.clear();
   indexes.set(dir, index);
   if (index.board !== board && syncCorpus(index.corpus, recordsByKey(board), (record) => documentOf(board, record))) {
-    saveCacheLater(checkout, name, () => index.corpus.encode());
+    saveCacheLater(checkout, cacheName(board.ref, 'words'), () => index.corpus.encode());
   }
   index.board = board;
   return index.corpus;

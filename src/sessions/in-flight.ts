@@ -1,15 +1,14 @@
-import { join } from 'node:path';
+import { sep } from 'node:path';
 import { allClaims, type Claim, LEASE_MS } from '../board/claims.ts';
 import { BoardError, explainSystemError } from '../records/board-error.ts';
-import { indexBy } from '../records/collections.ts';
+import { indexBy, unique } from '../records/collections.ts';
 import { compareText } from '../records/ids.ts';
 import { someOf } from '../records/text.ts';
 import { type Checkout, statePath } from '../store/checkout.ts';
-import { namesIn, statOf } from '../store/files.ts';
 import type { Liveness } from '../store/liveness.ts';
-import { presenceOf, sessionFileName } from '../store/presence.ts';
+import { presenceOf } from '../store/presence.ts';
 import type { HostName } from './events.ts';
-import { JOURNAL_SUFFIX, JOURNALS, sessionState, stateOfJournal } from './journal.ts';
+import { JOURNALS, journalName, journalNames, sessionState, stateOfJournal } from './journal.ts';
 import { modeName, readModes } from './modes.ts';
 import { newState, runOf, type SessionState } from './session-state.ts';
 
@@ -47,7 +46,7 @@ function stepOf({ step, loop, turn }: SessionState): string | null {
   return step?.discipline ?? [...loop.stages.keys()].at(-1) ?? (turn ? 'mid-turn' : null);
 }
 
-export function rowOf(checkout: Checkout, state: SessionState, claims: readonly Claim[]): SessionRow {
+function rowOf(checkout: Checkout, state: SessionState, claims: readonly Claim[]): SessionRow {
   const { session, closed, step, root } = state;
   const { lastActive, liveness } = presenceOf(checkout, session);
   const last = Math.max(lastActive, Date.parse(state.lastAt) || 0, ...claims.map(({ claimedAt }) => claimedAt));
@@ -71,36 +70,46 @@ export function rowOf(checkout: Checkout, state: SessionState, claims: readonly 
   };
 }
 
-/** Reads the journals and claims directly, and writes nothing. With `since`, journals older than that are passed over. */
-function allSessions(checkout: Checkout, since = 0): { rows: SessionRow[]; unreadable: string[] } {
+interface Journals {
+  known: Omit<Session, 'row'>[];
+  unreadable: string[];
+}
+
+/** Reads the claims and the journals directly, and writes nothing. A claimant's journal is read even when not `among`. */
+function readSessions(checkout: Checkout, among = journalNames(checkout)): Journals {
   const claims = indexBy(allClaims(checkout), ({ session }) => [session]);
-  const claimants = new Set([...claims.keys()].map((session) => sessionFileName(session) + JOURNAL_SUFFIX));
   const states = new Map<string, SessionState>();
   const unreadable: string[] = [];
   const folder = statePath(checkout, JOURNALS);
-  for (const name of namesIn(folder).filter((file) => file.endsWith(JOURNAL_SUFFIX))) {
-    const path = join(folder, name);
+  for (const name of unique([...among, ...[...claims.keys()].map(journalName)])) {
+    const path = folder + sep + name;
     try {
-      if (since > 0 && !claimants.has(name) && (statOf(path)?.mtimeMs ?? 0) < since) continue;
       const state = stateOfJournal(path);
       if (state) states.set(state.session, state);
     } catch (error) {
       unreadable.push(`${path}: ${explainSystemError(error)}`);
     }
   }
-  for (const [session, [claim]] of claims)
+  for (const [session, [claim]] of claims) {
     if (!states.has(session)) states.set(session, newState(session, claim?.root));
-  const rows = [...states.values()].map((state) => rowOf(checkout, state, claims.get(state.session) ?? []));
+  }
   return {
-    rows: rows.sort((a, b) => compareText(b.last_activity, a.last_activity) || compareText(a.session_id, b.session_id)),
+    known: [...states.values()].map((state) => ({ state, claims: claims.get(state.session) ?? [] })),
     unreadable,
   };
 }
 
+function rowsOf(checkout: Checkout, known: Journals['known']): SessionRow[] {
+  return known
+    .map(({ state, claims }) => rowOf(checkout, state, claims))
+    .sort((a, b) => compareText(b.last_activity, a.last_activity) || compareText(a.session_id, b.session_id));
+}
+
 /** The sessions that are running or paused, or that stopped with work unfinished. */
-export function listSessions(checkout: Checkout, since?: number): SessionList {
-  const { rows, unreadable } = allSessions(checkout, since);
-  return { sessions: rows.filter(({ state }) => IN_FLIGHT.has(state)), unreadable };
+export function listSessions(checkout: Checkout, among?: string[]): SessionList {
+  const { known, unreadable } = readSessions(checkout, among);
+  const unfinished = known.filter(({ state, claims }) => !state.closed || state.turn || claims.length > 0);
+  return { sessions: rowsOf(checkout, unfinished).filter(({ state }) => IN_FLIGHT.has(state)), unreadable };
 }
 
 export interface Session {
@@ -120,7 +129,7 @@ export function findSession(checkout: Checkout, typed: string): Session {
 }
 
 function searchSessions(checkout: Checkout, typed: string): string {
-  const { rows } = allSessions(checkout);
+  const rows = rowsOf(checkout, readSessions(checkout).known);
   const ofRun = rows.filter(({ run_id }) => run_id === typed);
   const holder = ofRun.find(({ state }) => state !== 'handed over') ?? ofRun[0];
   const ids = holder

@@ -2,7 +2,7 @@ import { closeSync, fstatSync, mkdirSync, openSync, readFileSync, readSync, writ
 import { BoardError } from '../records/board-error.ts';
 import { timestamp } from '../records/dates.ts';
 import { type Checkout, statePath, writableStatePath } from '../store/checkout.ts';
-import { statOf, unlessMissing } from '../store/files.ts';
+import { namesIn, statOf, unlessMissing } from '../store/files.ts';
 import { sessionFileName } from '../store/presence.ts';
 import type { Recorded, SessionEvent } from './events.ts';
 import { applyEvent, newState, type SessionState } from './session-state.ts';
@@ -12,8 +12,16 @@ export const JOURNAL_SUFFIX = '.jsonl';
 const NEWLINE = 10;
 const TORN = '"type":"torn"';
 
+export function journalName(session: string): string {
+  return sessionFileName(session) + JOURNAL_SUFFIX;
+}
+
+export function journalNames(checkout: Checkout): string[] {
+  return namesIn(statePath(checkout, JOURNALS)).filter((name) => name.endsWith(JOURNAL_SUFFIX));
+}
+
 export function journalPath(checkout: Checkout, session: string): string {
-  return statePath(checkout, JOURNALS, sessionFileName(session) + JOURNAL_SUFFIX);
+  return statePath(checkout, JOURNALS, journalName(session));
 }
 
 function readRange(descriptor: number, start: number, end: number): Buffer {
@@ -23,8 +31,11 @@ function readRange(descriptor: number, start: number, end: number): Buffer {
 
 /** Only the user can read a journal. */
 function openForAppending(checkout: Checkout, session: string): number {
+  const open = (): number => openSync(journalPath(checkout, session), 'a+', 0o600);
+  const descriptor = unlessMissing(open);
+  if (descriptor !== undefined) return descriptor;
   mkdirSync(writableStatePath(checkout, JOURNALS), { recursive: true, mode: 0o700 });
-  return openSync(journalPath(checkout, session), 'a+', 0o600);
+  return open();
 }
 
 /** One write to a file opened for appending, so it needs no lock. */

@@ -1,8 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { DAY_MS } from '../records/dates.ts';
-import { type Checkout, statePath, writableStatePath } from './checkout.ts';
-import { replaceFile } from './files.ts';
-import { removeOlderThan } from './plans.ts';
+import { sha256 } from '../records/digest.ts';
+import type { BoardRef } from './boards.ts';
+import { type Checkout, siblingsOf, statePath, writableStatePath } from './checkout.ts';
+import { removeOlderThan, replaceFile } from './files.ts';
 
 /** The build replaces this with a digest of the bundle, so a cache is only ever read by the code that wrote it. */
 const HEADER = Buffer.from('@BUILD_ID______@');
@@ -25,6 +27,25 @@ export function readCache<Value>(
   } catch {
     return undefined;
   }
+}
+
+export function cacheName({ dir }: Pick<BoardRef, 'dir'>, what: string): string {
+  return `${what}-${sha256(dir, 12)}`;
+}
+
+/** A board's cache, or in a new worktree a sibling's, whose files are mostly the same. The reader must check each. */
+export function readBoardCache<Value>(
+  ref: BoardRef,
+  what: string,
+  decode: (bytes: Buffer) => Value,
+): Value | undefined {
+  const read = (dir: string): Value | undefined => readCache(ref.checkout, cacheName({ dir }, what), decode);
+  const ofSiblings = (): Value | undefined =>
+    siblingsOf(ref.checkout).reduce<Value | undefined>(
+      (found, { root }) => found ?? read(join(root, ref.path)),
+      undefined,
+    );
+  return read(ref.dir) ?? ofSiblings();
 }
 
 /** Saves when the process is next quiet or ends, so that no call waits for it. */

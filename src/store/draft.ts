@@ -68,6 +68,10 @@ export class Draft {
     this.#otherFiles.set(path, text);
   }
 
+  get hasDeletions(): boolean {
+    return [...this.#otherFiles.values()].includes(null);
+  }
+
   /** The caller holds the lock. */
   save(): void {
     const changes: FileChange[] = [

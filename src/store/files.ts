@@ -141,3 +141,9 @@ export function replaceFile(path: string, data: string | Buffer): void {
     throw Object.assign(error as Error, { path });
   }
 }
+
+export function removeOlderThan(folder: string, ageMs: number): void {
+  for (const path of namesIn(folder).map((name) => join(folder, name))) {
+    if (Date.now() - (statOf(path)?.mtimeMs ?? 0) > ageMs) rmSync(path, { force: true });
+  }
+}

@@ -1,11 +1,10 @@
-import { rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { BoardError } from '../records/board-error.ts';
 import { DAY_MS } from '../records/dates.ts';
 import { fingerprint } from '../records/digest.ts';
 import { type Checkout, statePath, writableStatePath } from './checkout.ts';
 import type { Draft } from './draft.ts';
-import { namesIn, readState, replaceFile, statOf } from './files.ts';
+import { readState, removeOlderThan, replaceFile } from './files.ts';
 
 export type Result = Record<string, unknown>;
 
@@ -51,12 +50,6 @@ export function savePlan<Request>(kind: string, request: Request, draft: Draft, 
   hasPruned = true;
   replaceFile(path, JSON.stringify(saved));
   return id;
-}
-
-export function removeOlderThan(folder: string, ageMs: number): void {
-  for (const path of namesIn(folder).map((name) => join(folder, name))) {
-    if (Date.now() - (statOf(path)?.mtimeMs ?? 0) > ageMs) rmSync(path, { force: true });
-  }
 }
 
 export function loadPlan<Request>(checkout: Checkout, kind: string, id: string): SavedPlan<Request> {

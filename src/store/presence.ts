@@ -1,8 +1,10 @@
-import { readFileSync, utimesSync } from 'node:fs';
+import { utimesSync } from 'node:fs';
 import { sha256 } from '../records/digest.ts';
 import { type Checkout, statePath, writableStatePath } from './checkout.ts';
-import { readState, replaceFile, statOf, unlessMissing } from './files.ts';
+import { readState, replaceFile, statOf } from './files.ts';
 import { type Liveness, livenessOf, type ProcessMark } from './liveness.ts';
+
+export const PRESENCE = 'presence';
 
 interface Signs {
   /** The Claude Code or Codex process, never our own: a server or CLI that exits proves nothing. */
@@ -23,20 +25,18 @@ export function sessionFileName(session: string): string {
 
 /** Records that a session did something, which renews all its claims. It needs no lock. */
 export function notePresence(checkout: Checkout, session: string, signs: Signs): void {
-  const path = writableStatePath(checkout, 'presence', sessionFileName(session));
-  const known = unlessMissing(() => readFileSync(path, 'utf8'));
-  const host = signs.host ?? readState<Signs>(path)?.host;
+  const path = statePath(checkout, PRESENCE, sessionFileName(session));
+  const known = readState<Signs>(path);
   // A session that acts after its host has gone lives on in a host that is not known.
-  const text = JSON.stringify({
-    ...signs,
-    host: host && (signs.host || livenessOf(host) !== 'ended') ? host : undefined,
-  });
-  if (text !== known) replaceFile(path, text);
+  const host = signs.host ?? (known?.host && livenessOf(known.host) !== 'ended' ? known.host : undefined);
+  const text = JSON.stringify({ ...signs, host });
+  if (text !== JSON.stringify(known))
+    replaceFile(writableStatePath(checkout, PRESENCE, sessionFileName(session)), text);
   utimesSync(path, new Date(), new Date());
 }
 
 export function presenceOf(checkout: Checkout, session: string): Presence {
-  const path = statePath(checkout, 'presence', sessionFileName(session));
+  const path = statePath(checkout, PRESENCE, sessionFileName(session));
   const { host, ended } = readState<Signs>(path) ?? {};
   return { lastActive: statOf(path)?.mtimeMs ?? 0, liveness: ended ? 'ended' : host ? livenessOf(host) : 'unknown' };
 }

@@ -1,15 +1,15 @@
 import { lstatSync, type Stats } from 'node:fs';
-import { sep } from 'node:path';
+import { basename, dirname, sep } from 'node:path';
 import { BoardError, codeOf, messageOf } from '../records/board-error.ts';
 import { memoize } from '../records/collections.ts';
-import { digestOf, sha256 } from '../records/digest.ts';
+import { digestOf } from '../records/digest.ts';
 import { compareIds, compareText } from '../records/ids.ts';
 import { RECORD_FOLDERS } from '../records/kinds.ts';
 import { LIMITS } from '../records/limits.ts';
 import type { BoardRecord } from '../records/record.ts';
 import { Board, type BrokenFile } from './board.ts';
 import type { BoardRef } from './boards.ts';
-import { readCache, saveCacheLater } from './cache.ts';
+import { cacheName, readBoardCache, saveCacheLater } from './cache.ts';
 import { namesIn, readText, unlessMissing } from './files.ts';
 import { isUnchanged, type Stamp, stampOf, UNKNOWN_STAMP } from './stamp.ts';
 
@@ -47,16 +47,40 @@ const NO_THROW = { throwIfNoEntry: false } as const;
 const scans = new Map<string, Scan>();
 let parse: Parse | undefined;
 
-export function cacheName(ref: BoardRef, what: string): string {
-  return `${what}-${sha256(ref.dir, 12)}`;
-}
-
 /** The board as its files are now. Only files whose stat changed are read. */
 export async function loadBoard(ref: BoardRef, recheck?: Recheck): Promise<Board> {
-  const name = cacheName(ref, 'records');
-  const scan = scanOf(ref.dir, () => readCache<Folder[]>(ref.checkout, name, (bytes) => JSON.parse(bytes.toString())));
-  const board = await update(scan, ref, recheck);
-  if (scan.unsaved) saveCacheLater(ref.checkout, name, () => Buffer.from(JSON.stringify(scan.folders)));
+  return updateAndKeep(ownScan(ref), ref, recheck, true);
+}
+
+/** Does a cold process's reading ahead of time, so that a later load is quick. */
+export async function preloadBoard(ref: BoardRef): Promise<void> {
+  if (!scans.has(ref.dir)) await loadBoard(ref);
+}
+
+/** The board after this process has written `files` to it, having just loaded it. */
+export function loadWritten(ref: BoardRef, files: ReadonlySet<string>): Promise<Board> {
+  const scan = ownScan(ref);
+  for (const folder of scan.folders) {
+    const names = new Set([...files].flatMap((file) => (dirname(file) === folder.name ? basename(file) : [])));
+    if (names.size > 0) for (const { name } of folder.slots) names.delete(name);
+    for (const name of names) folder.slots.push({ name, stamp: UNKNOWN_STAMP });
+  }
+  return updateAndKeep(scan, ref, ({ file }) => files.has(file), false);
+}
+
+function ownScan(ref: BoardRef): Scan {
+  return scanOf(ref.dir, () => readBoardCache<Folder[]>(ref, 'records', (bytes) => JSON.parse(bytes.toString())));
+}
+
+async function updateAndKeep(
+  scan: Scan,
+  ref: BoardRef,
+  recheck: Recheck | undefined,
+  relists: boolean,
+): Promise<Board> {
+  const board = await update(scan, ref, recheck, relists);
+  if (scan.unsaved)
+    saveCacheLater(ref.checkout, cacheName(ref, 'records'), () => Buffer.from(JSON.stringify(scan.folders)));
   scan.unsaved = false;
   return board;
 }
@@ -72,10 +96,11 @@ export function loadUnmerged(ref: BoardRef, own: Board): Promise<Board> {
   const scan = scanOf(`${ref.dir}\0${own.ref.dir}`, () => undefined);
   if (scan.except !== own) for (const folder of scan.folders) folder.stamp = UNKNOWN_STAMP;
   scan.except = own;
-  return update(scan, ref, undefined);
+  return update(scan, ref);
 }
 
-async function update(scan: Scan, ref: BoardRef, recheck: Recheck | undefined): Promise<Board> {
+async function update(scan: Scan, ref: BoardRef, recheck?: Recheck, relists = true): Promise<Board> {
+  if (relists) for (const folder of scan.folders) relist(scan, folder, ref.dir + sep + folder.name);
   if (!refresh(scan, ref, recheck)) {
     // The parsers are the costliest code to load, and a board that has not changed needs none of them.
     parse = (await import('../records/parse-record.ts')).parseRecord;
@@ -111,7 +136,6 @@ function scanOf(key: string, cached: () => Folder[] | undefined): Scan {
 function refresh(scan: Scan, ref: BoardRef, recheck: Recheck | undefined): boolean {
   for (const folder of scan.folders) {
     const base = ref.dir + sep + folder.name;
-    relist(scan, folder, base);
     for (const slot of folder.slots) {
       if (recheck && slot.record && !recheck(slot.record)) continue;
       const path = base + sep + slot.name;
@@ -134,9 +158,8 @@ function relist(scan: Scan, folder: Folder, path: string): void {
   const names = (stats?.isDirectory() ? namesIn(path) : []).filter(
     (name) => /^[^.].*\.md$/is.test(name) && !skipped?.has(`${folder.name}/${name}`),
   );
-  const isSame = names.length === folder.slots.length && names.every((name, at) => name === folder.slots[at]?.name);
-  if (isSame && cause === folder.cause) return;
   const known = new Map(folder.slots.map((slot) => [slot.name, slot]));
+  if (names.length === known.size && names.every((name) => known.has(name)) && cause === folder.cause) return;
   folder.slots = names.map((name) => known.get(name) ?? { name, stamp: UNKNOWN_STAMP });
   folder.cause = cause;
   scan.board = undefined;

@@ -10,7 +10,7 @@ import { exclusively, settle } from '../store/commit.ts';
 import type { Draft } from '../store/draft.ts';
 import type { ProcessMark } from '../store/liveness.ts';
 import { notePresence } from '../store/presence.ts';
-import { loadBoard, type Recheck } from '../store/scan.ts';
+import { loadBoard, loadWritten, preloadBoard, type Recheck } from '../store/scan.ts';
 import type { View } from '../views/write-views.ts';
 
 /** What an entry point knows about who is calling. */
@@ -29,6 +29,11 @@ export interface WriteOptions {
 }
 
 const MOST_PROBLEMS = 5;
+
+function boardAfter({ board, records, hasDeletions }: Draft): Board | Promise<Board> {
+  if (records.size === 0) return board;
+  return hasDeletions ? loadBoard(board.ref) : loadWritten(board.ref, new Set(records.keys()));
+}
 
 /** One call's way to the boards. It gathers what the result must mention. */
 export class Call {
@@ -72,12 +77,12 @@ export class Call {
     const ref = 'dir' in target ? target : await selectBoard(this.checkout, target);
     const { Draft } = await import('../store/draft.ts');
     // A cold process does its reading before it takes the lock, so that others do not wait for that.
-    await loadBoard(ref, () => false);
+    await preloadBoard(ref);
     return exclusively(this.checkout, async () => {
       const draft = new Draft(await this.#open(ref, options.recheck));
       const value = await work(draft);
       draft.save();
-      this.written = draft.records.size > 0 ? await loadBoard(ref, ({ file }) => draft.records.has(file)) : draft.board;
+      this.written = await boardAfter(draft);
       await this.#refreshViews(this.written, draft, options.views ?? []);
       return value;
     });

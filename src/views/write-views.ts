@@ -1,20 +1,27 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ensureIgnored } from '../board/ignore.ts';
 import { BoardError } from '../records/board-error.ts';
 import type { Board } from '../store/board.ts';
 import { boardFilePath, readBoardFile, repoPath } from '../store/boards.ts';
 import { commit } from '../store/commit.ts';
-import { replaceFile } from '../store/files.ts';
+import { replaceFile, statOf } from '../store/files.ts';
 import { archiveText } from './archive.ts';
 import { boardIndex } from './board-index.ts';
 import { graphDocument } from './graph-document.ts';
 
 export type View = 'BOARD.md' | 'ARCHIVE.md' | 'GRAPH.yml';
 
+/** Most edits change no row, and a read costs far less than a write. */
+function replaceIfChanged(path: string, text: string): void {
+  const bytes = Buffer.from(text);
+  if (statOf(path)?.size !== bytes.length || !bytes.equals(readFileSync(path))) replaceFile(path, bytes);
+}
+
 const WRITERS: Record<View, (board: Board, path: string) => void> = {
-  'BOARD.md': (board, path) => replaceFile(path, boardIndex(board)),
+  'BOARD.md': (board, path) => replaceIfChanged(path, boardIndex(board)),
   // JSON is YAML too, and the graph's readers have always parsed it as JSON.
-  'GRAPH.yml': (board, path) => replaceFile(path, `${JSON.stringify(graphDocument(board), null, 2)}\n`),
+  'GRAPH.yml': (board, path) => replaceIfChanged(path, `${JSON.stringify(graphDocument(board), null, 2)}\n`),
   // It may hold text that cannot be rebuilt, so it is written as durably as a record.
   'ARCHIVE.md': (board, path) => {
     const existing = readBoardFile(board.ref, 'ARCHIVE.md');

@@ -1,7 +1,6 @@
 import { serve } from '../../mcp/server.ts';
 import type { Command } from '../command.ts';
-
-const SETTLED_MS = 1000;
+import { keepHeapSmall } from '../heap.ts';
 
 export const mcp: Command = {
   description: 'Serves the tools over stdio. With --root, calls that name no repository work in that one.',
@@ -10,9 +9,7 @@ export const mcp: Command = {
   },
   run: async ({ flags, launch }) => {
     const isPlugin = Boolean(flags.plugin) || process.env.ENGINEERING_BOARD_REQUIRE_ROOT === '1';
-    await serve({ root: flags.root as string | undefined, isPlugin });
-    // A host may end the server with a signal that cannot be handled.
-    setTimeout(launch.keepCompiledCode, SETTLED_MS).unref();
+    await serve({ root: flags.root as string | undefined, isPlugin }, () => keepHeapSmall(launch));
     return undefined;
   },
 };

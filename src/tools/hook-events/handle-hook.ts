@@ -5,7 +5,7 @@ import { openCheckout } from '../../store/checkout.ts';
 import type { Result } from '../../store/plans.ts';
 import { notePresence } from '../../store/presence.ts';
 import { Call, type Caller } from '../call.ts';
-import { type Handler, journal, log } from './hook-context.ts';
+import { type Handler, journal, log, logged } from './hook-context.ts';
 import { type HookEvent, readEvent } from './payload.ts';
 
 /** Well inside the timeouts in the hook manifests, past which a host shows an error. */
@@ -44,11 +44,7 @@ async function dispatch(event: HookEvent, caller: Caller, onBoard?: () => void):
   if (event.name === 'SessionStart' || (isNewHere && event.name !== 'SessionEnd')) {
     journal(hook, { type: 'start', session, root: checkout.root, host, source: event.cause });
   }
-  try {
-    call.noteActivity(session);
-  } catch (error) {
-    log(error);
-  }
+  logged(() => call.noteActivity(session));
   return (await load())(hook);
 }
 

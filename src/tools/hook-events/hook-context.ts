@@ -32,13 +32,18 @@ export function log(error: unknown): void {
   console.error(`engineering-board hook: ${clip(messageOf(error), 300)}`);
 }
 
-/** Journals unless the checkout is paused. Memory is still shown where nothing can be written. */
-export function journal(hook: Hook, ...events: SessionEvent[]): void {
-  if (hook.modes.isPaused || events.length === 0) return;
+/** For a write that a hook can do without. Memory is still shown where nothing can be written. */
+export function logged(write: () => void): void {
   try {
-    record(hook.call.checkout, hook.event.session, ...events);
-    hook.state = sessionState(hook.call.checkout, hook.event.session);
+    write();
   } catch (error) {
     log(error);
   }
+}
+
+/** Journals unless the checkout is paused. */
+export function journal(hook: Hook, ...events: SessionEvent[]): void {
+  if (hook.modes.isPaused || events.length === 0) return;
+  logged(() => record(hook.call.checkout, hook.event.session, ...events));
+  hook.state = sessionState(hook.call.checkout, hook.event.session);
 }

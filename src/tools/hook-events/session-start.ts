@@ -5,7 +5,7 @@ import { DAY_MS } from '../../records/dates.ts';
 import { idsOf } from '../../records/ids.ts';
 import { type Entry, isResolved, pathsOf } from '../../records/record.ts';
 import { plural, someOf } from '../../records/text.ts';
-import { expireSessions } from '../../sessions/expiry.ts';
+import { expireSessions, type JournalAge, journalAges } from '../../sessions/expiry.ts';
 import { hasWaitingHandover, takeWaitingHandover } from '../../sessions/handover.ts';
 import { listSessions } from '../../sessions/in-flight.ts';
 import { modeName, modeOf, pauseNotice, readModes } from '../../sessions/modes.ts';
@@ -16,14 +16,14 @@ import { exclusively } from '../../store/commit.ts';
 import { gitIfAble } from '../../store/git.ts';
 import { BRIEF_LIMIT, MOST_IN_A_BRIEF, quoted } from '../../views/brief.ts';
 import { handoverText } from '../../views/handover.ts';
-import { type Handler, type Hook, log, tell } from './hook-context.ts';
+import { type Handler, type Hook, log, logged, tell } from './hook-context.ts';
 import { claimOffers, hasBriefsLeft, type Offer, unaskedBrief } from './unasked-brief.ts';
 
 const MOST_CHANGED_FILES = 100;
 const MOST_NAMED = 3;
 const GIT_TIMEOUT_MS = 2000;
 /** Older interruptions are pointed out only while they hold a claim. */
-const RECENT_MS = 2 * DAY_MS;
+const [RECENT_MS, MOST_RECENT] = [2 * DAY_MS, 16];
 /** The rest of the limit is kept for memory. */
 const STATUS_LIMIT = 850;
 
@@ -45,8 +45,9 @@ function named(label: string, entries: readonly Entry[]): string[] {
     : [];
 }
 
-function interruptions({ call: { checkout }, event }: Hook): string[] {
-  const rows = listSessions(checkout, Date.now() - RECENT_MS).sessions.filter(
+function interruptions({ call: { checkout }, event }: Hook, journals: readonly JournalAge[]): string[] {
+  const recent = journals.slice(0, MOST_RECENT).flatMap(({ name, ageMs }) => (ageMs < RECENT_MS ? name : []));
+  const rows = listSessions(checkout, recent).sessions.filter(
     ({ state, worktree, session_id }) =>
       state === 'interrupted' && worktree === checkout.root && session_id !== event.session,
   );
@@ -57,7 +58,7 @@ function interruptions({ call: { checkout }, event }: Hook): string[] {
 }
 
 /** Most urgent first, since the last lines are dropped when there is no room. */
-function statusLines(hook: Hook, boards: readonly Board[]): string[] {
+function statusLines(hook: Hook, boards: readonly Board[], journals: readonly JournalAge[]): string[] {
   const duplicates = boards.flatMap((board) => [...board.duplicates.keys()]);
   const broken = boards.flatMap((board) => board.broken).length;
   const open = boards.flatMap((board) => board.entries).filter((entry) => !isResolved(entry));
@@ -74,7 +75,7 @@ function statusLines(hook: Hook, boards: readonly Board[]): string[] {
           `Duplicate ids: ${someOf(duplicates, MOST_NAMED)}. Writes to them are refused until "doctor --fix" (/board-rebuild) renumbers one.`,
         ]
       : []),
-    ...interruptions(hook),
+    ...interruptions(hook, journals),
     ...(doubted.length > 0
       ? [`To review, since a fix was reverted or its bug is back: ${someOf(doubted, MOST_NAMED)}.`]
       : []),
@@ -131,13 +132,12 @@ export const onSessionStart: Handler = async (hook) => {
   const changed = changedFiles(call.checkout);
   const handover = await handedOver(hook).catch(log);
   if (handover) return tell(hook, handover);
-  await Promise.resolve()
-    .then(() => expireSessions(call.checkout))
-    .catch(log);
+  const journals = journalAges(call.checkout);
+  logged(() => expireSessions(call.checkout, journals));
 
   const boards = await call.boards(undefined);
   const mode = modeOf(readModes(call.checkout), event.session);
-  const lines = statusLines(hook, boards);
+  const lines = statusLines(hook, boards, journals);
   let status =
     lines.length > 0 || mode.mode !== 'passive'
       ? `Engineering Board: ${modeName(mode)} mode, session_id ${quoted(event.session, 200)}.`

@@ -1,9 +1,9 @@
 import { sha256 } from '../../records/digest.ts';
 import type { BoardRecord } from '../../records/record.ts';
 import { type Board, sourceFingerprint } from '../../store/board.ts';
+import { cacheName } from '../../store/cache.ts';
 import { statePath } from '../../store/checkout.ts';
 import type { Result } from '../../store/plans.ts';
-import { cacheName } from '../../store/scan.ts';
 
 /** Result keys by which a program can tell whether a board has changed. */
 export function inventoryOf(records: readonly BoardRecord[]): string {
