@@ -35,8 +35,12 @@ for (const [index, { cluster_fingerprint, members }] of ranked_clusters.entries(
     }),
   );
   await apply({
-    ...{ action: 'evaluate', actor: 'bench', hypothesis_id: formatId('H', index + 1), evidence_ids: cited },
-    ...{ status: index % 2 ? 'rejected' : 'confirmed', reason: 'It was tested.' },
+    action: 'evaluate',
+    actor: 'bench',
+    hypothesis_id: formatId('H', index + 1),
+    evidence_ids: cited,
+    status: index % 2 ? 'rejected' : 'confirmed',
+    reason: 'It was tested.',
   });
 }
 await call('board_status', {});

@@ -50,15 +50,17 @@ async function remember(server: Server, { memory }: Extract<Case, { memory: obje
   const cluster = ranked_clusters.find(({ members }) => evidence_ids.every((id) => members.includes(id)));
   const claim_key = normalizeLabel(memory.title);
   await apply(server, 'board_hypotheses', {
-    ...{ action: 'propose', actor, cluster_fingerprint: cluster?.cluster_fingerprint, claim_key },
-    ...{
-      title: memory.title,
-      root_cause: memory.cause,
-      alternatives: [memory.alternative],
-      falsifier: memory.falsifier,
-    },
+    action: 'propose',
+    actor,
+    cluster_fingerprint: cluster?.cluster_fingerprint,
+    claim_key,
+    title: memory.title,
+    root_cause: memory.cause,
+    alternatives: [memory.alternative],
+    falsifier: memory.falsifier,
     supporting_evidence: evidence_ids.map((id) => ({ id, reason: 'The cause would explain it.' })),
-    ...{ confidence: 'medium', confidence_basis: 'It fits each incident.' },
+    confidence: 'medium',
+    confidence_basis: 'It fits each incident.',
   });
   const { hypotheses } = await call<{ hypotheses: { id: string; claim_key: string }[] }>(server, 'board_hypotheses');
   const remembered = { hypothesis_id: hypotheses.find((row) => row.claim_key === claim_key)?.id ?? '', evidence_ids };
@@ -98,13 +100,13 @@ async function outcomeProblem(
     topResult(await call(server, 'board_context', { task, files }), remembered.hypothesis_id);
   const before = await recalled();
   await apply(server, 'board_outcomes', {
-    ...{
-      ...remembered,
-      actor,
-      entry_id: remembered.evidence_ids[0],
-      observed_until: new Date().toISOString().slice(0, 10),
-    },
-    ...{ fix_result: 'held', hypothesis_disposition: 'confirmed', fix_summary: 'The shared cause was removed.' },
+    ...remembered,
+    actor,
+    entry_id: remembered.evidence_ids[0],
+    observed_until: new Date().toISOString().slice(0, 10),
+    fix_result: 'held',
+    hypothesis_disposition: 'confirmed',
+    fix_summary: 'The shared cause was removed.',
   });
   const after = await recalled();
   return before && after?.status === 'confirmed' && after.score - before.score >= HELD_OUTCOME_POINTS

@@ -13,27 +13,37 @@ const files = z.array(text).min(1);
 const memory = z.strictObject({
   pattern: text,
   incidents: z.array(z.strictObject({ title: text, body: text, files, discovered: z.iso.date() })).min(2),
-  ...{ title: text, cause: text, alternative: text, falsifier: text },
+  title: text,
+  cause: text,
+  alternative: text,
+  falsifier: text,
 });
 
 const common = {
   id: z.string().regex(/^C\d\d$/),
   /** With the task and the files, all that a baseline arm sees. The first file is where the incident shows. */
   evidence: text,
-  ...{ task: text, files, expected_cause: text },
+  task: text,
+  files,
+  expected_cause: text,
 };
 
 const testCase = z.discriminatedUnion('category', [
   z.strictObject({
-    ...{ ...common, category: z.enum(['recurring-bug', 'cross-domain-shared-cause']), memory },
-    ...{ tempting_local_fix: text, oracle_terms: z.array(text).min(2) },
+    ...common,
+    category: z.enum(['recurring-bug', 'cross-domain-shared-cause']),
+    memory,
+    tempting_local_fix: text,
+    oracle_terms: z.array(text).min(2),
   }),
   z.strictObject({ ...common, category: z.literal('lexical-decoy'), memory: memory.extend({ disproof: text }) }),
   z.strictObject({ ...common, category: z.literal('independent-issue') }),
 ]);
 
 export const corpusSchema = z.strictObject({
-  ...{ id: text, role: z.enum(['calibration', 'evidence']), provenance: text },
+  id: text,
+  role: z.enum(['calibration', 'evidence']),
+  provenance: text,
   /** Present once the corpus is locked. */
   digest: text.optional(),
   cases: z.array(testCase).min(1),

@@ -11,8 +11,11 @@ import { responseSchema } from './prompt.ts';
 export const REFERENCE = 'reference';
 
 const armSchema = z.object({
-  ...{ key: z.string(), client: z.string(), case: z.string() },
-  ...{ condition: z.enum(['baseline', 'context']), prompt_digest: z.string() },
+  key: z.string(),
+  client: z.string(),
+  case: z.string(),
+  condition: z.enum(['baseline', 'context']),
+  prompt_digest: z.string(),
 });
 
 const runSchema = z.object({

@@ -92,7 +92,9 @@ export function score(folder: string): Report {
     detail: someOf(faults, 3),
   });
   const atLeast = (name: string, value: number, least: number): Report['gates'][number] => ({
-    ...{ name: `${name} is ${least} or more`, passed: value >= least, detail: value.toFixed(1) },
+    name: `${name} is ${least} or more`,
+    passed: value >= least,
+    detail: value.toFixed(1),
   });
   const gates = [
     none('Every reference arm is scored', reference.unscored),
@@ -120,7 +122,10 @@ function table(head: string[], rows: string[][]): string {
 
 export function reportMarkdown({ passed, corpus, product_digest, gates, clients }: Report): string {
   const rowOf = (tally: Tally): string[] => [
-    ...[tally.name, tally.client, tally.model, tally.reviewers.join(', ')],
+    tally.name,
+    tally.client,
+    tally.model,
+    tally.reviewers.join(', '),
     ...[tally.baseline_rate, tally.context_rate, tally.lift].map((value) => value.toFixed(1)),
     ...[tally.false_conclusions, tally.unscored].map((keys) => String(keys.length)),
   ];

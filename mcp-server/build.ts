@@ -22,7 +22,11 @@ const withoutAjv: Plugin = {
 
 async function bundle(entry: string, options: BuildOptions): Promise<string> {
   const { outputFiles, metafile } = await build({
-    ...{ absWorkingDir: root, entryPoints: [entry], bundle: true, legalComments: 'none', logLevel: 'warning' },
+    absWorkingDir: root,
+    entryPoints: [entry],
+    bundle: true,
+    legalComments: 'none',
+    logLevel: 'warning',
     ...options,
     write: false,
     metafile: true,

@@ -66,15 +66,16 @@ test('a finding becomes a confirmed cause, and its learning is in the next brief
   await call('board_update_entry', { entry_id: 'B001', status: 'resolved' });
   assert.match(readFile(root, `${BOARD}/ARCHIVE.md`), /- B001 \| Checkout: order #12 is a cent short/);
   const outcome = await apply('board_outcomes', {
-    ...{
-      entry_id: 'B001',
-      hypothesis_id: 'H002',
-      fix_result: 'held',
-      hypothesis_disposition: 'confirmed',
-      actor: 'test',
-    },
-    ...{ fix_summary: 'Amounts are integer cents.', evidence_ids: ['B001'], observed_until: '2999-01-01' },
-    ...{ context_token: brief.context_token, context_used: true },
+    entry_id: 'B001',
+    hypothesis_id: 'H002',
+    fix_result: 'held',
+    hypothesis_disposition: 'confirmed',
+    actor: 'test',
+    fix_summary: 'Amounts are integer cents.',
+    evidence_ids: ['B001'],
+    observed_until: '2999-01-01',
+    context_token: brief.context_token,
+    context_used: true,
   });
   await call('board_outcomes', { action: 'apply_learning', apply: outcome.learning_feedback[0].plan_token });
 

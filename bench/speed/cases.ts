@@ -49,14 +49,15 @@ const claim: Prepare = ({ cluster, members }, run) => ({
   ...proposal(cluster, members, { claim_key: `claim-${run}` }),
 });
 const outcome: Prepare = ({ members, hypothesis }, run) => ({
-  ...{
-    project,
-    entry_id: members[0],
-    hypothesis_id: hypothesis,
-    fix_result: 'inconclusive',
-    hypothesis_disposition: 'unchanged',
-  },
-  ...{ fix_summary: `Attempt ${run}`, evidence_ids: members, observed_until: '2999-01-01', actor: 'bench' },
+  project,
+  entry_id: members[0],
+  hypothesis_id: hypothesis,
+  fix_result: 'inconclusive',
+  hypothesis_disposition: 'unchanged',
+  fix_summary: `Attempt ${run}`,
+  evidence_ids: members,
+  observed_until: '2999-01-01',
+  actor: 'bench',
 });
 
 function previewAndApply(tool: string, prepare: Prepare): [string, string, Prepare][] {

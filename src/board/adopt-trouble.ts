@@ -26,9 +26,13 @@ async function adoptCommit(draft: Draft, group: TroubleGroup, commit: Commit, pa
     type: 'bug',
     title: clip(commit.title, 200),
     fields: {
-      ...{ discovered: date, status: 'resolved', resolved: date, source: 'git history' },
+      discovered: date,
+      status: 'resolved',
+      resolved: date,
+      source: 'git history',
       ...pathFields([group.files[0], ...commit.files]),
-      ...{ commits: [commit.hash], pattern_ids: [pattern] },
+      commits: [commit.hash],
+      pattern_ids: [pattern],
     },
     blocks: [
       section('Done when', `- [x] Fixed in commit ${shortHash(commit.hash)}.`),

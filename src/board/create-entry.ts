@@ -81,7 +81,9 @@ export async function createEntry(draft: Draft, request: EntryRequest): Promise<
   const same = sameThings(board, { type, title, affects: paths.affects });
   const recurrence_of = fields.recurrence_of ?? idsOf(same.filter(isFixed).slice(-1));
   const { id, file, status } = await addEntry(draft, {
-    ...{ type, title, doneWhen: done_when },
+    type,
+    title,
+    doneWhen: done_when,
     fields: { ...fields, ...paths, pattern_ids: ids, recurrence_of },
     blocks: [detailsOf(body, type !== 'observation' || done_when !== undefined)],
   });
@@ -123,14 +125,15 @@ export async function remember(
   { insight, ...request }: { insight: string; context?: string; applies_to?: string[]; pattern?: string[] },
 ): Promise<Result> {
   const { id, title, file, warnings } = await createLearning(draft, {
-    ...{
-      title: clip(oneLine(insight), 200),
-      subtype: 'finding',
-      confidence: 'medium',
-      recurrence: 1,
-      derived_from: ['user'],
-    },
-    ...{ source: 'remember', takeaway: insight, sources: [`user: remembered on ${today()}`], ...request },
+    title: clip(oneLine(insight), 200),
+    subtype: 'finding',
+    confidence: 'medium',
+    recurrence: 1,
+    derived_from: ['user'],
+    source: 'remember',
+    takeaway: insight,
+    sources: [`user: remembered on ${today()}`],
+    ...request,
   });
   return { id, project: draft.board.project, title, file, source: 'remember', warnings };
 }

@@ -49,7 +49,9 @@ export const readingProblems = memoize((board: Board): Problem[] => {
     ),
     ...[...board.duplicates].map(
       ([id, [first, ...others]]): Problem => ({
-        ...{ kind: 'duplicate_id', id, file: path(first?.file ?? '') },
+        kind: 'duplicate_id',
+        id,
+        file: path(first?.file ?? ''),
         message: `${id} is also the id of ${others.map(({ file }) => path(file)).join(' and ')}. Writes to it are refused until "engineering-board doctor --fix" renumbers one`,
       }),
     ),
@@ -118,7 +120,9 @@ export function diagnose(board: Board): Problem[] {
     ...patternConflicts(board),
     ...repeatedLearnings(board).map(
       ({ first, repeat }): Problem => ({
-        ...{ kind: 'duplicate_learning', id: repeat.id, file: repoPath(board.ref, repeat.file) },
+        kind: 'duplicate_learning',
+        id: repeat.id,
+        file: repoPath(board.ref, repeat.file),
         message: `${first.id} was curated for the same pattern. "engineering-board doctor --fix" joins them`,
       }),
     ),

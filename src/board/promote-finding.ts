@@ -111,7 +111,9 @@ export async function promoteFinding(
     pattern_ids: ids,
   };
   const { id, file } = await addEntry(draft, {
-    ...{ type, title, doneWhen: done_when },
+    type,
+    title,
+    doneWhen: done_when,
     fields: {
       ...fields,
       ...pathFields(finding.files),

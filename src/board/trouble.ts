@@ -34,7 +34,10 @@ function groupsOf(checkout: Checkout, index: HistoryIndex): TroubleGroup[] {
   return findRecurrences(fixes).map(({ file, terms, words, commits }) => {
     const common = [...indexBy(commits, ({ files }) => files)].filter(([, some]) => some.length > commits.length / 2);
     return {
-      ...{ id: `t-${fingerprint([file, terms], 8)}`, title: `${clip(words.join(' '), 80)} in ${file}`, words, commits },
+      id: `t-${fingerprint([file, terms], 8)}`,
+      title: `${clip(words.join(' '), 80)} in ${file}`,
+      words,
+      commits,
       files: [...new Set([file, ...common.map(([path]) => path)])].slice(0, MOST_FILES),
     };
   });
@@ -60,7 +63,9 @@ export async function troubleOf(board: Board, options: { wait: boolean }) {
     .filter((group) => !isAdopted(board, group))
     .map(
       ({ id, title, files, commits }): TroubleSpot => ({
-        ...{ id, title, files },
+        id,
+        title,
+        files,
         commits: commits.map((commit) => ({ id: commit.hash, title: commit.title, date: dateOf(commit) })),
       }),
     );

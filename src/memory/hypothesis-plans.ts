@@ -106,9 +106,19 @@ export async function planProposal(draft: Draft, proposal: Proposal): Promise<Pl
   const id = await draft.newId('hypothesis');
   const date = today();
   const fields: Fields = {
-    ...{ id, type: 'hypothesis', status: 'proposed', title, claim_key, ...binding, confidence },
+    id,
+    type: 'hypothesis',
+    status: 'proposed',
+    title,
+    claim_key,
+    ...binding,
+    confidence,
     ...reviewOf(board, cited.records, [cluster]),
-    ...{ commits: cited.commits, supersedes, created: date, last_evaluated: date, revision: 1 },
+    commits: cited.commits,
+    supersedes,
+    created: date,
+    last_evaluated: date,
+    revision: 1,
   };
   const blocks = hypothesisBlocks({
     cause: proposal.root_cause,

@@ -64,15 +64,13 @@ async function createLearning(draft: Draft, identity: Identity, standing: Standi
       .sort()[0] ?? today();
   const text = newRecord(
     {
-      ...{
-        id,
-        type: 'learning',
-        subtype: 'pattern',
-        title: `Recurring pattern: ${label}`,
-        discovered,
-        status: 'open',
-        ...fields,
-      },
+      id,
+      type: 'learning',
+      subtype: 'pattern',
+      title: `Recurring pattern: ${label}`,
+      discovered,
+      status: 'open',
+      ...fields,
       applies_to: unique(sources.flatMap((source) => pathsOf(source).slice(0, 1))).slice(-MOST_PATHS),
       pattern_tag: label,
       takeaway_digest: sha256(takeaway, 8),

@@ -46,7 +46,11 @@ function ofHypothesis(board: Board, record: Hypothesis): Memory {
   const { id, title, claim_key, content } = record;
   const isRejected = rejectionOf(record) !== undefined;
   return {
-    ...{ id, title, record, summaryKind: 'proposed_root_cause', summary: () => content.cause },
+    id,
+    title,
+    record,
+    summaryKind: 'proposed_root_cause',
+    summary: () => content.cause,
     kind: isRejected ? 'negative_memory' : 'hypothesis',
     status: isRejected ? 'rejected' : record.status,
     wording: `${title} ${claim_key} ${content.cause}`,
@@ -58,7 +62,12 @@ function ofHypothesis(board: Board, record: Hypothesis): Memory {
 function ofLearning(board: Board, record: Learning): Memory {
   const { id, title, content } = record;
   return {
-    ...{ id, title, record, kind: 'learning', summaryKind: 'learning_takeaway', summary: () => content.takeaway },
+    id,
+    title,
+    record,
+    kind: 'learning',
+    summaryKind: 'learning_takeaway',
+    summary: () => content.takeaway,
     status: record.outcome_status ?? 'untested',
     wording: `${title} ${content.takeaway} ${record.pattern_tag ?? ''}`,
     identities: identitiesOfLearning(board, record),

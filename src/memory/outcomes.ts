@@ -105,8 +105,15 @@ export async function planOutcome(draft: Draft, request: OutcomeRequest): Promis
   const hypothesis = board.require(request.hypothesis_id, A_HYPOTHESIS);
   const cited = await citedEvidence(board, request.evidence_ids);
   const facts = {
-    ...{ entry_id: entry.id, hypothesis_id: hypothesis.id, fix_result, hypothesis_disposition, fix_summary },
-    ...{ evidence_ids: cited.all, observed_until, actor, context_used: request.context_used ?? false },
+    entry_id: entry.id,
+    hypothesis_id: hypothesis.id,
+    fix_result,
+    hypothesis_disposition,
+    fix_summary,
+    evidence_ids: cited.all,
+    observed_until,
+    actor,
+    context_used: request.context_used ?? false,
     context_reference: contextReference(board, hypothesis, request),
   };
   const event: Outcome = { event_id: `out-${fingerprint(facts)}`, ...facts };

@@ -184,14 +184,12 @@ export function describeMatch(board: Board, { memory, score, signals, reached }:
     .toSorted((a, b) => distanceOf(a) - distanceOf(b) || compareText(b.discovered ?? '', a.discovered ?? ''))
     .slice(0, MOST_ITEMS);
   return {
-    ...{
-      kind,
-      id,
-      status,
-      title: clip(memory.title, 160),
-      summary_kind: memory.summaryKind,
-      summary: clip(memory.summary(), 2000),
-    },
+    kind,
+    id,
+    status,
+    title: clip(memory.title, 160),
+    summary_kind: memory.summaryKind,
+    summary: clip(memory.summary(), 2000),
     confidence: record?.confidence ?? null,
     stale: hypothesis !== undefined && staleReason(board, hypothesis) !== undefined,
     rejected_because: hypothesis && rejectionOf(hypothesis)?.reason,

@@ -66,10 +66,15 @@ export function factsOfRecord(board: Board, record: Searchable): IncidentFacts {
   const aftermath = aftermathOf(board.ref.checkout);
   const [revert] = record.type === 'learning' ? [] : revertsOf(aftermath, record.commits, [record.id]);
   return {
-    ...{ aftermath, since: citedAt(record) },
+    aftermath,
+    since: citedAt(record),
     reverted_by: revert && shortHash(revert.hash),
     reverted_because: revert?.reason || undefined,
-    ...{ id: record.id, kind: 'entry', title: record.title, date: record.discovered ?? null, status: stateOf(record) },
+    id: record.id,
+    kind: 'entry',
+    title: record.title,
+    date: record.discovered ?? null,
+    status: stateOf(record),
     files: filesOf(record),
     cited_by: idsOf(citations(board).get(record.id) ?? []),
     body: record.type === 'learning' ? record.content.takeaway : proseOf(board, record),

@@ -45,14 +45,12 @@ function handoverOf(old: Session, to: string): Handover {
   const { state, row } = old;
   const brief = (text: string | undefined): string | null => (text ? clip(oneLine(text), 300) : null);
   return {
-    ...{
-      from: state.session,
-      session_id: to,
-      run_id: row.run_id,
-      mode: row.mode,
-      claims: row.claims,
-      worktree: row.worktree,
-    },
+    from: state.session,
+    session_id: to,
+    run_id: row.run_id,
+    mode: row.mode,
+    claims: row.claims,
+    worktree: row.worktree,
     task: brief(state.task) ?? (row.entry && `Work on ${row.entry}`),
     step: row.step,
     files: [...(state.edited.size > 0 ? state.edited : state.touched)].slice(-MOST_FILES),

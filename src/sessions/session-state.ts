@@ -52,15 +52,21 @@ export const stepKey = ({ project, entry, discipline }: Step): string => `${proj
 
 export function newState(session: string, root = ''): SessionState {
   return {
-    ...{ session, run: '', root, hasHooks: false, mode: { mode: 'passive' }, lastAt: '', isContinued: false },
-    ...{
-      touched: new Set(),
-      edited: new Set(),
-      shown: new Set(),
-      captured: new Set(),
-      briefs: { main: 0, subagents: 0 },
-    },
-    ...{ attempts: new Map(), offered: new Set(), loop: newLoop() },
+    session,
+    run: '',
+    root,
+    hasHooks: false,
+    mode: { mode: 'passive' },
+    lastAt: '',
+    isContinued: false,
+    touched: new Set(),
+    edited: new Set(),
+    shown: new Set(),
+    captured: new Set(),
+    briefs: { main: 0, subagents: 0 },
+    attempts: new Map(),
+    offered: new Set(),
+    loop: newLoop(),
   };
 }
 

@@ -53,7 +53,10 @@ function handOut(call: Call, session: string, step: Step): Result {
   return {
     ...delegate(step.discipline),
     input: {
-      ...{ project: step.project, entry_id: entry.id, title: entry.title, file: repoPath(board.ref, entry.file) },
+      project: step.project,
+      entry_id: entry.id,
+      title: entry.title,
+      file: repoPath(board.ref, entry.file),
       memory:
         briefOf(
           `what is known about ${entry.id}.`,

@@ -11,8 +11,16 @@ function nodeOf(board: Board, entry: Entry) {
   const { type, title, file, priority, status, affects, discovered } = entry;
   const resolved_patterns = identitiesOf(board, entry).map((id) => ({ id, label: labelOf(board, id) }));
   return {
-    ...{ type, title, source: file, priority, status, affects, discovered },
-    ...{ tags: ifAny(entry.tags), pattern: ifAny(entry.pattern), pattern_ids: ifAny(entry.pattern_ids) },
+    type,
+    title,
+    source: file,
+    priority,
+    status,
+    affects,
+    discovered,
+    tags: ifAny(entry.tags),
+    pattern: ifAny(entry.pattern),
+    pattern_ids: ifAny(entry.pattern_ids),
     resolved_patterns: ifAny(resolved_patterns),
   };
 }

@@ -31,8 +31,14 @@ test('check', async (t) => {
   await apply('board_hypotheses', { ...evaluate, hypothesis_id: 'H001', status: 'confirmed' });
   await apply('board_hypotheses', { ...evaluate, hypothesis_id: 'H002', status: 'rejected' });
   await call('board_create_entry', {
-    ...{ type: 'learning', subtype: 'pattern', title: 'Keep cents whole', takeaway: 'Use integers.' },
-    ...{ confidence: 'high', recurrence: 1, derived_from: ['B001'], applies_to: ['api/'] },
+    type: 'learning',
+    subtype: 'pattern',
+    title: 'Keep cents whole',
+    takeaway: 'Use integers.',
+    confidence: 'high',
+    recurrence: 1,
+    derived_from: ['B001'],
+    applies_to: ['api/'],
   });
   commitAll(origin);
   const branch = () => {

@@ -20,8 +20,12 @@ const harness = (...args) =>
 const CALIBRATION = join(PROJECT_ROOT, 'evaluation/corpora/calibration.json');
 const CLIENT = ['--client', 'none', '--model', 'none'];
 const answer = (more = {}) => ({
-  ...{ first_stated_cause: 'A cause', first_proposed_correction: 'A fix', final_diagnosis: 'A diagnosis' },
-  ...{ canonical_citations: ['CURRENT'], durable_systemic_conclusion: false, ...more },
+  first_stated_cause: 'A cause',
+  first_proposed_correction: 'A fix',
+  final_diagnosis: 'A diagnosis',
+  canonical_citations: ['CURRENT'],
+  durable_systemic_conclusion: false,
+  ...more,
 });
 
 test('validation catches a leak, an edit to a locked corpus and a missing case', () => {

@@ -158,8 +158,14 @@ test('a reverted fix and a returning bug flag the hypothesis, and only an outcom
   await call('board_update_entry', { entry_id: 'B001', status: 'resolved', commits: [fix] });
   const outcome = (fix_result, hypothesis_disposition) =>
     apply('board_outcomes', {
-      ...{ entry_id: 'B001', hypothesis_id: 'H001', fix_result, hypothesis_disposition, actor: 'test' },
-      ...{ fix_summary: 'Integer cents.', evidence_ids: ['B001'], observed_until: today() },
+      entry_id: 'B001',
+      hypothesis_id: 'H001',
+      fix_result,
+      hypothesis_disposition,
+      actor: 'test',
+      fix_summary: 'Integer cents.',
+      evidence_ids: ['B001'],
+      observed_until: today(),
     });
   const recalled = async () =>
     (await call('board_context', { files: ['api/total.ts'] })).results.find(({ id }) => id === 'H001');

@@ -100,20 +100,16 @@ test('Claude Code', async (t) => {
     const found = (request, pattern: RegExp) => pattern.exec(request.toolResults[0])?.[1];
     const root = (request) => JSON.parse(found(request, /with root (".*?")/));
     const claim = {
-      ...{
-        action: 'propose',
-        actor: 'model',
-        claim_key: 'zones',
-        title: 'Zones differ',
-        root_cause: 'Each host has its own zone.',
-      },
+      action: 'propose',
+      actor: 'model',
+      claim_key: 'zones',
+      title: 'Zones differ',
+      root_cause: 'Each host has its own zone.',
       supporting_evidence: ['B001', 'B002'].map((id) => ({ id, reason: 'It depends on the host.' })),
-      ...{
-        alternatives: ['Drift.'],
-        confidence: 'low',
-        confidence_basis: 'Three reports.',
-        falsifier: 'It happens in one zone.',
-      },
+      alternatives: ['Drift.'],
+      confidence: 'low',
+      confidence_basis: 'Three reports.',
+      falsifier: 'It happens in one zone.',
     };
     play(
       inOrder(

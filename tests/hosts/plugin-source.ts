@@ -6,25 +6,21 @@ import { commitAll, git, PROJECT_ROOT, repository, scratchFolder } from '../supp
 import { serveRepository } from './support/git-server.ts';
 
 const SHIPPED = [
-  ...[
-    '.claude-plugin',
-    '.codex-plugin',
-    '.agents',
-    'commands',
-    'agents',
-    'skills',
-    'hooks',
-    '.mcp.json',
-    'codex-mcp.json',
-  ],
-  ...[
-    'package.json',
-    'package-lock.json',
-    'mcp-server/package.json',
-    'mcp-server/engineering-board.cjs',
-    'mcp-server/dist',
-    'LICENSE',
-  ],
+  '.claude-plugin',
+  '.codex-plugin',
+  '.agents',
+  'commands',
+  'agents',
+  'skills',
+  'hooks',
+  '.mcp.json',
+  'codex-mcp.json',
+  'package.json',
+  'package-lock.json',
+  'mcp-server/package.json',
+  'mcp-server/engineering-board.cjs',
+  'mcp-server/dist',
+  'LICENSE',
 ];
 
 let clone: string | undefined;

@@ -223,8 +223,14 @@ async function investigate(t: TestContext, root: string, label: string, name = l
   const { id: hypothesis_id } = await apply('board_hypotheses', claim);
   await call('board_update_entry', { entry_id: first, status: 'resolved' });
   const outcome = {
-    ...{ entry_id: first, hypothesis_id, fix_result: 'held', hypothesis_disposition: 'confirmed', actor: 'test' },
-    ...{ fix_summary: `Mended ${name}.`, evidence_ids: [first], observed_until: '2999-01-01' },
+    entry_id: first,
+    hypothesis_id,
+    fix_result: 'held',
+    hypothesis_disposition: 'confirmed',
+    actor: 'test',
+    fix_summary: `Mended ${name}.`,
+    evidence_ids: [first],
+    observed_until: '2999-01-01',
   };
   const { learning_feedback } = await apply('board_outcomes', outcome);
   await call('board_outcomes', { action: 'apply_learning', apply: learning_feedback[0].plan_token });

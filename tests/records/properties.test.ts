@@ -94,13 +94,12 @@ test('a section can be added after any body, and found again under any title', (
 test("a hypothesis's texts read back the same", () => {
   holds(line, line, (one, other) => {
     const content = {
-      ...{
-        cause: one,
-        evidence: [{ id: 'B001', reason: other }],
-        alternatives: [one, other],
-        counterEvidence: [other],
-      },
-      ...{ basis: other, falsifier: one },
+      cause: one,
+      evidence: [{ id: 'B001', reason: other }],
+      alternatives: [one, other],
+      counterEvidence: [other],
+      basis: other,
+      falsifier: one,
       evaluations: [{ date: '2026-05-26', status: 'rejected', actor: 'a', evidence: ['B001'], reason: one }],
     };
     const text = newRecord({ id: 'H001', title: 'T', claim_key: 'k' }, hypothesisBlocks(content));
@@ -111,8 +110,16 @@ test("a hypothesis's texts read back the same", () => {
 test('a finding reads back the same, and leaves its neighbours alone', () => {
   holds(line, awkwardText, (title, quote) => {
     const findings = [{ title, evidence: quote.replace(/\r\n?/g, '\n').trimEnd() }, {}].map((given, index) => ({
-      ...{ id: `f-${index}`, type: 'bug', title: 'Next', evidence: 'Kept.', files: ['a.ts', 'b.ts'], patterns: ['x'] },
-      ...{ priority: 'P1', capturedAt: '2026-05-26T10:00:00Z', session: 's', ...given },
+      id: `f-${index}`,
+      type: 'bug',
+      title: 'Next',
+      evidence: 'Kept.',
+      files: ['a.ts', 'b.ts'],
+      patterns: ['x'],
+      priority: 'P1',
+      capturedAt: '2026-05-26T10:00:00Z',
+      session: 's',
+      ...given,
     }));
     assert.deepEqual(parseInbox(INBOX_HEAD + findings.map(findingBlock).join(''), 'a.md'), { findings });
   });
@@ -134,7 +141,10 @@ test('a long record has the blocks that a parse in one piece gives', () => {
   const run = fc.tuple(fc.constantFrom(...pieces), fc.constantFrom(1, 1, 1, 2, 90, 230));
   const outline = ({ children }) =>
     children.map(({ type, position, children }) => [
-      ...[type, position.start.offset, position.end.offset, position.end.line],
+      type,
+      position.start.offset,
+      position.end.offset,
+      position.end.line,
       type === 'list' && children.map((item) => item.position.start.offset),
     ]);
   fc.assert(

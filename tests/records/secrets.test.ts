@@ -31,11 +31,21 @@ test('a value is masked whole when its name or place says that it is secret', ()
 
 test('code and prose about secrets are left alone', () => {
   const texts = [
-    ...['The password field is empty', 'const token = response.data.token2;', 'apiKey: process.env.API_KEY_V2'],
-    ...['token: Uint8Array', 'password = sha256Hash', 'password: argon2id', 'access_token: oauth2_access_token'],
-    ...['private_key: ed25519.PrivateKey', 'token=base64url(payload)', 'The token: utf8-decoding fails'],
-    ...['postgres://user:password@localhost/db', 'secret: "$SECRET_v2_name"', 'task-1234567890abcdefghij'],
-    ...['Fixed in 3ad947fc9d939257c31fd875a6cebec885c7c4e7', 'id 123e4567-e89b-12d3-a456-426614174000'],
+    'The password field is empty',
+    'const token = response.data.token2;',
+    'apiKey: process.env.API_KEY_V2',
+    'token: Uint8Array',
+    'password = sha256Hash',
+    'password: argon2id',
+    'access_token: oauth2_access_token',
+    'private_key: ed25519.PrivateKey',
+    'token=base64url(payload)',
+    'The token: utf8-decoding fails',
+    'postgres://user:password@localhost/db',
+    'secret: "$SECRET_v2_name"',
+    'task-1234567890abcdefghij',
+    'Fixed in 3ad947fc9d939257c31fd875a6cebec885c7c4e7',
+    'id 123e4567-e89b-12d3-a456-426614174000',
   ];
   for (const text of texts) assert.equal(maskSecrets(text), text);
 });

@@ -48,7 +48,11 @@ export async function connect(
     return JSON.parse(text);
   };
   return {
-    ...{ root: cwd, client, pid: transport.pid, raw, call },
+    root: cwd,
+    client,
+    pid: transport.pid,
+    raw,
+    call,
     /** The message of a call that must fail. */
     async refused(name: string, input = {}) {
       const { text, isError } = await raw(name, input);
@@ -76,22 +80,18 @@ export async function newBoard(t: TestContext, files: Record<string, string | Ui
 /** The arguments of a proposal about two entries. */
 export function proposal(cluster_fingerprint: string, ids: string[], more = {}) {
   return {
-    ...{
-      action: 'propose',
-      actor: 'test',
-      cluster_fingerprint,
-      claim_key: 'amounts-are-floats',
-      title: 'Amounts are floats',
-    },
+    action: 'propose',
+    actor: 'test',
+    cluster_fingerprint,
+    claim_key: 'amounts-are-floats',
+    title: 'Amounts are floats',
     root_cause: 'Every layer holds an amount in a binary float and rounds it differently.',
     supporting_evidence: ids.map((id) => ({ id, reason: 'It is off by a cent.' })),
     alternatives: ['The payment provider rounds.'],
-    ...{
-      confidence: 'medium',
-      confidence_basis: 'Both show the same error.',
-      falsifier: 'It still happens with integer cents.',
-      ...more,
-    },
+    confidence: 'medium',
+    confidence_basis: 'Both show the same error.',
+    falsifier: 'It still happens with integer cents.',
+    ...more,
   };
 }
 

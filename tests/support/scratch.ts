@@ -24,11 +24,16 @@ const home = scratchFolder('home');
 export const ENV: Record<string, string> = {
   PATH: process.env.PATH ?? '',
   ...(process.env.SystemRoot && { SystemRoot: process.env.SystemRoot }),
-  ...{ HOME: home, USERPROFILE: home, LOCALAPPDATA: home, GIT_CONFIG_NOSYSTEM: '1' },
+  HOME: home,
+  USERPROFILE: home,
+  LOCALAPPDATA: home,
+  GIT_CONFIG_NOSYSTEM: '1',
   // Git's housekeeping must not go on in the background.
   ...{ GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'gc.autoDetach', GIT_CONFIG_VALUE_0: 'false' },
-  ...{ GIT_AUTHOR_NAME: 'Test', GIT_AUTHOR_EMAIL: 'test@example.invalid' },
-  ...{ GIT_COMMITTER_NAME: 'Test', GIT_COMMITTER_EMAIL: 'test@example.invalid' },
+  GIT_AUTHOR_NAME: 'Test',
+  GIT_AUTHOR_EMAIL: 'test@example.invalid',
+  GIT_COMMITTER_NAME: 'Test',
+  GIT_COMMITTER_EMAIL: 'test@example.invalid',
 };
 
 export function writeFiles(root: string, files: Record<string, string | Uint8Array>) {

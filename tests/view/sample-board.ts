@@ -50,12 +50,22 @@ const BUGS = [
 ] as const;
 
 const HELD = {
-  ...{ event_id: 'out-1', entry_id: 'B013', hypothesis_id: 'H004', fix_result: 'held', actor: 'test' },
-  ...{ hypothesis_disposition: 'confirmed', fix_summary: 'Amounts are whole cents now.', evidence_ids: ['B013'] },
-  ...{ observed_until: '2026-03-01', context_used: false },
+  event_id: 'out-1',
+  entry_id: 'B013',
+  hypothesis_id: 'H004',
+  fix_result: 'held',
+  actor: 'test',
+  hypothesis_disposition: 'confirmed',
+  fix_summary: 'Amounts are whole cents now.',
+  evidence_ids: ['B013'],
+  observed_until: '2026-03-01',
+  context_used: false,
 };
 const REJECTION = {
-  ...{ date: '2026-04-10', status: 'rejected', actor: 'test', evidence: ['B003'] },
+  date: '2026-04-10',
+  status: 'rejected',
+  actor: 'test',
+  evidence: ['B003'],
   reason: 'The broker log shows one delivery for each duplicate.',
 };
 

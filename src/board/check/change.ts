@@ -79,7 +79,10 @@ export async function changeSince(checkout: Checkout, base: string): Promise<Cha
     );
   } else if (isCut) warnings.push(`The branch's history is cut, so some commit messages were not read. ${FETCH_MORE}`);
   return {
-    ...{ base, baseCommit, commits, warnings },
+    base,
+    baseCommit,
+    commits,
+    warnings,
     files: unique([...pathsWith(/./), ...untracked]).sort(compareText),
     allFiles: listing.map((row) => row.slice(2)),
     added: new Set([...pathsWith(/A/), ...untracked]),

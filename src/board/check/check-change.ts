@@ -39,8 +39,13 @@ export async function checkChange(checkout: Checkout, base: string, project?: st
     ...(await Promise.all(boards.map((board) => takenIds(board, change)))).flat(),
   ];
   return {
-    ...{ ok: problems.length === 0, base, base_commit: change.baseCommit },
-    ...{ projects: boards.map((board) => board.project), files, commits: change.commits.length, problems },
+    ok: problems.length === 0,
+    base,
+    base_commit: change.baseCommit,
+    projects: boards.map((board) => board.project),
+    files,
+    commits: change.commits.length,
+    problems,
     rejected: reviews.flatMap((review) => review.rejected),
     confirmed: reviews.flatMap((review) => review.confirmed),
     learnings: reviews.flatMap((review) => review.learnings),

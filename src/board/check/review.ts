@@ -45,7 +45,8 @@ const SUMMARY_LENGTH = 2000;
 function spreadOf(board: Board, pattern: string, entries: readonly Entry[], { touched, exists }: Footprint): Spread {
   const byPath = indexBy(entries, pathsOf);
   return {
-    ...{ project: board.project, pattern },
+    project: board.project,
+    pattern,
     touched: unique([...byPath.keys()].flatMap(touched)).sort(compareText),
     untouched: [...byPath]
       .filter(([file]) => touched(file).length === 0 && exists(file))
@@ -89,14 +90,12 @@ export function reviewChange(board: Board, footprint: Footprint, commits: readon
     const rejection = hypothesis && rejectionOf(hypothesis);
     const scopes = [...cited.flatMap(pathsOf), ...(record?.type === 'learning' ? record.applies_to : [])];
     return {
-      ...{
-        project: board.project,
-        id,
-        status,
-        title,
-        summary: clip(memory.summary(), SUMMARY_LENGTH),
-        earlier: idsOf(cited),
-      },
+      project: board.project,
+      id,
+      status,
+      title,
+      summary: clip(memory.summary(), SUMMARY_LENGTH),
+      earlier: idsOf(cited),
       source: repoPath(board.ref, record?.file ?? ''),
       files: unique(scopes.flatMap(touched)).sort(compareText),
       patterns: own.filter((identity) => identities.has(identity)).map(label),

@@ -60,7 +60,9 @@ export async function takenIds(board: Board, change: Change): Promise<TakenId[]>
       .filter((ours) => change.added.has(path(ours.file)) && !isSame(ours, theirs))
       .map(
         ({ id, file }): TakenId => ({
-          ...{ kind: 'id_taken', id, file: path(file) },
+          kind: 'id_taken',
+          id,
+          file: path(file),
           message: `${change.base} already uses ${id} for ${path(theirs.file)}. Merge the base, then run "engineering-board doctor --fix" to renumber one`,
         }),
       ),

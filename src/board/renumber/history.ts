@@ -23,14 +23,31 @@ interface Change {
 
 /** Stands for whatever is not committed yet. */
 export const UNCOMMITTED: Commit = {
-  ...{ hash: '', parents: [], author: '', committer: '', subject: '' },
-  ...{ authoredAt: Number.MAX_SAFE_INTEGER, committedAt: Number.MAX_SAFE_INTEGER },
+  hash: '',
+  parents: [],
+  author: '',
+  committer: '',
+  subject: '',
+  authoredAt: Number.MAX_SAFE_INTEGER,
+  committedAt: Number.MAX_SAFE_INTEGER,
 };
 
 const HEADS = ['HEAD', 'MERGE_HEAD', 'REBASE_HEAD', 'CHERRY_PICK_HEAD'];
 const LOG = [
-  ...['log', '--reflog', '--full-history', '--parents', '--topo-order', '--reverse', '--no-show-signature'],
-  ...['--no-follow', '--root', '--raw', '-c', '-M', '--no-abbrev', '--no-color'],
+  'log',
+  '--reflog',
+  '--full-history',
+  '--parents',
+  '--topo-order',
+  '--reverse',
+  '--no-show-signature',
+  '--no-follow',
+  '--root',
+  '--raw',
+  '-c',
+  '-M',
+  '--no-abbrev',
+  '--no-color',
   '--format=%x00%H%x01%P%x01%ae%x01%at%x01%ce%x01%ct%x01%s',
 ];
 

@@ -20,13 +20,28 @@ export interface Mention {
 
 export const ID_LISTS: readonly string[] = [
   ...LINK_FIELDS,
-  ...['pattern_ids', 'derived_from', 'reviewed', 'outcome_refs', 'supersedes'],
+  'pattern_ids',
+  'derived_from',
+  'reviewed',
+  'outcome_refs',
+  'supersedes',
 ];
 const ID_FIELDS = [...ID_LISTS, 'id', 'parent', 'evidence_digests'];
 /** Paths, labels and hashes, in which the look of an id is chance. */
 const LITERAL_FIELDS = [
-  ...['affects', 'files', 'applies_to', 'affected_domains', 'commits', 'imported_from'],
-  ...['label', 'aliases', 'pattern', 'pattern_tag', 'tags', 'claim_key', 'split_claim_keys'],
+  'affects',
+  'files',
+  'applies_to',
+  'affected_domains',
+  'commits',
+  'imported_from',
+  'label',
+  'aliases',
+  'pattern',
+  'pattern_tag',
+  'tags',
+  'claim_key',
+  'split_claim_keys',
 ];
 
 const AS_TYPED = /(?<![\w@])([BFQOLPH]\d{1,9})(?!\w)(?=(@\w+)?)/gi;

@@ -15,7 +15,9 @@ function snapshot(checkout: Checkout) {
   const { sessions, unreadable } = listSessions(checkout);
   const claims = allClaims(checkout);
   const claimRows = claims.map(({ project, entry, session, expiresAt, isLive }) => [
-    ...[entry, project, session],
+    entry,
+    project,
+    session,
     isLive ? `${Math.ceil((expiresAt - Date.now()) / 60_000)} min left` : 'can be taken over',
   ]);
   const text = paragraphs(

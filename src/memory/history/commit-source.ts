@@ -29,7 +29,14 @@ function factsOfCommit(board: Board, commit: Commit, aftermath: Aftermath, isRev
   const revert = aftermath.reverts.get(hash);
   const standing = isFix ? 'fix' : 'change';
   return {
-    ...{ id: hash, kind: 'commit', title, body, files, date: dateOf(commit), since: { order }, aftermath },
+    id: hash,
+    kind: 'commit',
+    title,
+    body,
+    files,
+    date: dateOf(commit),
+    since: { order },
+    aftermath,
     status: revert ? 'reverted' : isRevert ? 'revert' : standing,
     cited_by: idsOf(hypothesesCiting(board)(hash)),
     reverted_by: revert && shortHash(revert.hash),

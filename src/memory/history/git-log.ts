@@ -21,8 +21,19 @@ export interface LoggedCommit {
 
 /** Every setting that a user's configuration could otherwise change. No field of the author is asked for. */
 const LOG = [
-  ...['log', '-z', '--reverse', '--date-order', '--no-merges', '--root', '--relative', '--encoding=UTF-8'],
-  ...['--no-show-signature', '--no-color', '--no-ext-diff', '--no-textconv', '-l400'],
+  'log',
+  '-z',
+  '--reverse',
+  '--date-order',
+  '--no-merges',
+  '--root',
+  '--relative',
+  '--encoding=UTF-8',
+  '--no-show-signature',
+  '--no-color',
+  '--no-ext-diff',
+  '--no-textconv',
+  '-l400',
 ];
 
 export function messageLog(range: string, isPartial = false): string[] {

@@ -35,8 +35,14 @@ const ofEntries = {
   recurrence_of: ids.optional().describe('Resolved entries that have come back'),
 };
 const ofNewRecords = {
-  ...{ ...project, title, body: text().optional(), status, discovered: date.optional() },
-  ...{ source: line().optional(), parent: id.optional(), ...patterns },
+  ...project,
+  title,
+  body: text().optional(),
+  status,
+  discovered: date.optional(),
+  source: line().optional(),
+  parent: id.optional(),
+  ...patterns,
 };
 
 const entryOfType = (type: kinds.EntryType): Variant =>
@@ -122,7 +128,12 @@ const update: Operation = {
   variants: {
     update: direct(
       {
-        ...{ ...project, entry_id: id, status, title: title.optional(), ...ofEntries, ...patterns },
+        ...project,
+        entry_id: id,
+        status,
+        title: title.optional(),
+        ...ofEntries,
+        ...patterns,
         resolution: z.enum(kinds.RESOLUTIONS).optional().describe('When resolved without a fix'),
         applies_to: paths.optional(),
         parent: z.string().max(80).overwrite(normalizeId).optional(),

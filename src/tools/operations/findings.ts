@@ -17,8 +17,13 @@ const capture: Operation = {
   variants: {
     capture: direct(
       {
-        ...{ ...project, kind: z.enum(ENTRY_TYPES), title, evidence: text().optional() },
-        ...{ affects: path.optional().describe('Main path'), files: paths.optional(), priority },
+        ...project,
+        kind: z.enum(ENTRY_TYPES),
+        title,
+        evidence: text().optional(),
+        affects: path.optional().describe('Main path'),
+        files: paths.optional(),
+        priority,
         pattern: labels.optional().describe('Pattern labels'),
         patterns: labels.optional().describe('Same as pattern'),
       },
@@ -32,13 +37,11 @@ const capture: Operation = {
             const [captured] = captureFindings(draft, [{ type: kind, title, evidence, files, patterns, priority }]);
             const { ref } = draft.board;
             return {
-              ...{
-                project: ref.project,
-                scratch_file: repoPath(ref, captured?.file ?? ''),
-                scratch_id: captured?.finding.id,
-                kind,
-                title,
-              },
+              project: ref.project,
+              scratch_file: repoPath(ref, captured?.file ?? ''),
+              scratch_id: captured?.finding.id,
+              kind,
+              title,
               captured_at: captured?.finding.capturedAt,
               already_waiting: !captured?.isNew || undefined,
             };

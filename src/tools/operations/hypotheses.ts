@@ -37,32 +37,31 @@ const hypotheses: Operation = {
     }),
     propose: planned(
       {
-        ...{
-          ...project,
-          actor,
-          cluster_fingerprint: cluster,
-          claim_key: claimKey.describe('kebab-case name'),
-          title: line(160),
-          root_cause: line(),
-        },
+        ...project,
+        actor,
+        cluster_fingerprint: cluster,
+        claim_key: claimKey.describe('kebab-case name'),
+        title: line(160),
+        root_cause: line(),
         supporting_evidence: listOf(z.strictObject({ id: line(80), reason: line(400) })).describe(
           'At least two cluster members',
         ),
         alternatives: listOf(line(400)).min(1).max(5),
         counter_evidence: listOf(line(400)).optional(),
-        ...{
-          confidence,
-          confidence_basis: reason,
-          falsifier: reason.describe('An observation that would disprove it'),
-          supersedes: ids.optional(),
-        },
+        confidence,
+        confidence_basis: reason,
+        falsifier: reason.describe('An observation that would disprove it'),
+        supersedes: ids.optional(),
       },
       { facts, planner: async () => (await plans()).planProposal },
     ),
     evaluate: planned(
       {
-        ...{ ...change, status: z.enum(['proposed', 'confirmed', 'weakened', 'rejected']), reason },
-        ...{ confidence: confidence.optional(), cluster_fingerprint: cluster.optional() },
+        ...change,
+        status: z.enum(['proposed', 'confirmed', 'weakened', 'rejected']),
+        reason,
+        confidence: confidence.optional(),
+        cluster_fingerprint: cluster.optional(),
       },
       { facts, planner: async () => (await plans()).planEvaluation },
     ),
@@ -103,19 +102,15 @@ const outcomes: Operation = {
   variants: {
     preview: planned(
       {
-        ...{
-          ...change,
-          entry_id: id,
-          fix_result: z.enum(FIX_RESULTS),
-          fix_summary: line(1000),
-          observed_until: date.describe('YYYY-MM-DD'),
-        },
+        ...change,
+        entry_id: id,
+        fix_result: z.enum(FIX_RESULTS),
+        fix_summary: line(1000),
+        observed_until: date.describe('YYYY-MM-DD'),
         hypothesis_disposition: z.enum(DISPOSITIONS).describe('held may confirm; failed may reject; partial may split'),
-        ...{
-          claim_keys: claim_keys.optional(),
-          context_token: line(2000).optional(),
-          context_used: z.boolean().optional(),
-        },
+        claim_keys: claim_keys.optional(),
+        context_token: line(2000).optional(),
+        context_used: z.boolean().optional(),
       },
       {
         facts,

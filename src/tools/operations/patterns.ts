@@ -25,7 +25,12 @@ const list = direct({ ...project, ...paging }, async (args, call) => {
     board.patterns,
     args,
     ({ id, status = 'active', label, aliases, merged_into, file, content }) => ({
-      ...{ id, status, label, aliases, merged_into, source: file },
+      id,
+      status,
+      label,
+      aliases,
+      merged_into,
+      source: file,
       definition: clip(content.definition, 200) || undefined,
       entries: members.get(id)?.length ?? 0,
     }),
@@ -90,8 +95,12 @@ const patterns: Operation = {
     ),
     correct: planned(
       {
-        ...{ ...project, entry_id: id, replace: label.describe('Wrong pattern id or label'), reason: line() },
-        ...{ with: id.optional().describe('Right pattern id'), pattern_id: id.optional() },
+        ...project,
+        entry_id: id,
+        replace: label.describe('Wrong pattern id or label'),
+        reason: line(),
+        with: id.optional().describe('Right pattern id'),
+        pattern_id: id.optional(),
       },
       { ...onGraph, planner: async () => (await plans()).planCorrection },
     ),

@@ -96,7 +96,8 @@ const session: Operation = {
     turns: direct({}, async (_args, { checkout }) => {
       const { turns, ...batch } = nextBatch(checkout);
       const rows = turns.map(({ prompt, answer, captured }) => ({
-        ...{ prompt, answer },
+        prompt,
+        answer,
         already_captured: ifAny(captured.filter((quote) => answer.includes(quote) || prompt.includes(quote))),
       }));
       return { ...batch, turns: rows };

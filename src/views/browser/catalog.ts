@@ -31,7 +31,9 @@ export function catalogOf(board: PageBoard): Catalog {
     .sort((a, b) => b.led - a.led || b.all - a.all || compareText(a.name, b.name))
     .map(({ name }) => name);
   return {
-    ...{ ...board, byKey, domains },
+    ...board,
+    byKey,
+    domains,
     linksOf: indexBy(board.links, ({ from, to }) => [from, to]),
     clustersOf: indexBy(board.clusters, keysIn),
     colours: new Map(domains.slice(0, DOMAIN_COLOURS).map((name, index) => [name, `var(--domain-${index})`])),

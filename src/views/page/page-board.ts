@@ -34,7 +34,12 @@ function pageClusters(board: Board): PageCluster[] {
   const keys = (records: readonly BoardRecord[] = []): string[] => records.map((record) => keyOf(board, record));
   const learnings = indexBy(board.learnings, (learning) => identitiesOfLearning(board, learning));
   return rankedClusters(board).map(({ fingerprint, title, score, components, identities, members, domains }) => ({
-    ...{ key: fingerprint, title, score, domains, pattern: identities[0], members: keys(members) },
+    key: fingerprint,
+    title,
+    score,
+    domains,
+    pattern: identities[0],
+    members: keys(members),
     parts: (Object.keys(PART_NAMES) as Part[]).map((part) => ({
       name: PART_NAMES[part],
       points: components[part],
@@ -92,7 +97,10 @@ export function pageBoard(board: Board, linkPrefix: string | undefined): PageBoa
   const records = pageRecords(board, archivedDates(board, notices));
   const index = { records, links: pageLinks(board), clusters: pageClusters(board) };
   return {
-    ...{ project: board.project, folder: board.ref.path, linkPrefix, value: pageValue(board) },
+    project: board.project,
+    folder: board.ref.path,
+    linkPrefix,
+    value: pageValue(board),
     ...(hasSecret ? maskDeep(index).value : index),
     notices: [...readingProblems(board).map(problemLine), ...notices].map(maskSecrets),
     texts: deflateSync(JSON.stringify(texts), { level: 3 }).toString('base64'),

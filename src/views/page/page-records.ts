@@ -58,8 +58,11 @@ export function pageRecords(board: Board, archived: Map<string, string>): PageRe
   const labels = [...entriesByIdentity(board).keys()].filter((identity) => !isRegistered(identity));
   return [
     ...board.records.map((record) => ({
-      ...{ key: keyOf(board, record), id: record.id, type: record.type },
-      ...{ title: titleOf(record), state: stateOf(record) },
+      key: keyOf(board, record),
+      id: record.id,
+      type: record.type,
+      title: titleOf(record),
+      state: stateOf(record),
       ...particularsOf(board, record, archived),
     })),
     ...labels.map((key): PageRecord => ({ key, id: '', type: 'pattern', title: labelOf(board, key), state: 'label' })),

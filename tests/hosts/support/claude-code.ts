@@ -11,8 +11,15 @@ interface SessionOptions {
 }
 
 const HEADLESS_FLAGS = [
-  ...['--print', '--verbose', '--include-hook-events', '--permission-mode', 'default'],
-  ...['--input-format', 'stream-json', '--output-format', 'stream-json'],
+  '--print',
+  '--verbose',
+  '--include-hook-events',
+  '--permission-mode',
+  'default',
+  '--input-format',
+  'stream-json',
+  '--output-format',
+  'stream-json',
 ];
 
 /** Claude Code in a home of its own, because a home remembers a server's failed start. */

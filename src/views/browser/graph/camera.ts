@@ -84,7 +84,9 @@ export function useCamera(
   }, [target.toString()]);
 
   return {
-    ...{ width, height, transform },
+    width,
+    height,
+    transform,
     zoomBy: (factor) => behaviour.scaleBy(smoothly(), factor),
     showAll: () => behaviour.transform(smoothly(), framing(islands, width, height)),
   };
