@@ -1,4 +1,4 @@
-import { ifAny, unique } from '../../records/collections.ts';
+import { addTo, ifAny, unique } from '../../records/collections.ts';
 import { normalizeId } from '../../records/ids.ts';
 import { Corpus, type Document } from '../ranking/corpus.ts';
 import { detached } from '../ranking/tokenize.ts';
@@ -28,11 +28,15 @@ export interface Trace {
 }
 
 const MOST_FILES = 100;
+const FULL_HASH = 40;
 const LEAST_EDITED_LINES = 5;
 const WEIGHT_OF_OTHER_CHANGE = 0.85;
 
 export const dateOf = ({ time }: { time: number }): string => new Date(time).toJSON()?.slice(0, 10) ?? '';
 export const shortHash = (hash: string): string => hash.slice(0, 12);
+
+/** A squashed pull request gains its number, which a revert's quote of the title may lack. */
+const titleKey = (title: string): string => detached(title.replace(/ \(#\d+\)$/, ''));
 
 export function documentOfCommit({ hash, title, body, files, time, isFix }: Commit): Document {
   return { key: hash, title, body, files, time, weight: isFix ? 1 : WEIGHT_OF_OTHER_CHANGE };
@@ -50,6 +54,8 @@ export class HistoryIndex {
   traces = new Map<string, Trace>();
   /** The shared snapshot that it grew from, and the commits added or removed since. */
   snapshot: { id: string; changed: Set<string> } | undefined;
+  /** Made when a revert first needs it. It may name commits that have since been removed. */
+  #byTitle: Map<string, string[]> | undefined;
 
   get(hash: string): Commit | undefined {
     const row = this.rows.get(hash);
@@ -61,9 +67,8 @@ export class HistoryIndex {
   }
 
   put(commit: Commit): void {
-    const { title, ...rest } = commit;
-    // The title leads, so that a revert can find its target without parsing every row.
-    this.rows.set(commit.hash, JSON.stringify({ title, ...rest }));
+    this.rows.set(commit.hash, JSON.stringify(commit));
+    if (this.#byTitle) addTo(this.#byTitle, titleKey(commit.title), commit.hash);
     this.corpus.add(documentOfCommit(commit));
     this.snapshot?.changed.add(commit.hash);
   }
@@ -102,18 +107,23 @@ export class HistoryIndex {
     if (this.rows.delete(hash)) this.snapshot?.changed.add(hash);
   }
 
+  #withTitle(title: string): string[] {
+    if (!this.#byTitle) {
+      this.#byTitle = new Map();
+      for (const commit of this.commits()) addTo(this.#byTitle, titleKey(commit.title), commit.hash);
+    }
+    const candidates = this.#byTitle.get(titleKey(title)) ?? [];
+    return candidates.filter((hash) => this.get(hash)?.title.startsWith(title));
+  }
+
   /** A rebase or a squash changes hashes, so the title decides when no hash is known. */
   #targetsOf({ hashes, title }: { hashes: string[]; title?: string }): NonNullable<Trace['undid']> {
-    const latest = (test: (hash: string) => boolean): string[] => {
-      const found = [...this.rows.keys()].findLast(test);
-      return found ? [found] : [];
-    };
-    let found = hashes.flatMap((hash) => (this.rows.has(hash) ? [hash] : latest((full) => full.startsWith(hash))));
-    if (found.length === 0 && title) {
-      const opening = JSON.stringify({ title }).slice(0, -2);
-      const openings = [`${opening}",`, `${opening} (#`];
-      found = latest((hash) => openings.some((text) => this.rows.get(hash)?.startsWith(text)));
-    }
+    const completed = (hash: string): string[] =>
+      [...this.rows.keys()].filter((full) => full.startsWith(hash)).slice(-1);
+    let found = hashes.flatMap((hash) =>
+      this.rows.has(hash) ? [hash] : hash.length < FULL_HASH ? completed(hash) : [],
+    );
+    if (found.length === 0 && title) found = this.#withTitle(title).slice(-1);
     return unique([...found, ...hashes.filter((hash) => !found.some((full) => full.startsWith(hash)))]).map((hash) => ({
       hash,
       entries: (this.get(hash)?.title.match(/\b[BF]\d{3,9}\b/g) ?? []).map(normalizeId),

@@ -4,7 +4,8 @@ import { InvertedIndex, type PackedIndex } from './inverted-index.ts';
 import { normalizePath } from './paths.ts';
 import { BODY, type Field, PATH, postingFor, slotOf, TITLE, withOccurrence } from './posting.ts';
 import { priorSurprise } from './specificity.ts';
-import { detached, tokenize } from './tokenize.ts';
+import { detached } from './tokenize.ts';
+import { Vocabulary } from './vocabulary.ts';
 
 export interface Document {
   key: string;
@@ -41,6 +42,7 @@ const LENGTH_OF_TITLE_TERM = 3;
 export class Corpus {
   #columns: Columns = { keys: [], times: [], weights: [], lengths: [], titleSurprises: [] };
   #terms = new InvertedIndex();
+  #vocabulary = new Vocabulary(this.#terms);
   #files = new FileIndex();
   readonly #slots = new Map<string, number>();
   #totalLength = 0;
@@ -64,9 +66,9 @@ export class Corpus {
     this.remove(key);
     const slot = this.#columns.keys.length;
     const paths = new Set(files.map(normalizePath).filter(Boolean));
-    const titleTerms = tokenize(title);
-    const bodyTerms = tokenize(body);
-    const pathTerms = new Set(tokenize([...paths].join(' ')));
+    const titleTerms = this.#vocabulary.idsOf(title);
+    const bodyTerms = this.#vocabulary.idsOf(body);
+    const pathTerms = this.#vocabulary.idsOfPaths(paths);
     this.#post(slot, titleTerms, TITLE);
     this.#post(slot, bodyTerms, BODY);
     this.#post(slot, [...pathTerms], PATH);
@@ -78,7 +80,9 @@ export class Corpus {
     this.#columns.times.push(Number.isFinite(time) ? time : 0);
     this.#columns.weights.push(weight);
     this.#columns.lengths.push(length);
-    this.#columns.titleSurprises.push([...new Set(titleTerms)].reduce((sum, term) => sum + priorSurprise(term), 0));
+    this.#columns.titleSurprises.push(
+      [...new Set(titleTerms)].reduce((sum, id) => sum + priorSurprise(this.#terms.names[id] as string), 0),
+    );
     this.#slots.set(ownKey, slot);
     this.#totalLength += length;
     this.#sortedTimes = undefined;
@@ -132,9 +136,8 @@ export class Corpus {
     return this.#sortedTimes;
   }
 
-  #post(slot: number, terms: readonly string[], field: Field): void {
-    for (const term of terms) {
-      const id = this.#terms.intern(term);
+  #post(slot: number, ids: readonly number[], field: Field): void {
+    for (const id of ids) {
       const last = this.#terms.last(id);
       if (last !== undefined && slotOf(last) === slot) this.#terms.replaceLast(id, withOccurrence(last, field));
       else this.#terms.append(id, postingFor(slot, field.one));
@@ -167,6 +170,7 @@ export class Corpus {
   #load(columns: Columns, terms: InvertedIndex, files: FileIndex): void {
     this.#columns = columns;
     this.#terms = terms;
+    this.#vocabulary = new Vocabulary(terms);
     this.#files = files;
     this.#totalLength = 0;
     columns.lengths.forEach((length, slot) => {

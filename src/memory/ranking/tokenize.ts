@@ -40,13 +40,17 @@ export function isUnspaced(text: string): boolean {
 }
 
 /** The terms of one word from `splitWords`. For an identifier, the whole comes first and then its parts. */
+export function readWord(word: string): string[] {
+  return isUnspaced(word) ? bigrams(word.normalize('NFKC')) : identifierTerms(word);
+}
+
+/** `readWord`, remembered. */
 export function termsOfWord(word: string): readonly string[] {
   const cached = termsByWord.get(word);
   if (cached) return cached;
-  if (isUnspaced(word)) return bigrams(word.normalize('NFKC'));
   if (termsByWord.size >= MOST_CACHED_WORDS) termsByWord.clear();
   const ownCopy = detached(word);
-  const terms = identifierTerms(ownCopy);
+  const terms = readWord(ownCopy);
   termsByWord.set(ownCopy, terms);
   return terms;
 }
