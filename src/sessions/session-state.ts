@@ -21,6 +21,7 @@ export interface SessionState {
   /** False for a session that only tools have heard of. */
   hasHooks: boolean;
   mode: Mode;
+  firstAt: string;
   lastAt: string;
   /** Why it will do no more, until it acts again. */
   closed?: 'ended' | 'cancelled' | 'handed over';
@@ -57,6 +58,7 @@ export function newState(session: string, root = ''): SessionState {
     root,
     hasHooks: false,
     mode: { mode: 'passive' },
+    firstAt: '',
     lastAt: '',
     isContinued: false,
     touched: new Set(),
@@ -80,6 +82,7 @@ const FROM_OUTSIDE = new Set(['read', 'captured', 'torn', 'release']);
 export function applyEvent(state: SessionState, event: Recorded): void {
   if (event.type === 'captured') for (const quote of event.quotes) state.captured.add(quote);
   if (FROM_OUTSIDE.has(event.type)) return;
+  state.firstAt ||= event.at;
   state.lastAt = event.at;
   const { closed } = state;
   state.closed = undefined;

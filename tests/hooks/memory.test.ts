@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { sessionOn } from '../support/hooks.ts';
 import { BOARD, boardWithHypothesis, connect, newBoard } from '../support/product.ts';
-import { commitAll, readFile, worktreeOf, writeFiles } from '../support/scratch.ts';
+import { commitAll, git, readFile, worktreeOf, writeFiles } from '../support/scratch.ts';
 
 const evaluate = (status: string, reason: string) => ({
   action: 'evaluate',
@@ -169,4 +169,18 @@ test('SessionStart names a duplicate id and stays short on a crowded board', asy
   const note = sessionOn(board).start();
   assert.match(note, /Duplicate ids: B001.*doctor --fix/);
   assert.ok(note.length <= 1500);
+});
+
+test("a prompt brings an earlier fix from git history, and not the session's own commit", async (t) => {
+  const board = await newBoard(t);
+  const commitAt = async (date: Date, file: string, message: string) => {
+    git(writeFiles(board.root, { [file]: '' }), 'add', '-A');
+    git(board.root, 'commit', '-qm', message, '--date', date.toISOString());
+    await board.call('board_context', { task: message });
+  };
+  const session = sessionOn(board);
+  await commitAt(new Date(Date.now() - 86_400_000), 'mail.ts', 'Fix the welcome mail being sent twice on signup retry');
+  assert.match(await session.prompt('Why is the welcome mail sent twice on a signup retry?'), /Commit \w+ \(fix/);
+  await commitAt(new Date(Date.now() + 5000), 'cart.ts', 'Fix the coupon vanishing from the basket after reload');
+  assert.equal(await session.prompt('Is the coupon still vanishing from the basket after reload?'), '');
 });

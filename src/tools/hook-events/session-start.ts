@@ -17,7 +17,8 @@ import { gitIfAble } from '../../store/git.ts';
 import { BRIEF_LIMIT, MOST_IN_A_BRIEF, quoted } from '../../views/brief.ts';
 import { handoverText } from '../../views/handover.ts';
 import { type Handler, type Hook, log, logged, tell } from './hook-context.ts';
-import { claimOffers, hasBriefsLeft, type Offer, unaskedBrief } from './unasked-brief.ts';
+import { claimOffers } from './offers.ts';
+import { hasBriefsLeft, type Offer, unaskedBrief } from './unasked-brief.ts';
 
 const MOST_CHANGED_FILES = 100;
 const MOST_NAMED = 3;

@@ -4,9 +4,9 @@ import { BRIEF_LIMIT, quoted } from '../../views/brief.ts';
 import { collisionNotice } from './collisions.ts';
 import { recordFaults } from './edited-record.ts';
 import { type Handler, type Hook, journal, tell } from './hook-context.ts';
-import { offersFor } from './prompt.ts';
+import { claimOffers, isSettled, offersFor } from './offers.ts';
 import { type Activity, activityOf } from './tool-activity.ts';
-import { claimOffers, hasBriefsLeft, isSettled, type Offer, unaskedBrief } from './unasked-brief.ts';
+import { hasBriefsLeft, type Offer, unaskedBrief } from './unasked-brief.ts';
 
 async function eventsOf({ event, state }: Hook, { read, edited, errors }: Activity): Promise<SessionEvent[]> {
   const failure: SessionEvent | undefined = errors && {
@@ -34,7 +34,7 @@ async function briefFor(
   for (const board of await hook.call.boards(undefined)) {
     offers.push(
       ...(errors.length > 0
-        ? await offersFor(board, errors)
+        ? await offersFor(hook, board, errors)
         : claimOffers(board, { task: '', paths, entries: [] }, isSettled)),
     );
   }

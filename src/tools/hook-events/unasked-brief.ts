@@ -1,8 +1,4 @@
-import { incidentSources } from '../../board/context.ts';
-import { findIncidents, type Incident } from '../../memory/incidents.ts';
-import { describeMatch, type Match, matchMemories, type RecallQuery } from '../../memory/recall.ts';
 import { idsOf } from '../../records/ids.ts';
-import type { Board } from '../../store/board.ts';
 import { type BriefItem, briefOf, isIncident, MOST_IN_A_BRIEF } from '../../views/brief.ts';
 import { type Hook, journal } from './hook-context.ts';
 
@@ -23,30 +19,6 @@ export function hasBriefsLeft({ event, modes, state: { briefs } }: Hook): boolea
 
 export function wasShown({ event, state }: Hook, key: string): boolean {
   return state.shown.has(`${event.agent ?? ''} ${key}`);
-}
-
-/** Confirmed and rejected causes and learnings: what is worth a word on the strength of a path alone. */
-export function isSettled({ memory }: Match): boolean {
-  return memory.kind === 'learning' || ['confirmed', 'rejected'].includes(memory.status);
-}
-
-/** The hypotheses and learnings that match and pass `keep`. One that was split or merged lives on in others. */
-export function claimOffers(
-  board: Board,
-  query: Omit<RecallQuery, 'claimsOnly'>,
-  keep: (match: Match) => boolean,
-): Offer[] {
-  return matchMemories(board, { exactPaths: true, ...query, claimsOnly: true })
-    .filter((match) => keep(match) && !['split', 'merged'].includes(match.memory.status))
-    .slice(0, MOST_IN_A_BRIEF)
-    .map((match) => ({ project: board.project, item: describeMatch(board, match) }));
-}
-
-export async function strongIncidents(board: Board, texts: readonly string[]): Promise<Incident[]> {
-  const { sources } = await incidentSources(board, { wait: false });
-  return texts
-    .flatMap((text) => findIncidents(sources, { text, files: [] }, MOST_IN_A_BRIEF))
-    .filter(({ strength }) => strength === 'strong');
 }
 
 /** A brief of the offers that this agent has not seen, recorded so that it is not told twice. */
