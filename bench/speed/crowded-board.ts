@@ -2,7 +2,8 @@ import { paragraph, section } from '../../src/records/compose.ts';
 import { hypothesisBlocks } from '../../src/records/hypothesis-body.ts';
 import { formatId } from '../../src/records/ids.ts';
 import { newRecord } from '../../src/records/write-frontmatter.ts';
-import { commitAll, EXECUTABLE, repository, writeFiles } from '../../tests/support/scratch.ts';
+import { commitAll, EXECUTABLE, writeFiles } from '../../tests/support/scratch.ts';
+import { repositoryOf } from '../history-repository.ts';
 import type { RecallRecord } from '../recall-data.ts';
 import { entryFiles } from '../support/boards.ts';
 import { runProcess } from '../support/timing.ts';
@@ -57,9 +58,9 @@ function memoryFiles(project: string, records: RecallRecord[]): Record<string, s
   return files;
 }
 
-/** Three projects, each with 1,000 long entries, 120 patterns, 240 hypotheses and 120 learnings, on a long git history. */
+/** Three projects, each with 1,000 long entries, 120 patterns, 240 hypotheses and 120 learnings, on a commit for each record. */
 export function crowdedBoard(all: RecallRecord[]): { root: string; records: RecallRecord[] } {
-  const root = repository();
+  const root = repositoryOf(all);
   const long = all.map((record, index) => ({
     ...record,
     body: all

@@ -18,14 +18,6 @@ export const COMMAND_GROUPS: Record<string, Record<string, Listing & { tool?: st
       load: async () => (await import('./commands/demo.ts')).demo,
     },
     mcp: { summary: 'Run the MCP server on stdio', load: async () => (await import('./commands/mcp.ts')).mcp },
-    permissions: {
-      summary: 'Let Claude Code use the tools without asking',
-      load: async () => (await import('./commands/permissions.ts')).permissions,
-    },
-    hook: {
-      summary: "Answer a host's hook event on standard input",
-      load: async () => (await import('./commands/hook.ts')).hook,
-    },
   },
   Recall: {
     context: tool('board_context', 'What is known about a task or some files'),
@@ -95,6 +87,14 @@ export const COMMAND_GROUPS: Record<string, Record<string, Listing & { tool?: st
     migrate: {
       summary: "Bring a Python-era board to today's conventions",
       load: async () => (await import('./commands/migrate.ts')).migrate,
+    },
+    permissions: {
+      summary: 'Let Claude Code use the tools without asking',
+      load: async () => (await import('./commands/permissions.ts')).permissions,
+    },
+    hook: {
+      summary: "Answer a host's hook event on standard input",
+      load: async () => (await import('./commands/hook.ts')).hook,
     },
   },
 };

@@ -33,15 +33,11 @@ export function warningLines(warnings: unknown): string {
 }
 
 export function renderResult(tool: string, result: Result): string {
-  const offered = ((result.learning_feedback as Result[] | undefined) ?? []).flatMap(
-    ({ plan_token }) => plan_token ?? [],
-  );
   return paragraphs(
     RENDERERS[tool]?.(result as never) ?? outline(result),
     Boolean(result.next_cursor) && `${result.total} in all. For the next page add --cursor ${result.next_cursor}`,
     Boolean(result.plan_token) &&
       `This is a preview. To apply it, add --yes, or run the command with --apply ${result.plan_token}`,
-    ...offered.map((plan) => `To keep the learning: engineering-board outcomes --apply ${plan}`),
     warningLines(result.warnings),
   );
 }

@@ -4,6 +4,7 @@ import type { BoardStatus } from '../board/status.ts';
 import type { TroubleSpot } from '../board/trouble.ts';
 import { SCORE_PARTS } from '../memory/rank-clusters.ts';
 import { plural, someOf } from '../records/text.ts';
+import { renderHypotheses, renderPlanResult } from './plan-renderers.ts';
 import { paragraphs, table } from './terminal.ts';
 
 type Row = Record<string, string | undefined>;
@@ -138,7 +139,10 @@ function renderFinding(row: FindingRow): string {
 export const RENDERERS: Record<string, (result: never) => string | undefined> = {
   board_context: (result: Context) => result.results && renderContext(result),
   board_insights: renderInsights,
-  board_patterns: (result: TroubleList) => result.groups && renderTrouble(result),
+  board_patterns: (result: TroubleList) => (result.groups ? renderTrouble(result) : renderPlanResult(result)),
+  board_hypotheses: (result: { hypotheses?: Row[] }) =>
+    result.hypotheses ? renderHypotheses(result.hypotheses) : renderPlanResult(result),
+  board_outcomes: renderPlanResult,
   board_status: ({ boards }: { boards: BoardStatus[] }) =>
     paragraphs(...boards.map(renderStatus)) || 'There is no board here. Run "engineering-board setup".',
   board_list_entries: ({ entries }: { entries: Row[] }) => {

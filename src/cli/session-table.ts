@@ -34,16 +34,18 @@ function idleTime({ last_activity }: SessionRow): string {
       : `${Math.round(seconds / 3600)}h`;
 }
 
-/** `compact` fits 80 columns. The start of a session id is enough for every command. */
+/** Fits 80 columns. The start of a session id is enough for every command. */
+const COMPACT: Columns = {
+  SESSION: (row) => row.session_id.slice(0, 13),
+  ...WORK,
+  IDLE: idleTime,
+  WORKTREE: (row) => basename(row.worktree),
+};
+
 const LAYOUTS = {
   full: FULL,
-  numbered: { '#': (_row, index) => String(index + 1), ...FULL },
-  compact: {
-    SESSION: (row) => row.session_id.slice(0, 13),
-    ...WORK,
-    IDLE: idleTime,
-    WORKTREE: (row) => basename(row.worktree),
-  },
+  compact: COMPACT,
+  numbered: { '#': (_row, index) => String(index + 1), ...COMPACT },
 } satisfies Record<string, Columns>;
 
 export function sessionTable(rows: readonly SessionRow[], layout: keyof typeof LAYOUTS = 'full'): string {

@@ -40,7 +40,7 @@ function proseOf(board: Board, record: Searchable): string {
     return bodyOf(board.read(record))
       .replace(PLACEHOLDER_CRITERION, '')
       .replace(
-        /^## (?:Done when|Details|Evidence|Comments|Takeaway|Sources|Pattern history|When this applies)\r?$|^(?:- \[[ x]\]|>)/gm,
+        /^## (?:Done when|Details|Evidence|Comments|Takeaway|Sources|Pattern history|When this applies)\r?$|^(?:- \[[ x]\]|- \*\*.{1,120}?\*\* \S+Z:|>)/gm,
         '',
       );
   } catch {
