@@ -1,55 +1,92 @@
 import * as z from 'zod';
 import { BoardError, messageOf } from '../../records/board-error.ts';
-import { commentText, date, listOf, readRows, required, type Source, type Task, text } from './task.ts';
+import { oneLine } from '../../records/text.ts';
+import {
+  commentsText,
+  date,
+  type Link,
+  listOf,
+  readRows,
+  required,
+  type Source,
+  type Standing,
+  skip,
+  type Task,
+  text,
+  word,
+} from './task.ts';
+import { standingOf } from './vocabulary.ts';
 
-const person = z.object({ login: text });
-const linked = z.object({ url: text });
-const linkedList = z.union([z.object({ nodes: z.array(linked) }).transform(({ nodes }) => nodes), listOf(linked)]);
+/** gh exports no more than this many of an issue's comments. */
+const MOST_COMMENTS = 100;
+
+const person = z.object({ login: word });
+const linked = z.object({ url: required }).transform(({ url }) => url);
+/** The shapes of the newer fields differ between versions of gh. */
+const urls = z.union([z.object({ nodes: z.array(linked) }).transform(({ nodes }) => nodes), listOf(linked)]).catch([]);
 const issueSchema = z.object({
   url: required,
   title: required,
-  state: required,
+  state: required.transform((state) => state.toUpperCase()).pipe(z.enum(['OPEN', 'CLOSED'], 'must be OPEN or CLOSED')),
   body: text,
-  stateReason: text,
+  stateReason: word,
   createdAt: date,
+  updatedAt: date,
   closedAt: date,
   labels: listOf(z.union([z.string(), z.object({ name: z.string() }).transform(({ name }) => name)])),
   author: person.nullish(),
   assignees: listOf(person),
-  milestone: z.object({ title: text }).nullish(),
-  comments: listOf(z.object({ author: person.nullish(), body: text, createdAt: text })),
-  issueType: z.object({ name: text }).nullish().catch(undefined),
-  parent: linkedList.catch([]),
-  blockedBy: linkedList.catch([]),
-  closedByPullRequestsReferences: linkedList.catch([]),
+  milestone: z.object({ title: word }).nullish(),
+  comments: listOf(z.object({ author: person.nullish(), body: text, createdAt: word })),
+  issueType: z.object({ name: word }).nullish().catch(undefined),
+  parent: urls,
+  blockedBy: urls,
+  closedByPullRequestsReferences: urls,
 });
+type Issue = z.infer<typeof issueSchema>;
+
+function standingOfIssue({ state, stateReason, labels, closedByPullRequestsReferences: fixes }: Issue): Standing {
+  if (state === 'OPEN') return { status: 'open' };
+  const standing = standingOf('resolved', [stateReason, ...labels]);
+  const isFixed = stateReason?.toUpperCase() === 'COMPLETED' || fixes.length > 0;
+  return standing.resolution || isFixed ? standing : { ...standing, resolution: 'unknown' };
+}
 
 function taskOf(row: unknown): Task {
+  // Its other names for dates and reasons would be passed over in silence.
+  if (row instanceof Object && 'html_url' in row)
+    skip('it comes from the REST API: export with "gh issue list --json"');
   const issue = issueSchema.parse(row);
-  const urls = (items: { url?: string }[]): string[] => items.flatMap(({ url }) => url ?? []);
+  const comments = issue.comments.map(({ author, createdAt, body }) => ({
+    author: author?.login,
+    time: createdAt,
+    body,
+  }));
   return {
     key: issue.url,
     title: issue.title,
     kind: issue.issueType?.name,
-    status: issue.state,
-    closeReason: issue.stateReason,
+    standing: standingOfIssue(issue),
     created: issue.createdAt,
-    closed: issue.closedAt,
+    closed: issue.closedAt ?? issue.updatedAt,
     labels: issue.labels,
     paths: [],
     links: [
-      ...urls(issue.parent).map((key) => ({ field: 'parent' as const, key })),
-      ...urls(issue.blockedBy).map((key) => ({ field: 'blocked_by' as const, key })),
+      ...issue.parent.map((key): Link => ({ field: 'parent', key })),
+      ...issue.blockedBy.map((key): Link => ({ field: 'blocked_by', key })),
     ],
     facts: {
+      Status: [issue.state, issue.stateReason].filter(Boolean).join(', '),
       Author: issue.author?.login,
       Assignees: issue.assignees.map(({ login }) => login).join(', '),
       Milestone: issue.milestone?.title,
-      'Closed by': urls(issue.closedByPullRequestsReferences).join(', '),
+      Updated: issue.updatedAt,
+      'Closed by': issue.closedByPullRequestsReferences.join(', '),
+      Comments: comments.length === MOST_COMMENTS ? `the first ${MOST_COMMENTS}; GitHub may have more` : undefined,
     },
     sections: [
       ['Description', issue.body],
-      ['Comments', issue.comments.map((one) => commentText(one.author?.login, one.createdAt, one.body)).join('\n\n')],
+      ['Comments', commentsText(comments)],
     ],
   };
 }
@@ -59,10 +96,10 @@ export function readGithub(json: string): Source {
   try {
     rows = [JSON.parse(json)].flat();
   } catch (error) {
-    throw new BoardError(`it is not the JSON of "gh issue list --json": ${messageOf(error)}`);
+    throw new BoardError(`it is not the JSON of "gh issue list --json": ${oneLine(messageOf(error))}`);
   }
   return readRows(
-    rows.map((row, index): [string, unknown] => [`row ${index + 1}`, row]),
+    rows.map((row, index) => [`row ${index + 1}`, row] as const),
     taskOf,
   );
 }

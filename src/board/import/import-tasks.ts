@@ -1,61 +1,114 @@
-import { BoardError } from '../../records/board-error.ts';
-import { maskDeep } from '../../records/secrets.ts';
+import { BoardError, codeOf } from '../../records/board-error.ts';
+import { addTo, indexBy } from '../../records/collections.ts';
+import { compareText } from '../../records/ids.ts';
+import { parseRecord } from '../../records/parse-record.ts';
+import type { Entry } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
+import { boardRef } from '../../store/boards.ts';
+import { type Checkout, siblingsOf } from '../../store/checkout.ts';
 import type { Draft } from '../../store/draft.ts';
+import { loadUnmerged } from '../../store/scan.ts';
 import { addEntry } from '../add-entry.ts';
-import type { Source, Task } from './task.ts';
+import type { CitingCommit } from './citing-commits.ts';
+import { foldKey, isSameTask, KnownTasks, knownOf } from './known-tasks.ts';
+import { Linker } from './links.ts';
+import type { Skipped, Source, Task } from './task.ts';
 import { entryOf } from './task-entry.ts';
 
 export interface ImportReport {
   added: { id: string; source: string; title: string }[];
   present: number;
-  skipped: Source['skipped'];
+  skipped: Skipped[];
 }
 
-/** Entry ids by source key, in lower case. */
-export function importedIds(board: Board): Map<string, string> {
-  return new Map(
-    board.entries.flatMap(({ id, imported_from: key }) => (key ? [[key.toLowerCase(), id] as const] : [])),
-  );
-}
-
-/** Each task once, after those that it links to, so that an interrupted import leaves no dangling link. */
-export function inLinkOrder(tasks: readonly Task[], report: ImportReport): Task[] {
-  const waiting = new Map<string, Task>();
-  for (const task of tasks) {
-    if (waiting.has(task.key.toLowerCase()))
-      report.skipped.push({ row: task.key, reason: 'an earlier row has this id' });
-    else waiting.set(task.key.toLowerCase(), task);
+async function unmergedEntries(board: Board, sibling: Checkout): Promise<readonly Entry[]> {
+  try {
+    return (await loadUnmerged(boardRef(sibling, board.ref), board)).entries;
+  } catch (error) {
+    // A sandbox may keep us out of that worktree.
+    if (error instanceof BoardError || codeOf(error)) return [];
+    throw error;
   }
-  const ordered: Task[] = [];
-  const steps: (string | Task)[] = [...waiting.keys()].reverse();
-  for (let step = steps.pop(); step; step = steps.pop()) {
-    if (typeof step !== 'string') ordered.push(step);
-    else {
-      const task = waiting.get(step);
-      waiting.delete(step);
-      if (task) steps.push(task, ...task.links.map(({ key }) => key.toLowerCase()));
-    }
-  }
-  return ordered;
 }
 
-export async function addTasks(draft: Draft, tasks: readonly Task[], report: ImportReport): Promise<void> {
-  const ids = importedIds(draft.board);
-  const idOf = (key = ''): string | undefined => ids.get(key.toLowerCase());
-  for (const raw of tasks) {
-    const task = maskDeep(raw).value;
-    if (idOf(task.key) ?? idOf(task.alias)) {
-      report.present++;
-      continue;
+async function knownTasks(board: Board): Promise<KnownTasks> {
+  const known = new KnownTasks();
+  for (const task of board.entries.flatMap((entry) => knownOf(entry))) known.add(task);
+  for (const sibling of siblingsOf(board.ref.checkout)) {
+    const entries = (await unmergedEntries(board, sibling)).filter(({ id }) => !board.find(id));
+    for (const task of entries.flatMap((entry) => knownOf(entry, sibling.root))) known.add(task);
+  }
+  return known;
+}
+
+/** One import, which may be saved in several drafts. Each draft looks at the board afresh, since others write too. */
+export class TaskImport {
+  readonly report: ImportReport;
+  /** Each task once, oldest first, so that ids follow time. */
+  readonly tasks: Task[] = [];
+  readonly #commits: Map<Task, CitingCommit[]>;
+  readonly #byExternalRef: Map<string, Task[]>;
+  /** The entries of tasks that came from another tracker first, by key. */
+  readonly #twins = new Map<string, string>();
+  readonly #twinned = new Set<string>();
+
+  constructor(source: Source, commits: Map<Task, CitingCommit[]>) {
+    this.report = { added: [], present: 0, skipped: [...source.skipped] };
+    this.#commits = commits;
+    const byKey = new Map<string, Task[]>();
+    for (const task of source.tasks) {
+      if (byKey.get(foldKey(task.key))?.some((other) => isSameTask(other, task))) {
+        this.#skip(task, 'an earlier row has this id');
+        continue;
+      }
+      addTo(byKey, foldKey(task.key), task);
+      this.tasks.push(task);
     }
-    try {
-      const { id } = await addEntry(draft, entryOf(task, idOf));
-      ids.set(task.key.toLowerCase(), id);
-      report.added.push({ id, source: task.key, title: task.title });
-    } catch (error) {
-      if (!(error instanceof BoardError)) throw error;
-      report.skipped.push({ row: task.key, reason: error.message });
+    this.tasks.sort((a, b) => compareText(a.created ?? '', b.created ?? ''));
+    this.#byExternalRef = indexBy(this.tasks, ({ externalRef }) => (externalRef ? [externalRef] : []));
+  }
+
+  /** Adds the tasks that are new. `onTask` is called before each. */
+  async addTo(draft: Draft, tasks: readonly Task[], onTask: () => void): Promise<void> {
+    const known = await knownTasks(draft.board);
+    const linker = new Linker(draft, (key) => known.idOf(key) ?? this.#twins.get(foldKey(key)));
+    const waiting: Entry[] = [];
+    for (const task of tasks) {
+      onTask();
+      if (!this.#isNew(task, known)) continue;
+      const entry = entryOf(task, this.#commits.get(task) ?? []);
+      const id = await draft.newId(entry.type);
+      const { fields, waits } = linker.fieldsFor(id, task);
+      try {
+        const { file } = await addEntry(draft, { ...entry, id, fields: { ...entry.fields, ...fields } });
+        if (waits) waiting.push(parseRecord(draft.records.get(file) ?? '', file) as Entry);
+        known.add({ ...task, id });
+        this.report.added.push({ id, source: task.key, title: entry.title });
+      } catch (error) {
+        if (!(error instanceof BoardError)) throw error;
+        this.#skip(task, error.message);
+      }
     }
+    for (const entry of [...draft.board.entries, ...waiting]) linker.complete(entry);
+  }
+
+  #isNew(task: Task, known: KnownTasks): boolean {
+    const same = known.find(task);
+    if (same?.worktree) this.#skip(task, `it is ${same.id} in the worktree ${same.worktree}, and arrives with a merge`);
+    else if (same) this.report.present++;
+    if (same) return false;
+
+    // Several tasks that refer to one issue are parts of it, not copies.
+    const isPart = (this.#byExternalRef.get(task.externalRef ?? '')?.length ?? 0) > 1;
+    const twin = isPart ? undefined : known.twinOf(task);
+    if (!twin || this.#twinned.has(twin.id)) return true;
+    this.#twinned.add(twin.id);
+    if (!twin.worktree) this.#twins.set(foldKey(task.key), twin.id);
+    this.#skip(task, `it is ${twin.id}, which was imported from ${twin.key}`);
+    return false;
+  }
+
+  #skip(task: Task, reason: string): void {
+    this.report.skipped.push({ row: task.key, reason });
   }
 }

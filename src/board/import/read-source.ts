@@ -1,5 +1,6 @@
 import { BoardError, UsageError } from '../../records/board-error.ts';
-import { readText, statOf } from '../../store/files.ts';
+import { maskDeep, maskSecrets } from '../../records/secrets.ts';
+import { readText, realPath, statOf } from '../../store/files.ts';
 import { readBacklog } from './backlog.ts';
 import { readBeads } from './beads.ts';
 import { readGithub } from './github.ts';
@@ -7,17 +8,28 @@ import type { Source } from './task.ts';
 
 const MOST_BYTES = 200 * 1024 * 1024;
 
-/** The user names `path`, so it may lie anywhere. */
-export function readSource(format: string, path: string): Source {
-  if (!['backlog', 'beads', 'github'].includes(format)) {
-    throw new UsageError(`"${format}" is not a format: use backlog, beads or github.`);
-  }
-  const stats = statOf(path);
-  if (!stats) throw new BoardError(`${path} does not exist.`);
-  if (format === 'backlog') return readBacklog(path);
+function readExport(path: string, read: (text: string) => Source): Source {
   try {
-    return (format === 'beads' ? readBeads : readGithub)(readText(path, MOST_BYTES, stats).replace(/^\uFEFF/, ''));
+    return read(readText(path, MOST_BYTES).replace(/^\uFEFF/, ''));
   } catch (error) {
-    throw error instanceof BoardError ? new BoardError(`${path} cannot be imported: ${error.message}.`) : error;
+    throw error instanceof BoardError
+      ? new BoardError(maskSecrets(`${path} cannot be imported: ${error.message}.`))
+      : error;
   }
+}
+
+const READERS = new Map<string, (path: string, all: boolean) => Source>([
+  ['backlog', readBacklog],
+  ['beads', (path) => readExport(path, readBeads)],
+  ['github', (path) => readExport(path, readGithub)],
+]);
+
+/** The tasks of a tracker, with secrets masked. The user names `path`, so it may lie anywhere. */
+export function readSource(format: string, path: string, all: boolean): Source {
+  const read = READERS.get(format);
+  if (!read) throw new UsageError(`"${format}" is not a format: use backlog, beads or github.`);
+  if (all && format !== 'backlog') throw new UsageError('--all is for Backlog.md. An export is always read whole.');
+  if (!statOf(path)) throw new BoardError(`${path} does not exist.`);
+  const { folder, ...rows } = read(realPath(path), all);
+  return { ...maskDeep(rows).value, folder };
 }

@@ -1,67 +1,109 @@
 import * as z from 'zod';
 import { BoardError, messageOf } from '../../records/board-error.ts';
-import { parseDate } from '../../records/dates.ts';
+import { parseDate, timestamp } from '../../records/dates.ts';
+
+export const LINK_KINDS = ['parent', 'blocked_by', 'related'] as const;
 
 export interface Link {
-  field: 'parent' | 'blocked_by' | 'related';
+  field: (typeof LINK_KINDS)[number];
   key: string;
+  /** The tracker's own word, where it says more than the field. */
+  relation?: string;
+}
+
+export interface Standing {
+  status: 'open' | 'in_progress' | 'blocked' | 'resolved';
+  /** Set when a task was closed without a known fix. */
+  resolution?: 'duplicate' | 'not_planned' | 'unknown';
 }
 
 /** One row of any tracker, in our terms. */
 export interface Task {
-  /** Becomes `imported_from`. Compared without case. */
+  /** Becomes `imported_from`. */
   key: string;
-  /** The key of the same task in another tracker. */
-  alias?: string;
+  /** How a commit subject names it. */
+  citedAs?: string;
+  /** The same task in another tracker. */
+  externalRef?: string;
   title: string;
   kind?: string;
-  status: string;
-  closeReason?: string;
+  standing: Standing;
   priority?: string;
+  /** In UTC: a date, or a timestamp. */
   created?: string;
   closed?: string;
   labels: string[];
   paths: string[];
   links: Link[];
+  /** What has no field of its own, by label. */
   facts: Record<string, string | undefined>;
   sections: [title: string, text: string | undefined][];
 }
 
+export interface Skipped {
+  row: string;
+  reason: string;
+}
+
 export interface Source {
   tasks: Task[];
-  skipped: { row: string; reason: string }[];
+  skipped: Skipped[];
+  /** The absolute folder of the tracker's own files, when it has one. */
+  folder?: string;
+}
+
+/** A time with no zone is in UTC, as Backlog.md writes it. */
+function inUtc(value: string): string | undefined {
+  const day = parseDate(value);
+  const [, hour, rest, zone] = /[T ]+(\d\d?)(:\d\d(?::\d\d)?)(?:\.\d+)? ?([+-]\d\d:?\d\d)?/.exec(value) ?? [];
+  const time = Date.parse(`${day}T${hour?.padStart(2, '0')}${rest}${zone ?? 'Z'}`);
+  return Number.isNaN(time) ? day : timestamp(time);
 }
 
 export const text = z
-  .union([z.string(), z.number().transform(String)])
+  .union([z.string(), z.number().transform(String)], 'must be text')
   .nullish()
-  .transform((value) => value?.trim() || undefined);
-export const required = text.pipe(z.string('is missing'));
-export const date = text.refine((value) => !value || parseDate(value), 'must be a date that starts YYYY-MM-DD');
-export const listOf = <Item extends z.ZodType>(item: Item) =>
-  z.preprocess((value) => (value ? [value].flat() : []), z.array(item));
+  // The first line's indent is kept: it may make a block of code.
+  .transform((value) => (value?.trim() ? value.trimEnd() : undefined));
+export const word = text.transform((value) => value?.trim());
+export const required = word.pipe(z.string('is missing'));
+export const date = word
+  .refine((value) => !value || parseDate(value), 'must be a date that starts YYYY-MM-DD')
+  // Go programs write the year 1 for "never".
+  .transform((value) => (value && !value.startsWith('0001-') ? inUtc(value) : undefined));
+
+export function listOf<Item extends z.ZodType>(item: Item) {
+  return z.preprocess((value) => (value ? [value].flat().filter(Boolean) : []), z.array(item));
+}
 
 /** A bad row costs that row only. */
-export function readRows<Row>(rows: Iterable<[string, Row]>, read: (row: Row) => Task): Source {
+export function readRows<Row>(rows: Iterable<readonly [string, Row]>, read: (row: Row) => Task): Source {
   const source: Source = { tasks: [], skipped: [] };
   for (const [row, content] of rows) {
     try {
       source.tasks.push(read(content));
     } catch (error) {
-      const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
-      source.skipped.push({
-        row,
-        reason: issue ? `${issue.path.join('.') || 'row'}: ${issue.message}` : messageOf(error),
-      });
+      source.skipped.push({ row, reason: reasonOf(error) });
     }
   }
   return source;
+}
+
+function reasonOf(error: unknown): string {
+  if (error instanceof SyntaxError) return 'it is not a whole JSON object';
+  const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
+  if (!issue) return messageOf(error);
+  return issue.path.length > 0 ? `"${issue.path.join('.')}" ${issue.message}` : 'it is not an object';
 }
 
 export function skip(reason: string): never {
   throw new BoardError(reason);
 }
 
-export function commentText(author: string | undefined, time: string | undefined, body: string | undefined): string {
-  return `${[author ?? 'Unknown author', time].filter(Boolean).join(', ')}:\n\n${body ?? ''}`;
+export function commentsText(comments: readonly { author?: string; time?: string; body?: string }[]): string {
+  return comments
+    .map(
+      ({ author, time, body }) => `Comment${author ? ` by ${author}` : ''}${time ? `, ${time}` : ''}:\n\n${body ?? ''}`,
+    )
+    .join('\n\n');
 }
