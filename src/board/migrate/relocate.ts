@@ -1,33 +1,79 @@
+import { join } from 'node:path';
 import { BoardError } from '../../records/board-error.ts';
-import { addRouterRow, EMPTY_ROUTER, parseRouter } from '../../records/router.ts';
+import { addRouterRow, EMPTY_ROUTER, parseRouter, type RouterRow } from '../../records/router.ts';
+import { linesOf } from '../../records/text.ts';
 import { listBoards } from '../../store/boards.ts';
 import { BOARDS_FOLDER, type Checkout, ROUTERS } from '../../store/checkout.ts';
 import { readInside } from '../../store/files.ts';
-import type { Step } from './steps.ts';
+import { IGNORE_FILE } from '../ignore.ts';
+import { listFiles } from './git-index.ts';
+import { afterMoves, type Move } from './move-folders.ts';
+import { withLines } from './runtime-files.ts';
+import { type Edit, editOf, joinSteps, type Step } from './steps.ts';
 
-/** Moves the boards under `docs/boards` and `docs/board`, and joins the two routers into one. */
-export function planRelocation(checkout: Checkout): Step {
-  const { boards, problems } = listBoards(checkout);
-  const moves = boards
-    .filter(({ path }) => /^docs\/(?:board$|boards\/)/.test(path))
-    .map(({ path, project }) => ({ from: path, to: `${BOARDS_FOLDER}/${project}` }));
-  if (moves.length === 0) return { moves, edits: [], untrack: [] };
-  if (problems.length > 0) throw new BoardError(`Mend the router first. ${problems.join(' ')}`);
-  const [current = null, old = null] = ROUTERS.map((path) => readInside(checkout.root, path));
-  const moved = (path: string): string => moves.find(({ from }) => from === path)?.to ?? path;
-  let router = ([current, old].filter(Boolean).join('\n') || EMPTY_ROUTER).replace(/^[ \t]*\|.*$/gm, (line) => {
+const [ROUTER, OLD_ROUTER] = ROUTERS;
+const TABLE_ROW = /^[ \t]*\|.*$/gm;
+
+function withMovedPaths(router: string, moves: readonly Move[]): string {
+  return router.replace(TABLE_ROW, (line) => {
     const [row] = parseRouter(line);
-    if (!row || moved(row.path) === row.path) return line;
+    if (!row || afterMoves(moves, row.path) === row.path) return line;
     return line
       .split('|')
-      .map((cell, column) => (column === 2 ? ` ${moved(row.path)} ` : cell))
+      .with(2, ` ${afterMoves(moves, row.path)} `)
       .join('|');
   });
-  for (const board of boards) {
-    const path = moved(board.path);
-    if (!parseRouter(router).some((row) => row.path === path)) router = addRouterRow(router, { ...board, path });
+}
+
+/** One router with every board, and with all that either of the two said. */
+function joinedRouter(
+  current: string | undefined,
+  old: string | undefined,
+  boards: RouterRow[],
+  moves: Move[],
+): string {
+  let router = withMovedPaths(current ?? old ?? EMPTY_ROUTER, moves);
+  for (const row of [...boards, ...parseRouter(old ?? '')]) {
+    const path = afterMoves(moves, row.path);
+    if (!parseRouter(router).some((listed) => listed.path === path)) router = addRouterRow(router, { ...row, path });
   }
-  const edits: Step['edits'] = [{ path: ROUTERS[0], before: current, after: router }];
-  if (old !== null) edits.push({ path: ROUTERS[1], before: old, after: null });
-  return { moves, edits, untrack: [] };
+  return withLines(router, linesOf((old ?? '').replace(TABLE_ROW, '')), 2);
+}
+
+/** The repository's ignore rules name the old place, and what they kept private must stay so. */
+async function keepIgnored(checkout: Checkout, { from, to }: Move): Promise<Edit[]> {
+  const ignored = await listFiles(checkout, ['--others', '--ignored', '--exclude-standard', '--directory'], [from]);
+  const rules = ignored
+    .map((path) => path.slice(from.length).replace(/[\\*?[]/g, '\\$&'))
+    .map((rule) => (rule.length > 1 ? rule : '*'));
+  const edits = editOf(checkout, `${from}/${IGNORE_FILE}`, (text) =>
+    rules.length > 0 ? withLines(text ?? '', rules) : text,
+  );
+  return edits.map((edit) => ({ ...edit, path: `${to}/${IGNORE_FILE}` }));
+}
+
+/** Moves the boards under `docs/boards` and `docs/board`, and joins the two routers into one. */
+export async function planRelocation(checkout: Checkout): Promise<Step> {
+  const { boards, problems } = listBoards(checkout);
+  const moving = boards.filter(({ path }) => /^docs\/(?:board$|boards\/)/.test(path));
+  if (moving.length === 0) return joinSteps([]);
+  if (problems.length > 0) throw new BoardError(`Mend the router first. ${problems.join(' ')}`);
+  const linked = moving.find(({ dir, path }) => dir !== join(checkout.root, path));
+  if (linked)
+    throw new BoardError(`${linked.path} is a symbolic link. Put the board's real folder in the router first.`);
+
+  const moves = moving.map(({ path, project }) => ({ from: path, to: `${BOARDS_FOLDER}/${project}` }));
+  const old = readInside(checkout.root, OLD_ROUTER);
+  const routers = [
+    ...editOf(checkout, ROUTER, (current) => joinedRouter(current, old, boards, moves)),
+    ...editOf(checkout, OLD_ROUTER, () => undefined),
+  ];
+  const ignores = await Promise.all(moves.map((move) => keepIgnored(checkout, move)));
+  const tracked = await listFiles(
+    checkout,
+    [],
+    moves.map(({ from }) => from),
+  );
+  const track = tracked.length > 0 ? routers.map(({ path }) => path) : [];
+  return joinSteps([{ moves, edits: [...routers, ...ignores.flat()], track }]);
 }

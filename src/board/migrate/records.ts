@@ -1,0 +1,67 @@
+import { isDeepStrictEqual } from 'node:util';
+import { load } from 'js-yaml';
+import { parseDate } from '../../records/dates.ts';
+import { fieldSpans, locateFrontmatter } from '../../records/frontmatter-fields.ts';
+import { fieldName, readFrontmatter } from '../../records/read-frontmatter.ts';
+import { isEntry, isResolved } from '../../records/record.ts';
+import { linesOf } from '../../records/text.ts';
+import { type FieldValue, setFields } from '../../records/write-frontmatter.ts';
+import type { Board } from '../../store/board.ts';
+import { readBoardFile, repoPath } from '../../store/boards.ts';
+import { editOf, type Step } from './steps.ts';
+
+/** Outside a title, a null, a flag, a number or a date is meant as one. */
+const TYPED_VALUE = /^\s*(?:|null|~|true|false|[\d.]+|\d[\d:TZ-]+)\s*$/;
+
+function yamlReads(raw: string, value: unknown): boolean {
+  try {
+    return isDeepStrictEqual(load(`key: ${raw}`), { key: value });
+  } catch {
+    return false;
+  }
+}
+
+/** Rewrites only the fields that a YAML parser would refuse or read differently. */
+export function withValidYaml(text: string): string {
+  const span = locateFrontmatter(text);
+  const values = readFrontmatter(text, span);
+  const fields: Record<string, FieldValue> = {};
+  for (const field of fieldSpans(text, span)) {
+    const key = fieldName(field.key);
+    const raw = text.slice(field.valueStart, field.end);
+    const read = values[key];
+    // The reader gives a one-line list an empty last item.
+    const value = Array.isArray(read) ? read.filter((item) => item !== '') : read;
+    const isText = [value].flat().every((item) => typeof item === 'string');
+    const isTyped = key !== 'title' && TYPED_VALUE.test(raw);
+    if (isText && !isTyped && !yamlReads(raw, value)) fields[key] = value as FieldValue;
+  }
+  return setFields(text, fields);
+}
+
+/** A row ends `| resolved: DATE`, or in the older style `— resolved` and free text. Of several, the latest counts. */
+function resolutionDates(archive: string): Map<string, string> {
+  const dates = new Map<string, string>();
+  for (const line of linesOf(archive)) {
+    const [, id, remark = ''] = /^-[ \t]+([BFQO]\d+)\b.*[|—–-] *resolved\b(.*)/i.exec(line) ?? [];
+    const date = parseDate(/\d{4}-\d\d-\d\d/.exec(remark)?.[0] ?? '');
+    if (id && date && date > (dates.get(id) ?? '')) dates.set(id, date);
+  }
+  return dates;
+}
+
+/** Gives each record valid YAML, and each resolved entry the date that the archive has for it. */
+export function planRecords(board: Board): Partial<Step> {
+  const { ref } = board;
+  const dates = resolutionDates(['ARCHIVE.md', 'HISTORY.md'].map((file) => readBoardFile(ref, file) ?? '').join('\n'));
+  const edits = board.records.flatMap((record) => {
+    const lacksDate = isEntry(record) && isResolved(record) && !record.resolved && !board.duplicates.has(record.id);
+    const resolved = lacksDate ? dates.get(record.id) : undefined;
+    return editOf(
+      ref.checkout,
+      repoPath(ref, record.file),
+      (text) => text && setFields(withValidYaml(text), resolved ? { resolved } : {}),
+    );
+  });
+  return { edits };
+}
