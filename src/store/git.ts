@@ -15,6 +15,7 @@ export interface GitOptions {
 }
 
 const LONGEST_SILENCE_MS = 60_000;
+const MOST_OUTPUT_BYTES = 256 * 1024 * 1024;
 
 export const GIT_FLAGS = ['--no-optional-locks', '-c', 'core.quotePath=false', '-c', 'core.fsmonitor=false'];
 
@@ -26,24 +27,43 @@ export const GIT_ENV = {
   GIT_NO_LAZY_FETCH: '1',
 };
 
-/** Runs git in the checkout's root, with no shell, and gives its output. */
+/**
+ * Runs git in the checkout's root, with no shell, and gives its output.
+ * Hooks call this from a new process, where loading execa would cost almost as much as starting Node.
+ */
 export async function git(checkout: Checkout, args: readonly string[], options: GitOptions = {}): Promise<string> {
   if (!checkout.git) throw new GitError(`${checkout.root} is not in a git repository`);
-  const { execa } = await import('execa');
-  const result = await execa('git', [...GIT_FLAGS, ...args], {
+  const { input, timeout = LONGEST_SILENCE_MS, encoding = 'utf8' } = options;
+  const { execFile } = await import('node:child_process');
+  const settings = {
     cwd: checkout.root,
-    env: GIT_ENV,
-    input: options.input ?? '',
-    timeout: options.timeout ?? 60_000,
-    encoding: options.encoding === 'latin1' ? 'latin1' : 'utf8',
-    stripFinalNewline: false,
-    reject: false,
+    env: { ...process.env, ...GIT_ENV },
+    timeout,
+    encoding,
+    maxBuffer: MOST_OUTPUT_BYTES,
+    windowsHide: true,
+  };
+  return new Promise((resolve, reject) => {
+    const { stdin } = execFile('git', [...GIT_FLAGS, ...args], settings, (error, stdout, stderr) => {
+      if (error)
+        reject(
+          failureOf(args, {
+            code: error.code,
+            stderr,
+            shortMessage: error.killed ? 'it took too long' : error.message,
+          }),
+        );
+      else resolve(stdout);
+    });
+    // Git may fail before it reads its input, and then says why itself.
+    stdin?.on('error', () => undefined).end(input);
   });
-  if (!result.failed) return String(result.stdout);
-  throw failureOf(args, result);
 }
 
-function failureOf(args: readonly string[], result: { stderr?: unknown; shortMessage?: string }): GitError {
+function failureOf(
+  args: readonly string[],
+  result: { code?: unknown; stderr?: unknown; shortMessage?: string },
+): GitError {
   if (codeOf(result) === 'ENOENT') return new GitError('git is not installed or not on PATH');
   return new GitError(`git ${args[0]} failed: ${clip(oneLine(String(result.stderr || result.shortMessage)), 500)}`);
 }
