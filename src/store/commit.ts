@@ -52,13 +52,16 @@ export function commit(checkout: Checkout, changes: readonly FileChange[]): void
       const step = { path, staged, before: '' };
       steps.push(step);
       if (pending) step.before = versionOf(path);
-      if (staged && text !== null) writeSynced(staged, text, statOf(path)?.mode);
+      if (staged && text !== null) writeNew(staged, text, statOf(path)?.mode);
       else if (fs.existsSync(path)) fs.accessSync(dirname(path), fs.constants.W_OK);
     }
+    // Synced once all are written, so that the file system can flush them together.
+    for (const { staged } of steps) if (staged) sync(staged);
     requireLockKept();
     if (pending) {
       syncFolders(steps);
-      writeSynced(`${pending}.tmp`, JSON.stringify(steps));
+      writeNew(`${pending}.tmp`, JSON.stringify(steps));
+      sync(`${pending}.tmp`);
       renameFile(`${pending}.tmp`, pending);
       syncFolders([{ path: pending }]);
     } else take(steps);
@@ -70,7 +73,16 @@ export function commit(checkout: Checkout, changes: readonly FileChange[]): void
   else syncFolders(steps);
 }
 
-function writeSynced(path: string, text: string, mode?: number): void {
+function sync(path: string): void {
+  const descriptor = fs.openSync(path, process.platform === 'win32' ? 'r+' : 'r');
+  try {
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+function writeNew(path: string, text: string, mode?: number): void {
   fs.mkdirSync(dirname(path), { recursive: true });
   fs.rmSync(path, { force: true });
   const descriptor = fs.openSync(path, 'wx', mode);
@@ -79,7 +91,6 @@ function writeSynced(path: string, text: string, mode?: number): void {
     if (mode !== undefined && fs.fstatSync(descriptor).mode !== mode)
       unlessUnreadable(() => fs.fchmodSync(descriptor, mode));
     fs.writeFileSync(descriptor, text);
-    fs.fsyncSync(descriptor);
   } finally {
     fs.closeSync(descriptor);
   }
@@ -88,14 +99,11 @@ function writeSynced(path: string, text: string, mode?: number): void {
 function syncFolders(steps: readonly { path: string }[]): void {
   if (process.platform === 'win32') return;
   for (const folder of unique(steps.map(({ path }) => dirname(path))).filter(fs.existsSync)) {
-    const descriptor = fs.openSync(folder, 'r');
     try {
-      fs.fsyncSync(descriptor);
+      sync(folder);
     } catch (error) {
       // Some network and shared file systems cannot sync a folder.
       if (!['EINVAL', 'ENOTSUP'].includes(codeOf(error) ?? '')) throw error;
-    } finally {
-      fs.closeSync(descriptor);
     }
   }
 }
