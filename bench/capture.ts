@@ -1,3 +1,4 @@
+import { share } from '../src/records/text.ts';
 import { type StatedFinding, statedFindings } from '../src/sessions/stated-findings/index.ts';
 import { LANGUAGES, type LabelledAnswer, labelledAnswers } from './capture-answers/labelled-answers.ts';
 
@@ -11,10 +12,6 @@ function grade({ answer, phrases }: LabelledAnswer) {
     (at >= 0 ? right : wrong).push(finding);
   }
   return { answer, isRoutine: phrases.length === 0, right, wrong, missed };
-}
-
-function share(part: number, whole: number): string {
-  return whole === 0 ? 'none' : `${Math.round((100 * part) / whole)}% (${part}/${whole})`;
 }
 
 function summarise(grades: ReturnType<typeof grade>[]) {

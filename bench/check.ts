@@ -1,13 +1,15 @@
 /* Times `check` on a 50-file change at 1,000 entries. Usage: tsx bench/check.ts <folder of recall sets> */
+
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CheckReport } from '../src/board/check/check-change.ts';
+import type { Insights } from '../src/board/insights.ts';
 import { unique } from '../src/records/collections.ts';
 import { formatId } from '../src/records/ids.ts';
 import { proposal } from '../tests/support/product.ts';
 import { commitAll, EXECUTABLE, git, writeFiles } from '../tests/support/scratch.ts';
 import { boardOf, realRecords, setsFromArguments } from './support/boards.ts';
-import { startServer } from './support/server.ts';
+import { applyPlan, callJson, startServer } from './support/server.ts';
 import { bareNodeMs, printMachine, printTable, runProcess, timeMedian, timeOnce } from './support/timing.ts';
 
 const records = realRecords(setsFromArguments(), 1000);
@@ -20,10 +22,8 @@ const sources = paths.filter((path) => !paths.some((other) => other.startsWith(`
 writeFiles(root, filesWith(sources, 'before'));
 
 const server = await startServer(root);
-const call = async (name: string, input: object) => JSON.parse(await server.call(name, input));
-const apply = async (input: object) =>
-  call('board_hypotheses', { apply: (await call('board_hypotheses', input)).plan_id });
-const { ranked_clusters } = await call('board_insights', { limit: 20 });
+const apply = (input: object): Promise<void> => applyPlan(server, 'board_hypotheses', input);
+const { ranked_clusters } = await callJson<Insights>(server, 'board_insights', { limit: 20 });
 for (const [index, { cluster_fingerprint, members }] of ranked_clusters.entries()) {
   const { title } = records[index] ?? {};
   const cited = members.slice(0, 2);
@@ -43,10 +43,15 @@ for (const [index, { cluster_fingerprint, members }] of ranked_clusters.entries(
     reason: 'It was tested.',
   });
 }
-await call('board_status', {});
+await server.call('board_status', {});
 commitAll(root, 'Add sources and causes');
 git(root, 'checkout', '-qb', 'work');
-await call('board_create_entry', { type: 'bug', title: 'Found on the branch', priority: 'P2', affects: sources[0] });
+await server.call('board_create_entry', {
+  type: 'bug',
+  title: 'Found on the branch',
+  priority: 'P2',
+  affects: sources[0],
+});
 await server.close();
 for (const [index, { title, body }] of records.slice(0, 10).entries()) {
   writeFiles(root, filesWith(sources.slice(index * 5, index * 5 + 5), 'after'));

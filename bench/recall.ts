@@ -1,8 +1,13 @@
 // Replays recall sets through the shipped ranker, beside textbook BM25: node --import tsx bench/recall.ts <data folder>
+
 import { readFileSync } from 'node:fs';
 import { Corpus } from '../src/memory/ranking/corpus.ts';
-import { type Hit, type Query, rank } from '../src/memory/ranking/rank.ts';
-import { loadRecallSets, type RecallQuery, type RecallRecord, type RecallSet, toDocument } from './recall-data.ts';
+import { type Hit, rank } from '../src/memory/ranking/rank.ts';
+import { DAY_MS } from '../src/records/dates.ts';
+import { type RecallQuery, type RecallSet, toDocument } from './recall-data.ts';
+import { setsFromArguments } from './support/boards.ts';
+import { printTable } from './support/timing.ts';
+import { TextbookBm25 } from './textbook-bm25.ts';
 
 interface Prompts {
   everyday: string[];
@@ -10,7 +15,7 @@ interface Prompts {
 }
 
 const TOP = 3;
-const OLD_AFTER_MS = 30 * 86_400_000;
+const OLD_AFTER_MS = 30 * DAY_MS;
 /** Unlinked fixes are asked once this share of a set is indexed, since a nearly empty index is silent for free. */
 const WARM_UP = 0.1;
 
@@ -22,44 +27,6 @@ const GATE_ROWS = {
   everyday: 'Silent on everyday prompts (model-written)',
   unlinked: "Silent on titles of the project's fixes with no known link",
 };
-
-/** Okapi BM25 (k1 1.2, b 0.75) over the lower-cased words of title, body and paths. */
-class TextbookBm25 {
-  readonly #counts = new Map<string, Map<number, number>>();
-  readonly #documents: { id: string; length: number }[] = [];
-  #totalLength = 0;
-
-  add({ id, title, body, files }: RecallRecord): void {
-    const words = plainWords([title, body, ...files]);
-    for (const word of words) {
-      const counts = this.#counts.get(word) ?? new Map<number, number>();
-      this.#counts.set(word, counts.set(this.#documents.length, (counts.get(this.#documents.length) ?? 0) + 1));
-    }
-    this.#documents.push({ id, length: words.length });
-    this.#totalLength += words.length;
-  }
-
-  top({ text, files }: Query): string[] {
-    const total = this.#documents.length;
-    const scored = this.#documents.map((document) => ({ ...document, score: 0 }));
-    for (const word of new Set(plainWords([text, ...files]))) {
-      const counts = this.#counts.get(word) ?? new Map<number, number>();
-      const idf = Math.log(1 + (total - counts.size + 0.5) / (counts.size + 0.5));
-      for (const [index, count] of counts) {
-        const document = scored[index] as (typeof scored)[number];
-        const damping = 1.2 * (0.25 + (0.75 * document.length * total) / this.#totalLength);
-        document.score += (idf * count * 2.2) / (count + damping);
-      }
-    }
-    const best = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
-    return best.slice(0, TOP).map(({ id }) => id);
-  }
-}
-
-function plainWords(texts: readonly string[]): string[] {
-  const text = texts.join(' ').toLowerCase();
-  return text.match(/[a-z0-9]+/g) ?? [];
-}
 
 /** Yes-or-no outcomes, by row and by set. */
 class Tally {
@@ -105,7 +72,7 @@ function replayQuery(set: RecallSet, query: RecallQuery, corpus: Corpus, bm25: T
   for (const variant of variants) {
     const hits = ask(corpus, variant.text, variant.files);
     const right = hits.filter(({ key }) => gold.includes(key));
-    const foundByBm25 = bm25.top(variant).some((id) => gold.includes(id));
+    const foundByBm25 = bm25.top(variant, TOP).some((id) => gold.includes(id));
     for (const row of variant.rows) {
       ranker.note(row, set.name, right.length > 0);
       baseline.note(row, set.name, foundByBm25);
@@ -154,17 +121,7 @@ function replaySmallBoards(): string[][] {
   return [symptom, everyday].map((row) => [row, tally.share(row, 'one'), tally.share(row, 'all')]);
 }
 
-function printTable(header: readonly string[], rows: readonly string[][]): void {
-  for (const cells of [header, header.map(() => '---'), ...rows]) console.log(`| ${cells.join(' | ')} |`);
-  console.log();
-}
-
-const folder = process.argv[2];
-if (!folder) {
-  console.error('Usage: node --import tsx bench/recall.ts <data folder>');
-  process.exit(2);
-}
-const sets = loadRecallSets(folder);
+const sets = setsFromArguments();
 for (const set of sets) {
   const others = sets.filter((other) => other !== set);
   replaySet(set, others);
@@ -172,7 +129,8 @@ for (const set of sets) {
 
 const names = sets.map(({ name }) => name);
 printTable(
-  [`Right answer in the top ${TOP} (BM25)`, 'Queries', 'All', ...names],
+  `Right answer in the top ${TOP} (BM25)`,
+  ['Given', 'Queries', 'All', ...names],
   RECALL_ROWS.map((row) => [
     row,
     String(ranker.count(row)),
@@ -180,11 +138,16 @@ printTable(
   ]),
 );
 printTable(
-  ['Gate', 'Queries', 'All', ...names],
+  'Gate',
+  ['Measure', 'Queries', 'All', ...names],
   Object.values(GATE_ROWS).map((row) => [
     row,
     String(ranker.count(row)),
     ...[undefined, ...names].map((set) => ranker.share(row, set)),
   ]),
 );
-printTable(['Small boards (model-written)', '1 entry', `${prompts.incidents.length} entries`], replaySmallBoards());
+printTable(
+  'Small boards (model-written)',
+  ['Measure', '1 entry', `${prompts.incidents.length} entries`],
+  replaySmallBoards(),
+);

@@ -1,8 +1,9 @@
 import * as z from 'zod';
-import { type Server, startServer } from '../bench/support/server.ts';
+import { applyPlan, callJson, type Server, startServer } from '../bench/support/server.ts';
 import type { Context } from '../src/board/context.ts';
 import type { Insights } from '../src/board/insights.ts';
 import { unique } from '../src/records/collections.ts';
+import { today } from '../src/records/dates.ts';
 import { idsOf } from '../src/records/ids.ts';
 import { normalizeLabel } from '../src/records/text.ts';
 import { scratchFolder } from '../tests/support/scratch.ts';
@@ -28,28 +29,20 @@ const TOP = 3;
 const HELD_OUTCOME_POINTS = 5;
 const actor = 'evaluation';
 
-async function call<Result>(server: Server, name: string, input: object = {}): Promise<Result> {
-  return JSON.parse(await server.call(name, input));
-}
-
-async function apply(server: Server, name: string, input: object): Promise<void> {
-  await call(server, name, { apply: (await call<{ plan_id: string }>(server, name, input)).plan_id });
-}
-
 /** Records a case's history with the calls that an agent would have made. */
 async function remember(server: Server, { memory }: Extract<Case, { memory: object }>): Promise<Remembered> {
-  await apply(server, 'board_patterns', { action: 'create', label: memory.pattern });
+  await applyPlan(server, 'board_patterns', { action: 'create', label: memory.pattern });
   const evidence_ids: string[] = [];
   for (const incident of memory.incidents) {
     const fields = { ...incident, type: 'bug', priority: 'P1', affects: incident.files[0], pattern: [memory.pattern] };
-    const { id } = await call<{ id: string }>(server, 'board_create_entry', fields);
-    await call(server, 'board_update_entry', { entry_id: id, status: 'resolved' });
+    const { id } = await callJson<{ id: string }>(server, 'board_create_entry', fields);
+    await callJson(server, 'board_update_entry', { entry_id: id, status: 'resolved' });
     evidence_ids.push(id);
   }
-  const { ranked_clusters } = await call<Insights>(server, 'board_insights', { limit: 50 });
+  const { ranked_clusters } = await callJson<Insights>(server, 'board_insights', { limit: 50 });
   const cluster = ranked_clusters.find(({ members }) => evidence_ids.every((id) => members.includes(id)));
   const claim_key = normalizeLabel(memory.title);
-  await apply(server, 'board_hypotheses', {
+  await applyPlan(server, 'board_hypotheses', {
     action: 'propose',
     actor,
     cluster_fingerprint: cluster?.cluster_fingerprint,
@@ -62,10 +55,13 @@ async function remember(server: Server, { memory }: Extract<Case, { memory: obje
     confidence: 'medium',
     confidence_basis: 'It fits each incident.',
   });
-  const { hypotheses } = await call<{ hypotheses: { id: string; claim_key: string }[] }>(server, 'board_hypotheses');
+  const { hypotheses } = await callJson<{ hypotheses: { id: string; claim_key: string }[] }>(
+    server,
+    'board_hypotheses',
+  );
   const remembered = { hypothesis_id: hypotheses.find((row) => row.claim_key === claim_key)?.id ?? '', evidence_ids };
   if ('disproof' in memory) {
-    await apply(server, 'board_hypotheses', {
+    await applyPlan(server, 'board_hypotheses', {
       ...remembered,
       action: 'evaluate',
       actor,
@@ -97,13 +93,13 @@ async function outcomeProblem(
   remembered: Remembered,
 ): Promise<string | undefined> {
   const recalled = async (): Promise<ReturnType<typeof topResult>> =>
-    topResult(await call(server, 'board_context', { task, files }), remembered.hypothesis_id);
+    topResult(await callJson(server, 'board_context', { task, files }), remembered.hypothesis_id);
   const before = await recalled();
-  await apply(server, 'board_outcomes', {
+  await applyPlan(server, 'board_outcomes', {
     ...remembered,
     actor,
     entry_id: remembered.evidence_ids[0],
-    observed_until: new Date().toISOString().slice(0, 10),
+    observed_until: today(),
     fix_result: 'held',
     hypothesis_disposition: 'confirmed',
     fix_summary: 'The shared cause was removed.',
@@ -119,7 +115,7 @@ export async function briefsOf({ cases }: Corpus): Promise<Record<string, Brief>
   // The folder is no git repository, so no history but the corpus's can reach a brief.
   const server = await startServer(scratchFolder());
   try {
-    await call(server, 'board_init');
+    await callJson(server, 'board_init');
     const memories = new Map<Case, Remembered>();
     for (const one of cases) if ('memory' in one) memories.set(one, await remember(server, one));
     const briefs: Record<string, Brief> = {};

@@ -3,12 +3,10 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
-const testsIn = (path: string): string[] =>
-  statSync(path).isDirectory()
-    ? readdirSync(path).flatMap((name) => testsIn(join(path, name)))
-    : path.endsWith('.test.ts')
-      ? [path]
-      : [];
+function testsIn(path: string): string[] {
+  if (statSync(path).isDirectory()) return readdirSync(path).flatMap((name) => testsIn(join(path, name)));
+  return path.endsWith('.test.ts') ? [path] : [];
+}
 
 const asked = process.argv.slice(2);
 const files =

@@ -31,3 +31,13 @@ export async function startServer(
     },
   };
 }
+
+export async function callJson<Result>(server: Server, name: string, input: object = {}): Promise<Result> {
+  return JSON.parse(await server.call(name, input));
+}
+
+/** Previews, then applies. */
+export async function applyPlan(server: Server, name: string, input: object): Promise<void> {
+  const { plan_id } = await callJson<{ plan_id: string }>(server, name, input);
+  await server.call(name, { apply: plan_id });
+}

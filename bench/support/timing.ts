@@ -46,11 +46,13 @@ export function peakMegabytes(pid: number): number {
     : Number.NaN;
 }
 
+function cell(value: string | number): string {
+  if (typeof value === 'string' || Number.isInteger(value)) return String(value);
+  if (value < 10) return value.toFixed(2);
+  return value.toFixed(value < 100 ? 1 : 0);
+}
+
 export function printTable(title: string, head: string[], rows: (string | number)[][]): void {
-  const cell = (value: string | number): string =>
-    typeof value === 'number' && !Number.isInteger(value)
-      ? value.toFixed(value < 10 ? 2 : value < 100 ? 1 : 0)
-      : String(value);
   const lines = [head, head.map(() => '---'), ...rows].map((row) => `| ${row.map(cell).join(' | ')} |`);
   console.log(`\n### ${title}\n\n${lines.join('\n')}`);
 }

@@ -1,3 +1,4 @@
+import { unique } from '../records/collections.ts';
 import { checklist, section } from '../records/compose.ts';
 import { today } from '../records/dates.ts';
 import { type EntryType, isWork, PLACEHOLDER_CRITERION } from '../records/kinds.ts';
@@ -16,17 +17,21 @@ export interface NewEntry {
   id?: string;
 }
 
+export function defaultPriority(type: EntryType): string | undefined {
+  return isWork(type) ? 'P2' : undefined;
+}
+
 /** The one way that an entry comes to be, whether it is created, promoted, adopted or imported. */
 export async function addEntry(draft: Draft, entry: NewEntry): Promise<{ id: string; file: string; status?: string }> {
   const { type, title, fields, doneWhen = [], blocks = [] } = entry;
   const id = entry.id ?? (await draft.newId(type));
-  const status = (fields.status as string | undefined) ?? (type === 'observation' ? undefined : 'open');
+  const status = fields.status?.toString() ?? (type === 'observation' ? undefined : 'open');
   const isOpenWork = isWork(type) && status !== 'resolved';
   const defaults: Fields = {
     discovered: today(),
     status,
     resolved: status === 'resolved' ? today() : undefined,
-    priority: isWork(type) ? 'P2' : undefined,
+    priority: defaultPriority(type),
     affects: undefined,
     files: undefined,
     needs: isOpenWork ? 'tdd' : undefined,
@@ -43,6 +48,6 @@ export async function addEntry(draft: Draft, entry: NewEntry): Promise<{ id: str
 
 /** A list of paths as `affects` and `files`. `files` lists them all, and is left out when it would add nothing. */
 export function pathFields(paths: readonly (string | undefined)[]): { affects?: string; files: string[] } {
-  const files = [...new Set(paths.filter((path): path is string => Boolean(path)))];
+  const files = unique(paths.flatMap((path) => path || []));
   return { affects: files[0], files: files.length > 1 ? files : [] };
 }

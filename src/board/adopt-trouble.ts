@@ -1,10 +1,10 @@
 import { entriesListing } from '../memory/history/commit-source.ts';
-import { type Commit, dateOf, shortHash } from '../memory/history/history-index.ts';
+import { type Commit, dateOf } from '../memory/history/history-index.ts';
 import { addPattern } from '../memory/pattern-plans.ts';
-import { identitiesOf, isRegistered, patternsByLabel, requireActivePattern } from '../memory/patterns.ts';
+import { patternIdsWith, patternsByLabel, requireActivePattern } from '../memory/patterns.ts';
 import { BoardError } from '../records/board-error.ts';
-import { unique } from '../records/collections.ts';
 import { blockquote, section } from '../records/compose.ts';
+import { shortHash } from '../records/ids.ts';
 import { clip, normalizeLabel } from '../records/text.ts';
 import { setFields } from '../records/write-frontmatter.ts';
 import type { Draft } from '../store/draft.ts';
@@ -16,9 +16,7 @@ import { isAdopted, type TroubleGroup, troubleGroups } from './trouble.ts';
 async function adoptCommit(draft: Draft, group: TroubleGroup, commit: Commit, pattern: string): Promise<string> {
   const [listed] = entriesListing(draft.board)(commit.hash);
   if (listed) {
-    const kept =
-      listed.pattern_ids.length > 0 ? listed.pattern_ids : identitiesOf(draft.board, listed).filter(isRegistered);
-    draft.edit(listed, (text) => setFields(text, { pattern_ids: unique([...kept, pattern]) }));
+    draft.edit(listed, (text) => setFields(text, { pattern_ids: patternIdsWith(draft.board, listed, pattern) }));
     return listed.id;
   }
   const date = dateOf(commit);

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { BoardError } from '../records/board-error.ts';
+import { orUnusable } from '../records/board-error.ts';
 import { timestamp, today } from '../records/dates.ts';
 import { type Finding, findingBlock, INBOX_HEAD } from '../records/finding.ts';
 import { linesOf, oneLine } from '../records/text.ts';
@@ -30,13 +30,9 @@ function contentOf({ type, title, files, evidence, patterns, priority }: NewFind
 function openInboxFile(ref: BoardRef, stem: string): { file: string; text: string } {
   for (let part = 1; ; part++) {
     const file = `${INBOX_FOLDER}/${stem}${part > 1 ? `-${part}` : ''}.md`;
-    try {
-      const text = readBoardFile(ref, file) ?? INBOX_HEAD;
-      if (text.length < FULL_AT_CHARACTERS) return { file, text };
-    } catch (error) {
-      // A file that cannot be read is left alone, and must not cost the new finding.
-      if (!(error instanceof BoardError)) throw error;
-    }
+    // A file that cannot be read is left alone, and must not cost the new finding.
+    const text = orUnusable(() => readBoardFile(ref, file) ?? INBOX_HEAD);
+    if (text !== undefined && text.length < FULL_AT_CHARACTERS) return { file, text };
   }
 }
 

@@ -4,9 +4,11 @@ import { compareIds, normalizeId } from '../records/ids.ts';
 import { AN_ENTRY_OR_LEARNING } from '../records/record.ts';
 import type { BoardRef } from '../store/boards.ts';
 import { type Checkout, statePath, writableStatePath } from '../store/checkout.ts';
+import type { FileChange } from '../store/commit.ts';
 import type { Draft } from '../store/draft.ts';
 import { namesIn, readState } from '../store/files.ts';
 import type { Liveness } from '../store/liveness.ts';
+import type { Result } from '../store/plans.ts';
 import { presenceOf } from '../store/presence.ts';
 
 export const LEASE_MS = 30 * 60_000;
@@ -63,7 +65,7 @@ export function claimChange(
   entry: string,
   session: string | undefined,
   file?: string,
-) {
+): FileChange {
   const stored =
     session && ({ project, entry, session, root: checkout.root, claimedAt: Date.now(), file } satisfies StoredClaim);
   return {
@@ -87,11 +89,20 @@ export function moveClaim(draft: Draft, claim: Claim, entry: string, file: strin
   setClaim(draft, claim.entry, undefined);
 }
 
-export function holderOf(claim: Claim) {
+export interface Holder {
+  holder: string;
+  worktree: string;
+  expires_at: string;
+}
+
+export type ClaimResult = Result & { entry_id: string; acquired: boolean };
+export type ReleaseResult = Result & { entry_id: string; released: boolean; holder?: string };
+
+export function holderOf(claim: Claim): Holder {
   return { holder: claim.session, worktree: claim.root, expires_at: timestamp(claim.expiresAt) };
 }
 
-export function claimEntry(draft: Draft, typed: string, session: string) {
+export function claimEntry(draft: Draft, typed: string, session: string): ClaimResult {
   const { id } = draft.board.require(typed, AN_ENTRY_OR_LEARNING);
   const held = claimOn(draft.board.ref, id);
   const outcome = { action: 'claim', entry_id: id };
@@ -103,7 +114,7 @@ export function claimEntry(draft: Draft, typed: string, session: string) {
 }
 
 /** The entry need not exist here: it may have been deleted, or be on another branch. */
-export function releaseEntry(draft: Draft, typed: string, session: string | undefined, force: boolean) {
+export function releaseEntry(draft: Draft, typed: string, session: string | undefined, force: boolean): ReleaseResult {
   const id = normalizeId(typed);
   const held = claimOn(draft.board.ref, id);
   const outcome = { action: 'release', entry_id: id };

@@ -5,6 +5,7 @@ import { LINK_FIELDS } from '../records/kinds.ts';
 import { type BoardRecord, isEntry, isResolved, type Learning } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
 import { repoPath } from '../store/boards.ts';
+import { ROUTERS } from '../store/checkout.ts';
 import { readInbox } from './inbox.ts';
 
 export interface Problem {
@@ -24,7 +25,7 @@ export interface Problem {
 }
 
 /** Every frontmatter field of a record that names other records, with the ids in it. */
-export function referencesOf(record: BoardRecord): [field: string, ids: string[]][] {
+function referencesOf(record: BoardRecord): [field: string, ids: string[]][] {
   const one = (id: string | undefined): string[] => (id ? [id] : []);
   if (record.type === 'pattern') return [['merged_into', one(record.merged_into)]];
   const patterns: [string, string[]] = ['pattern_ids', record.pattern_ids];
@@ -134,4 +135,8 @@ export function diagnose(board: Board): Problem[] {
 
 export function problemLine({ file, message }: Problem): string {
   return `${file}: ${message}`;
+}
+
+export function routerProblems(causes: readonly string[]): Problem[] {
+  return causes.map((message) => ({ kind: 'broken_router', file: ROUTERS[0], message }));
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { BoardError } from '../records/board-error.ts';
+import { orUnusable } from '../records/board-error.ts';
 import { indexBy, memoize } from '../records/collections.ts';
 import { type Finding, type InboxContent, parseInbox } from '../records/finding.ts';
 import { compareText } from '../records/ids.ts';
@@ -48,16 +48,10 @@ function cached<Content>(ref: BoardRef, file: string, parse: (text: string) => C
 }
 
 function orProblem<Value>(problems: Map<string, string>, file: string, read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (!(error instanceof BoardError)) throw error;
-    problems.set(file, error.message);
-    return undefined;
-  }
+  return orUnusable(read, (cause) => problems.set(file, cause));
 }
 
-export function readInboxFile(ref: BoardRef, file: string): InboxContent {
+function readInboxFile(ref: BoardRef, file: string): InboxContent {
   return cached(ref, file, (text) => parseInbox(text, file)) ?? { findings: [] };
 }
 

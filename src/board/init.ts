@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { BoardError } from '../records/board-error.ts';
+import { BoardError, orUnusable } from '../records/board-error.ts';
 import { RECORD_FOLDERS } from '../records/kinds.ts';
 import { leavesRepository } from '../records/paths.ts';
 import { addRouterRow, EMPTY_ROUTER, prefixesOf } from '../records/router.ts';
@@ -39,7 +39,7 @@ This repository keeps a memory of what broke before and why.
 ${END}`;
 
 /** The repository's folder name, which all its worktrees agree on. */
-export function inferProjectName({ root, git }: Checkout): string {
+function inferProjectName({ root, git }: Checkout): string {
   const top = git && !git.prefix && basename(git.common) === '.git' ? dirname(git.common) : root;
   const name = basename(top)
     .toLowerCase()
@@ -94,12 +94,10 @@ export function initBoard(checkout: Checkout, request: InitRequest): Initialised
   if (!listed) ensure(router, (text) => addRouterRow(text ?? EMPTY_ROUTER, ref));
   ensure(repoPath(ref, IGNORE_FILE), ignoreText);
   if (request.agents_md ?? true) {
-    try {
-      ensure('AGENTS.md', withAgentsBlock);
-    } catch (error) {
-      if (!(error instanceof BoardError)) throw error;
-      outcome.warnings.push(`${error.message} It was left alone.`);
-    }
+    orUnusable(
+      () => ensure('AGENTS.md', withAgentsBlock),
+      (cause) => outcome.warnings.push(`${cause} It was left alone.`),
+    );
   }
   commit(checkout, changes);
   for (const name of RECORD_FOLDERS) {

@@ -1,5 +1,5 @@
 import { requireCluster } from '../memory/clusters.ts';
-import { hypothesesByCluster, referenceTo, rejectionOf } from '../memory/hypotheses.ts';
+import { type HypothesisReference, hypothesesByCluster, referenceTo, rejectionOf } from '../memory/hypotheses.ts';
 import { isRegistered, labelOf } from '../memory/patterns.ts';
 import { type RankedCluster, rankedClusters, referenceDate } from '../memory/rank-clusters.ts';
 import { memoize } from '../records/collections.ts';
@@ -13,7 +13,34 @@ import { type PageRequest, pageOf } from './page.ts';
 const MOST_MEMBERS_IN_A_LIST = 25;
 const MOST_MEMBERS_OF_ONE = 100;
 
-export function clusterRow(board: Board, cluster: RankedCluster, mostMembers: number) {
+interface ClusterRow extends Pick<RankedCluster, 'title' | 'score' | 'components' | 'inputs'> {
+  cluster_id: string;
+  cluster_fingerprint: string;
+  members: string[];
+  members_omitted?: number;
+  member_sources: Record<string, string>;
+  /** Only when one cluster is asked for. */
+  member_titles?: Record<string, string>;
+  pattern_ids: string[];
+  patterns: string[];
+  affected_domains: string[];
+  signal_kinds: string[];
+  hypothesis_refs: HypothesisReference[];
+}
+
+export type Insights = {
+  project: string;
+  total: number;
+  next_cursor?: string;
+  ranked_clusters: ClusterRow[];
+  negative_memory: HypothesisReference[];
+  warnings: string[];
+  graph_source_fingerprint: string;
+  ranking_rule_version: string;
+  reference_discovered: string | null;
+};
+
+function clusterRow(board: Board, cluster: RankedCluster, mostMembers: number): ClusterRow {
   const members = cluster.members.slice(-mostMembers);
   // Ranking copies a cluster, and hypotheses are filed under the original.
   const hypotheses = hypothesesByCluster(board).get(requireCluster(board, cluster.fingerprint)) ?? [];
@@ -35,7 +62,7 @@ export function clusterRow(board: Board, cluster: RankedCluster, mostMembers: nu
   };
 }
 
-function detailedRow(board: Board, cluster: RankedCluster) {
+function detailedRow(board: Board, cluster: RankedCluster): ClusterRow {
   const shown = cluster.members.slice(-MOST_MEMBERS_OF_ONE);
   const member_titles = Object.fromEntries(
     shown.map((member) => [member.id, `[${stateOf(member)}] ${clip(member.title, 160)}`]),
@@ -47,7 +74,7 @@ const negativeMemory = memoize((board: Board) =>
   board.hypotheses.filter(rejectionOf).map((hypothesis) => referenceTo(board, hypothesis)),
 );
 
-export function insightsOf(board: Board, request: PageRequest & { cluster_fingerprint?: string }) {
+export function insightsOf(board: Board, request: PageRequest & { cluster_fingerprint?: string }): Insights {
   const one = request.cluster_fingerprint && requireCluster(board, request.cluster_fingerprint).fingerprint;
   const clusters = one ? rankedClusters(board).filter(({ fingerprint }) => fingerprint === one) : rankedClusters(board);
   const { rows, ...page } = pageOf(clusters, request, (cluster) =>
@@ -69,5 +96,3 @@ export function insightsOf(board: Board, request: PageRequest & { cluster_finger
     reference_discovered: referenceDate(board),
   };
 }
-
-export type Insights = ReturnType<typeof insightsOf>;

@@ -25,10 +25,19 @@ export function sameThings(board: Board, report: Report): Entry[] {
   return board.entries.filter((entry) => entry.affects === report.affects && keyOfEntry(entry) === key);
 }
 
+export interface Suggestions {
+  duplicates: { id: string; title: string; status: string; why: string }[];
+  /** A label that no pattern owns has no id. */
+  patterns: { id?: string; label: string; why: string }[];
+}
+
 const MOST_SUGGESTIONS = 3;
 
 /** Entries and patterns that a new report may belong with. Wording only ever suggests: someone must assign. */
-export function suggestionsFor(board: Board, report: { title: string; evidence: string; files: string[] }) {
+export function suggestionsFor(
+  board: Board,
+  report: { title: string; evidence: string; files: string[] },
+): Suggestions {
   const hits = rank(
     [recordSource(board).corpus],
     { text: report.title, files: report.files },

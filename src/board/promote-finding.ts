@@ -5,7 +5,7 @@ import { blockquote, inlineText, section } from '../records/compose.ts';
 import { parseDate, today } from '../records/dates.ts';
 import { appendToSection } from '../records/edit-body.ts';
 import type { Finding } from '../records/finding.ts';
-import { ENTRY_TYPES, isOneOf, isWork, PRIORITIES } from '../records/kinds.ts';
+import { ENTRY_TYPES, isOneOf, PRIORITIES } from '../records/kinds.ts';
 import { LIMITS } from '../records/limits.ts';
 import { parseRecord } from '../records/parse-record.ts';
 import { leavesRepository } from '../records/paths.ts';
@@ -14,7 +14,7 @@ import { clip } from '../records/text.ts';
 import { changedFields, setFields } from '../records/write-frontmatter.ts';
 import type { Draft } from '../store/draft.ts';
 import type { Result } from '../store/plans.ts';
-import { addEntry, pathFields } from './add-entry.ts';
+import { addEntry, defaultPriority, pathFields } from './add-entry.ts';
 import { sameThingKey, sameThings } from './likeness.ts';
 
 /** What a reviewer says about one finding. */
@@ -32,6 +32,7 @@ export interface Decision {
 export interface Promoted extends Result {
   disposition: 'create' | 'deduplicated' | 'already_applied' | 'rejected' | 'discarded';
   entry_id?: string;
+  pattern_ids?: string[];
   /** Board-relative, for a new entry. */
   file?: string;
 }
@@ -39,7 +40,7 @@ export interface Promoted extends Result {
 /** The entries that this plan has made so far, by what they report. */
 export type NewEntries = Map<string, string>;
 
-function rejectionOf({ type, title, files }: Finding): string | undefined {
+function whyUnusable({ type, title, files }: Finding): string | undefined {
   if (!isOneOf(ENTRY_TYPES, type)) return `its kind ${JSON.stringify(type)} is not one of ${ENTRY_TYPES.join(', ')}`;
   if (!title) return 'it has no title';
   if (title.length > LIMITS.title) return `its title is over ${LIMITS.title} characters`;
@@ -92,7 +93,7 @@ export async function promoteFinding(
   if (discard) return { disposition: 'discarded' };
   const finding = { ...found, ...overrides, patterns: overrides.pattern ?? found.patterns };
   const { type, title, patterns, evidence, capturedAt } = finding;
-  const reason = rejectionOf(finding);
+  const reason = whyUnusable(finding);
   if (reason || !isOneOf(ENTRY_TYPES, type)) return { disposition: 'rejected', reason };
 
   const earlier = earlierEntry(draft, finding, same_as, made);
@@ -105,7 +106,7 @@ export async function promoteFinding(
   const { ids, unresolved } = resolveLabels(draft.board, { pattern: patterns });
   const fields = {
     discovered: parseDate(capturedAt),
-    priority: isOneOf(PRIORITIES, finding.priority) ? finding.priority : isWork(type) ? 'P2' : undefined,
+    priority: isOneOf(PRIORITIES, finding.priority) ? finding.priority : defaultPriority(type),
     recurrence_of: earlier && [earlier.id],
     pattern: patterns,
     pattern_ids: ids,

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { BoardError } from '../records/board-error.ts';
 import { ifAny, indexBy, tally } from '../records/collections.ts';
-import { timestamp } from '../records/dates.ts';
+import { timeForFileName, timestamp } from '../records/dates.ts';
 import { DEFAULT_PAGE } from '../records/limits.ts';
 import { maskDeep, maskSecrets } from '../records/secrets.ts';
 import { boardFilePath, readBoardFile, repoPath } from '../store/boards.ts';
@@ -78,7 +78,7 @@ function archiveFinished(draft: Draft, inbox: Inbox, rows: readonly Row[]): stri
         items.every((item) => item.handled || done.has(item)),
     )
     .map(([file]) => {
-      const stem = `${INBOX_FOLDER}/_archive/${basename(file, '.md')}-${timestamp().replace(/[-:]/g, '')}`;
+      const stem = `${INBOX_FOLDER}/_archive/${basename(file, '.md')}-${timeForFileName()}`;
       let archived = `${stem}.md`;
       for (let copy = 2; statOf(boardFilePath(ref, archived)); copy++) archived = `${stem}-${copy}.md`;
       draft.write(boardFilePath(ref, archived), maskSecrets(readBoardFile(ref, file) ?? ''));
@@ -104,7 +104,7 @@ function previewOf(draft: Draft, row: Row): Result {
   const { file, ...described } = describe(row);
   if (row.promoted.disposition !== 'create') return described;
   const { duplicates, patterns } = suggestionsFor(draft.board, row.item.finding);
-  const unassigned = patterns.filter(({ id }) => !(row.promoted.pattern_ids as unknown[]).includes(id));
+  const unassigned = patterns.filter(({ id }) => !id || !row.promoted.pattern_ids?.includes(id));
   return { ...described, possible_duplicates: ifAny(duplicates), suggested_patterns: ifAny(unassigned) };
 }
 
@@ -125,9 +125,10 @@ export async function planPromotion(draft: Draft, request: PromotionRequest): Pr
     const { finding, handled } = item;
     const content = JSON.stringify(finding);
     const decision = request.decisions?.find(({ scratch_id }) => scratch_id === finding.id) ?? {};
+    const entry_id = handled ? handled.entryId : seen.get(content)?.entry_id;
     const promoted: Promoted =
-      handled || seen.get(content)?.entry_id
-        ? { disposition: 'already_applied', entry_id: handled ? handled.entryId : seen.get(content)?.entry_id }
+      handled || entry_id
+        ? { disposition: 'already_applied', entry_id }
         : await promoteFinding(draft, finding, decision, made);
     seen.set(content, promoted);
     rows.push({ item, promoted });

@@ -6,9 +6,23 @@ import { ENTRY_TYPES } from '../records/kinds.ts';
 import { DEFAULT_PAGE } from '../records/limits.ts';
 import { isResolved } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
-import { holderOf, liveClaims } from './claims.ts';
+import { type Holder, holderOf, liveClaims } from './claims.ts';
 import { waitingFindings } from './inbox.ts';
 import { danglingBlockers, isWaiting, readyQueue } from './readiness.ts';
+
+export interface BoardStatus {
+  project: string;
+  open_counts: Record<string, number>;
+  in_progress: string[];
+  blocked: string[];
+  ready: string[];
+  /** The lengths of those three lists before they were cut. */
+  totals: Record<'in_progress' | 'blocked' | 'ready', number>;
+  dangling_blockers: { entry: string; missing: string[] }[];
+  unpromoted_scratch: number;
+  needs_review?: { id: string; reason: string }[];
+  claims?: (Holder & { entry: string })[];
+}
 
 const MOST_READY = 20;
 
@@ -35,7 +49,7 @@ export function hypothesesToReview(board: Board): { id: string; reason: string }
   });
 }
 
-export async function statusOf(board: Board) {
+export async function statusOf(board: Board): Promise<BoardStatus> {
   // Only a hypothesis can be called into question by a revert.
   if (board.hypotheses.length > 0) await historyOf(board.ref.checkout, { wait: true });
   const { counts, inProgress, blocked } = workOf(board);
@@ -54,5 +68,3 @@ export async function statusOf(board: Board) {
     claims: ifAny(claims.slice(0, DEFAULT_PAGE)),
   };
 }
-
-export type BoardStatus = Awaited<ReturnType<typeof statusOf>>;

@@ -1,5 +1,5 @@
 import { entriesListing } from '../memory/history/commit-source.ts';
-import { aftermathOf, historyOf } from '../memory/history/history.ts';
+import { aftermathOf, type HistoryOptions, historyOf } from '../memory/history/history.ts';
 import { type Commit, dateOf, type HistoryIndex } from '../memory/history/history-index.ts';
 import { findRecurrences } from '../memory/history/recurring.ts';
 import { indexBy } from '../records/collections.ts';
@@ -44,7 +44,10 @@ function groupsOf(checkout: Checkout, index: HistoryIndex): TroubleGroup[] {
 }
 
 /** Every group, adopted or not, and why history is absent if it is. */
-export async function troubleGroups(board: Board, options: { wait: boolean }) {
+export async function troubleGroups(
+  board: Board,
+  options: HistoryOptions,
+): Promise<{ groups: TroubleGroup[]; warnings: string[] }> {
   const { checkout } = board.ref;
   const { index, warnings } = await historyOf(checkout, options);
   if (index && known.get(index)?.mark !== index.mark)
@@ -57,7 +60,10 @@ export function isAdopted(board: Board, { commits }: TroubleGroup): boolean {
 }
 
 /** The groups that the board does not hold yet, most telling first. */
-export async function troubleOf(board: Board, options: { wait: boolean }) {
+export async function troubleOf(
+  board: Board,
+  options: HistoryOptions,
+): Promise<{ spots: TroubleSpot[]; warnings: string[] }> {
   const { groups, warnings } = await troubleGroups(board, options);
   const spots = groups
     .filter((group) => !isAdopted(board, group))
@@ -70,8 +76,4 @@ export async function troubleOf(board: Board, options: { wait: boolean }) {
       }),
     );
   return { spots, warnings };
-}
-
-export async function troubleSpots(board: Board, options: { wait: boolean }): Promise<TroubleSpot[]> {
-  return (await troubleOf(board, options)).spots;
 }

@@ -1,5 +1,6 @@
-import { type IncidentFacts, type IncidentSource, syncCorpus } from '../memory/incidents.ts';
+import type { IncidentFacts, IncidentSource } from '../memory/incidents.ts';
 import { Corpus, type Document } from '../memory/ranking/corpus.ts';
+import { syncCorpus } from '../memory/ranking/sync-corpus.ts';
 import { documentOf, factsOfRecord, recordsByKey } from '../memory/record-index.ts';
 import { BoardError, codeOf } from '../records/board-error.ts';
 import type { Board } from '../store/board.ts';

@@ -1,3 +1,4 @@
+import type { Heading } from 'mdast';
 import { resolveLabels } from '../memory/patterns.ts';
 import { BoardError, UsageError } from '../records/board-error.ts';
 import { ifAny, unique } from '../records/collections.ts';
@@ -47,7 +48,10 @@ export function addComment(text: string, author: string, comment: string): strin
 function addSection(text: string, typed: string, body: string | undefined): string {
   const [, marks = '##', title = ''] = /^(?:(#{1,6}) +)?(.*)$/.exec(typed) ?? [];
   if (body && marks === '##') return appendToSection(text, title, contained(body));
-  return appendBlock(text, [heading(title, marks.length as 2), ...(body ? [contained(body)] : [])].join('\n\n'));
+  return appendBlock(
+    text,
+    [heading(title, marks.length as Heading['depth']), ...(body ? [contained(body)] : [])].join('\n\n'),
+  );
 }
 
 function statusFields(record: Entry | Learning, { status, resolution }: UpdateRequest): Fields {

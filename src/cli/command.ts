@@ -47,3 +47,9 @@ export interface Command {
 }
 
 export const EXIT = { ok: 0, failed: 1, usage: 2, refused: 3 } as const;
+
+/** The value of a flag that takes one string. */
+export function textFlag(flags: Flags, name: string): string | undefined {
+  const value = flags[name];
+  return typeof value === 'string' ? value : undefined;
+}

@@ -4,10 +4,10 @@ import { messageOf, UsageError } from '../records/board-error.ts';
 import { saveCaches } from '../store/cache.ts';
 import { openCheckout } from '../store/checkout.ts';
 import { failureText } from '../tools/failure.ts';
-import { type Command, EXIT, type Flags, type Launch, type Output } from './command.ts';
+import { type Command, EXIT, type Flags, type Launch, type Output, textFlag } from './command.ts';
 import { listingNamed } from './command-table.ts';
 import { COMMON_FLAGS, commandHelp, programHelp } from './help.ts';
-import { printable } from './terminal.ts';
+import { printable, writeOut } from './terminal.ts';
 
 function plain(text: string): Output {
   return { result: { text }, text };
@@ -50,7 +50,7 @@ async function run(argv: string[], launch: Launch): Promise<Output | undefined> 
   if (!command) throw new UsageError(`There is no command ${JSON.stringify(name)}. See "engineering-board --help".`);
   const { flags, words } = parse(name, command, argv.toSpliced(at, 1));
   if (flags.help) return plain(commandHelp(name, command));
-  const folder = (flags.root as string | undefined) ?? '.';
+  const folder = textFlag(flags, 'root') ?? '.';
   const invocation = { flags, words, folder, checkout: () => openCheckout(folder), launch };
   if (!command.writesNothing?.(invocation)) {
     process.on('exit', () => {
@@ -62,10 +62,7 @@ async function run(argv: string[], launch: Launch): Promise<Output | undefined> 
 }
 
 export async function main(argv: string[], launch: Launch): Promise<void> {
-  const print = (text: string): void => {
-    // A reader such as `head` may leave early.
-    process.stdout.on('error', () => undefined).write(`${text}\n`);
-  };
+  const print = (text: string): void => writeOut(`${text}\n`);
   try {
     const output = await run(argv, launch);
     if (!output) return;

@@ -23,15 +23,15 @@ const SHORTHANDS: Record<string, { help: string; read: (text: string) => unknown
 
 const dashed = (name: string): string => name.replaceAll('_', '-');
 
+function formOf(item: z.core.$ZodType): string {
+  if (item instanceof z.ZodEnum) return item.options.join(' | ');
+  return item instanceof z.ZodObject ? `JSON with ${Object.keys(item.shape).join(', ')}` : '';
+}
+
 function flagOf(name: string, field: z.ZodType): Flag {
   const schema = withoutOptional(field) as z.ZodType;
   const item = schema instanceof z.ZodArray ? schema.element : schema;
-  const form =
-    item instanceof z.ZodEnum
-      ? item.options.join(' | ')
-      : item instanceof z.ZodObject
-        ? `JSON with ${Object.keys(item.shape).join(', ')}`
-        : '';
+  const form = formOf(item);
   const described = [field.description ?? schema.description, form, !(field instanceof z.ZodOptional) && 'Required']
     .filter(Boolean)
     .join('. ');
@@ -61,7 +61,8 @@ function fromFlag(name: string, value: string | boolean | string[]): unknown {
     if (SHORTHANDS[name] && !/^\s*\{\s*"/.test(text)) return [SHORTHANDS[name].read(text)];
     return Array.isArray(value) ? itemsIn(name, text) : [text];
   };
-  return Array.isArray(value) ? value.flatMap(read) : typeof value === 'string' ? read(value)[0] : value;
+  if (typeof value === 'boolean') return value;
+  return Array.isArray(value) ? value.flatMap(read) : read(value)[0];
 }
 
 function readJson(text: string, source: string): unknown {

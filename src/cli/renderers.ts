@@ -1,106 +1,14 @@
 import type { Context } from '../board/context.ts';
-import type { Insights } from '../board/insights.ts';
 import type { BoardStatus } from '../board/status.ts';
-import type { TroubleSpot } from '../board/trouble.ts';
-import { SCORE_PARTS } from '../memory/rank-clusters.ts';
-import { plural, someOf } from '../records/text.ts';
+import { plural } from '../records/text.ts';
 import { renderHypotheses, renderPlanResult } from './plan-renderers.ts';
-import { paragraphs, table } from './terminal.ts';
+import { renderContext, renderInsights } from './recall-renderers.ts';
+import { details, paragraphs, table } from './terminal.ts';
+import { renderTrouble, type TroubleList } from './trouble-renderers.ts';
 
 type Row = Record<string, string | undefined>;
 type Labelled = { id?: string; label?: string; title?: string };
 type FindingRow = Row & { possible_duplicates?: Labelled[]; suggested_patterns?: Labelled[]; recurrence_of?: string[] };
-
-export type TroubleList = { groups: (TroubleSpot & { fixes: number })[]; total: number; warnings?: string[] };
-export type Adoption = {
-  group: string;
-  pattern_id?: string;
-  label?: string;
-  entries?: Row[];
-  applied?: boolean;
-  warnings?: string[];
-};
-
-const details = (...lines: (string | false | undefined)[]): string => lines.filter(Boolean).join('\n    ');
-
-export function renderContext({ results, incidents }: Pick<Context, 'results' | 'incidents'>): string {
-  const memories = results.map((item) =>
-    details(
-      `  ${item.id}  ${item.kind === 'negative_memory' ? 'ruled out' : `${item.kind}, ${item.status}`}${item.stale ? ', stale' : ''}: ${item.title}`,
-      item.summary !== item.title && item.summary,
-      item.rejected_because && `Ruled out because: ${item.rejected_because}`,
-      item.needs_review && `Needs review: ${item.needs_review}`,
-      item.code_note,
-      ...item.earlier.map(({ id, title, status }) => `${id} (${status}) ${title}`),
-      `Score ${item.score}: ${item.why}`,
-    ),
-  );
-  const leads = incidents.map((item) =>
-    details(
-      `  ${item.id.slice(0, item.kind === 'commit' ? 12 : 14)}  ${[item.status, item.date, item.branch && `on ${item.branch}`].filter(Boolean).join(', ')}: ${item.title}`,
-      item.excerpt,
-      item.reverted_by && `Reverted in ${item.reverted_by}: ${item.reverted_because ?? 'no reason was given'}`,
-      item.code_note,
-      `A ${item.strength} match: ${item.why}${item.cited_by.length > 0 ? `. Cited by ${item.cited_by.join(', ')}` : ''}`,
-    ),
-  );
-  return (
-    paragraphs(
-      memories.length > 0 && `Memory\n${memories.join('\n')}`,
-      leads.length > 0 && `Earlier incidents\n${leads.join('\n')}`,
-    ) || 'Nothing on the board resembles this.'
-  );
-}
-
-export function renderInsights({ ranked_clusters, negative_memory }: Insights): string {
-  const clusters = ranked_clusters.map((cluster) =>
-    details(
-      `${String(cluster.score).padStart(3)} ${cluster.title}  (${cluster.cluster_fingerprint})`,
-      `${someOf(cluster.members, 12)}${cluster.affected_domains.length > 0 ? ` in ${someOf(cluster.affected_domains, 6)}` : ''}`,
-      Object.entries(cluster.components)
-        .map(([part, points]) => `${part.replace('_', ' ')} ${points}/${SCORE_PARTS[part as keyof typeof SCORE_PARTS]}`)
-        .join(', '),
-      ...Object.entries((cluster as { member_titles?: Row }).member_titles ?? {}).map(
-        ([id, title]) => `${id} ${title}`,
-      ),
-      ...cluster.hypothesis_refs.map(
-        ({ id, status, title, stale }) => `${id} (${status}${stale ? ', stale' : ''}) ${title}`,
-      ),
-    ),
-  );
-  const ruledOut = negative_memory.map(({ id, title, rejected_because }) =>
-    details(`  ${id} ${title}`, `Because: ${rejected_because}`),
-  );
-  return paragraphs(
-    clusters.join('\n') ||
-      'Nothing recurs yet. Entries cluster when they share a pattern, link to each other, or share a rare file and wording.',
-    ruledOut.length > 0 && `Ruled out\n${ruledOut.join('\n')}`,
-  );
-}
-
-export function renderTrouble({ groups, total }: TroubleList): string {
-  if (groups.length === 0) return 'No recurring trouble was found in git history.';
-  const shown = groups.map(({ id, title, fixes, commits }) =>
-    details(
-      `  ${id}  ${title} (${fixes} fixes)`,
-      ...commits.map((commit) => `${commit.id} ${commit.date} ${commit.title}`),
-    ),
-  );
-  return paragraphs(
-    `Recurring trouble in git history\n${shown.join('\n')}`,
-    total > groups.length && `"engineering-board trouble" lists all ${total} groups.`,
-    `To adopt a group as a pattern: engineering-board trouble ${groups[0]?.id}`,
-  );
-}
-
-export function renderAdoption({ group, pattern_id, label, entries, applied }: Adoption): string {
-  if (!entries) return `${group} is on the board already.`;
-  const rows = entries.map(({ id = '', commit = '', title = '' }) => [id, commit, title]);
-  return paragraphs(
-    `${applied ? 'Adopted' : 'Would adopt'} ${group} as the pattern ${pattern_id}, ${label}:\n${table(rows, '  ')}`,
-    applied && '"engineering-board insights" shows its cluster, ready for a hypothesis.',
-  );
-}
 
 function renderStatus(board: BoardStatus): string {
   const list = (ids: string[], total: number): string =>

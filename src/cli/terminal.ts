@@ -45,3 +45,13 @@ export function progressLine(): { show: (text: string) => void; end: () => void 
     },
   };
 }
+
+/** A reader such as `head` may leave early, which is no failure. */
+export function writeOut(text: string): void {
+  process.stdout.on('error', () => undefined).write(text);
+}
+
+/** A line, with the details that are there indented below it. */
+export function details(...lines: (string | false | undefined)[]): string {
+  return lines.filter(Boolean).join('\n    ');
+}

@@ -63,7 +63,15 @@ export function rejectionOf(hypothesis: Hypothesis): Pick<Evaluation, 'reason' |
 }
 
 /** How other results refer to a hypothesis. */
-export function referenceTo(board: Board, hypothesis: Hypothesis): Record<string, unknown> {
+export interface HypothesisReference
+  extends Pick<Hypothesis, 'id' | 'status' | 'title' | 'claim_key' | 'claim_fingerprint' | 'cluster_fingerprint'> {
+  stale: boolean;
+  stale_because?: string;
+  rejected_because?: string;
+  source: string;
+}
+
+export function referenceTo(board: Board, hypothesis: Hypothesis): HypothesisReference {
   const { id, status, title, claim_key, claim_fingerprint, cluster_fingerprint, file } = hypothesis;
   const stale_because = staleReason(board, hypothesis);
   return {

@@ -12,17 +12,9 @@ import type { Draft } from '../store/draft.ts';
 import type { Plan, Result, Settled } from '../store/plans.ts';
 import { type Cluster, requireCluster } from './clusters.ts';
 import { clustersOfHypothesis, referenceTo, rejectionOf, staleReason } from './hypotheses.ts';
-import {
-  basisOf,
-  bindingTo,
-  checkTransition,
-  citedEvidence,
-  type Evidence,
-  operationOn,
-  reviewOf,
-  revise,
-} from './lifecycle.ts';
+import { basisOf, bindingTo, checkTransition, citedEvidence, type Evidence, reviewOf, revise } from './lifecycle.ts';
 import { type Claim, rejectedAlike } from './negative-memory.ts';
+import { operationOn } from './previewed-record.ts';
 
 export interface Proposal extends Claim {
   actor: string;

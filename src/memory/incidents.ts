@@ -84,17 +84,3 @@ function excerptOf(body: string, words: readonly string[]): string {
   const text = oneLine(body.slice(start, start + EXCERPT_LENGTH * 3).replace(/^[\uDC00-\uDFFF]/, ''));
   return clip(start > 0 ? `…${text}` : text, EXCERPT_LENGTH);
 }
-
-/** Makes a corpus hold exactly `items`, and says whether that changed it. */
-export function syncCorpus<Item>(
-  corpus: Corpus,
-  items: ReadonlyMap<string, Item>,
-  documentOf: (item: Item) => Omit<Parameters<Corpus['add']>[0], 'key'>,
-): boolean {
-  const gone = [...corpus.keys()].filter((key) => !items.has(key));
-  for (const key of gone) corpus.remove(key);
-  const kept = corpus.size;
-  if (kept < items.size)
-    for (const [key, item] of items) if (!corpus.has(key)) corpus.add({ key, ...documentOf(item) });
-  return gone.length > 0 || kept < items.size;
-}

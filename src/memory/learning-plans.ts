@@ -1,7 +1,6 @@
 import { unique } from '../records/collections.ts';
 import { paragraph, section, textBullets } from '../records/compose.ts';
 import { today } from '../records/dates.ts';
-import { sha256 } from '../records/digest.ts';
 import { appendToSection, replaceSection } from '../records/edit-body.ts';
 import { idsOf, sortedIds } from '../records/ids.ts';
 import { discoveredTime, type Entry, isFixed, type Learning, pathsOf } from '../records/record.ts';
@@ -12,7 +11,6 @@ import type { Draft } from '../store/draft.ts';
 import type { Plan, Result, Settled } from '../store/plans.ts';
 import { rejectionOf } from './hypotheses.ts';
 import { CURATION_RECURRENCE, type Standing, standingOf } from './learning-standing.ts';
-import { operationOn } from './lifecycle.ts';
 import {
   activePattern,
   entriesByIdentity,
@@ -22,6 +20,8 @@ import {
   labelOf,
   requireActivePattern,
 } from './patterns.ts';
+import { operationOn } from './previewed-record.ts';
+import { hasGeneratedTakeaway, takeawayDigest } from './takeaway.ts';
 
 const MOST_PATHS = 20;
 
@@ -73,7 +73,7 @@ async function createLearning(draft: Draft, identity: Identity, standing: Standi
       ...fields,
       applies_to: unique(sources.flatMap((source) => pathsOf(source).slice(0, 1))).slice(-MOST_PATHS),
       pattern_tag: label,
-      takeaway_digest: sha256(takeaway, 8),
+      takeaway_digest: takeawayDigest(takeaway),
     },
     [
       section('Takeaway', paragraph(takeaway)),
@@ -93,10 +93,10 @@ function updateLearning(
   fields: Fields,
 ): string {
   const takeaway = takeawayOf(draft.board, identity, standing);
-  const isGenerated = learning.takeaway_digest === sha256(learning.content.takeaway, 8);
+  const isGenerated = hasGeneratedTakeaway(learning);
   const added = standing.sources.filter(({ id }) => !learning.derived_from.includes(id));
   draft.edit(learning, (text) => {
-    const digest = isGenerated ? { takeaway_digest: sha256(takeaway, 8) } : {};
+    const digest = isGenerated ? { takeaway_digest: takeawayDigest(takeaway) } : {};
     let edited = setFields(text, changedFields(learning, { ...fields, ...digest }));
     if (added.length > 0) edited = appendToSection(edited, 'Sources', sourceLines(added));
     return isGenerated ? replaceSection(edited, 'Takeaway', paragraph(takeaway)) : edited;

@@ -7,13 +7,11 @@ import { appendToSection } from '../records/edit-body.ts';
 import { HYPOTHESIS_SECTIONS } from '../records/hypothesis-body.ts';
 import { idsOf, isCommitHash, normalizeId, sortedIds, typeOfId } from '../records/ids.ts';
 import { HYPOTHESIS_STATUSES, type HypothesisStatus, isOneOf } from '../records/kinds.ts';
-import { parseRecord } from '../records/parse-record.ts';
-import { AN_ENTRY_OR_LEARNING, frontmatterOf, type Hypothesis } from '../records/record.ts';
+import { AN_ENTRY_OR_LEARNING, type Hypothesis } from '../records/record.ts';
 import { changedFields, type Fields, setFields } from '../records/write-frontmatter.ts';
 import { type Board, sourceFingerprint } from '../store/board.ts';
 import type { Draft } from '../store/draft.ts';
 import { findCommit } from '../store/git.ts';
-import type { Result } from '../store/plans.ts';
 import { type Cluster, domainsOf } from './clusters.ts';
 import { entriesNamed, evidenceMark, revisionOf } from './hypotheses.ts';
 import { isRegistered, labelOf } from './patterns.ts';
@@ -103,31 +101,4 @@ export function revise(draft: Draft, hypothesis: Hypothesis, fields: Fields, his
   draft.edit(hypothesis, (text) =>
     appendToSection(setFields(text, revision), HYPOTHESIS_SECTIONS.history, bullets([historyLine])),
   );
-}
-
-/** Describes a record of a draft as it would be once saved. */
-export function operationOn(draft: Draft, action: string, file: string): Result & { id: string } {
-  const record = parseRecord(draft.records.get(file) ?? '', file);
-  const { evidence_digests, graph_source_fingerprint, reviewed, ...frontmatter } = frontmatterOf(record);
-  const content =
-    record.type === 'learning'
-      ? { body: record.content.takeaway }
-      : record.type === 'hypothesis'
-        ? { sections: sectionsOf(record) }
-        : {};
-  return { action, target: file, id: record.id, record: { frontmatter, ...content } };
-}
-
-function sectionsOf({ content }: Hypothesis): Record<string, string> {
-  const titles = HYPOTHESIS_SECTIONS;
-  const last = content.evaluations.at(-1);
-  return {
-    [titles.cause]: content.cause,
-    [titles.evidence]: content.evidence.map(({ id, reason }) => `- ${id}: ${reason}`).join('\n'),
-    [titles.alternatives]: content.alternatives.map((item) => `- ${item}`).join('\n'),
-    [titles.counterEvidence]: content.counterEvidence.map((item) => `- ${item}`).join('\n'),
-    [titles.basis]: content.basis,
-    [titles.falsifier]: content.falsifier,
-    [titles.history]: last ? `${last.status}: ${last.reason}` : '',
-  };
 }

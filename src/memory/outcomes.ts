@@ -20,8 +20,9 @@ import type { Plan, Settled } from '../store/plans.ts';
 import { contextFingerprint, readContextToken } from './context-token.ts';
 import { clustersOfHypothesis, scopeOf } from './hypotheses.ts';
 import { standingOf } from './learning-standing.ts';
-import { basisOf, checkTransition, citedEvidence, operationOn, reviewOf, revise } from './lifecycle.ts';
+import { basisOf, checkTransition, citedEvidence, reviewOf, revise } from './lifecycle.ts';
 import { type Identity, identitiesOf } from './patterns.ts';
+import { operationOn } from './previewed-record.ts';
 
 export interface OutcomeRequest {
   entry_id: string;

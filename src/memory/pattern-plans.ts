@@ -10,7 +10,14 @@ import { newRecord, setFields } from '../records/write-frontmatter.ts';
 import type { Board } from '../store/board.ts';
 import type { Draft } from '../store/draft.ts';
 import type { Plan, Result, Settled } from '../store/plans.ts';
-import { identitiesOf, identityOfLabel, isRegistered, patternsByLabel, requireActivePattern } from './patterns.ts';
+import {
+  identitiesOf,
+  identityOfLabel,
+  isRegistered,
+  patternIdsWith,
+  patternsByLabel,
+  requireActivePattern,
+} from './patterns.ts';
 
 export interface NewPattern {
   label: string;
@@ -80,11 +87,10 @@ export async function planAssignment(
   const entry = board.require(request.entry_id, AN_ENTRY);
   const { id } = requireActivePattern(board, request.pattern_id);
   if (!entry.pattern_ids.includes(id)) {
-    // Once there are ids the labels no longer decide, so the patterns that they named become ids too.
-    const kept = entry.pattern_ids.length > 0 ? entry.pattern_ids : identitiesOf(board, entry).filter(isRegistered);
+    const pattern_ids = patternIdsWith(board, entry, id);
     const note = `Assigned \`${id}\`${request.reason ? ` — ${request.reason}` : ''}`;
     draft.edit(entry, (text) =>
-      appendToSection(setFields(text, { pattern_ids: unique([...kept, id]) }), 'Pattern history', historyLine(note)),
+      appendToSection(setFields(text, { pattern_ids }), 'Pattern history', historyLine(note)),
     );
   }
   return planOf(draft, { entry_id: entry.id, pattern_id: id, reason: request.reason }, id);

@@ -108,3 +108,9 @@ export function patternsNamedIn(board: Board, text: string): Map<Identity, strin
   const words = names.length > 0 ? `-${normalizeLabel(text)}-` : '';
   return new Map(names.filter(({ needle }) => words.includes(needle)).map(({ identity, name }) => [identity, name]));
 }
+
+/** An entry's pattern ids with one more. Once there are ids its labels no longer decide, so their patterns join too. */
+export function patternIdsWith(board: Board, entry: Labelled, id: string): string[] {
+  const kept = entry.pattern_ids.length > 0 ? entry.pattern_ids : identitiesOf(board, entry).filter(isRegistered);
+  return unique([...kept, id]);
+}

@@ -16,6 +16,12 @@ export const SCORE_PARTS = {
   evidence_quality: 15,
 } as const;
 
+const RECENCY = [
+  { withinDays: 7, points: 15 },
+  { withinDays: 30, points: 10 },
+  { withinDays: 90, points: 5 },
+];
+
 export interface RankedCluster extends Cluster {
   /** A number for display, such as C001. It shifts as the board grows. */
   id: string;
@@ -54,9 +60,9 @@ function scored(board: Board, cluster: Cluster, id: string): RankedCluster {
   const { members } = cluster;
   const domains = domainsOf(members);
   const signalKinds = signalKindsOf(board, cluster);
-  const highest = members.reduce(
+  const highest = members.reduce<number>(
     (best, { priority }) => Math.min(best, priorityRank(priority)),
-    Number(PRIORITIES.length),
+    PRIORITIES.length,
   );
   const newest = newestDate(members);
   const days = (Date.parse(referenceDate(board) ?? '') - Date.parse(newest ?? '')) / DAY_MS;
@@ -65,7 +71,7 @@ function scored(board: Board, cluster: Cluster, id: string): RankedCluster {
     recurrence: 5 * Math.min(members.length, 5),
     domain_diversity: 5 * Math.min(domains.length, 5),
     severity: 20 - 5 * highest,
-    relative_recency: days <= 7 ? 15 : days <= 30 ? 10 : days <= 90 ? 5 : 0,
+    relative_recency: RECENCY.find(({ withinDays }) => days <= withinDays)?.points ?? 0,
     evidence_quality: Math.floor((10 * labelled) / members.length) + (signalKinds.length > 1 ? 5 : 0),
   };
   const inputs = {

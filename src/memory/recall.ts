@@ -1,42 +1,23 @@
 import { memoize, unique } from '../records/collections.ts';
 import { compareIds, compareText } from '../records/ids.ts';
-import { isUnder, leavesRepository } from '../records/paths.ts';
 import { type Entry, pathsOf, stateOf } from '../records/record.ts';
 import { clip } from '../records/text.ts';
 import type { Board } from '../store/board.ts';
-import { distancesFrom } from './clusters.ts';
 import type { Aftermath } from './history/aftermath.ts';
 import { aftermathOf } from './history/history.ts';
 import { reviewReason } from './history/review.ts';
 import { rejectionOf, staleReason } from './hypotheses.ts';
-import { claimIndex, clusterIndex, type Memory, type MemoryKind } from './memories.ts';
-import { identitiesOf, patternsNamedIn } from './patterns.ts';
+import type { Memory, MemoryKind } from './memories.ts';
 import { tokenize } from './ranking/tokenize.ts';
+import { type Component, MOST_ITEMS, type RecallQuery, type Signals, structuralSignals } from './recall-signals.ts';
 import { citedAt } from './record-index.ts';
 
-export interface RecallQuery {
-  task: string;
-  paths: readonly string[];
-  entries: readonly Entry[];
-  /** Leaves clusters out. */
-  claimsOnly?: boolean;
-  /** The paths come from git or a tool. One that a person typed may be partial, and matches anywhere in a longer one. */
-  exactPaths?: boolean;
-}
-
-type Component = 'canonical_pattern' | 'affected_path' | 'graph_proximity' | 'intent_overlap' | 'outcome_relevance';
-
-/** One reason why a memory matched. */
-interface Signal {
-  name: string;
-  points: number;
-  items: string[];
-}
+export type { RecallQuery };
 
 export interface Match {
   memory: Memory;
   score: number;
-  signals: Partial<Record<Component, Signal>>;
+  signals: Signals;
   /** The members that the query reached: 0 for one of its own entries, and more for a looser tie. */
   reached?: ReadonlyMap<Entry, number>;
 }
@@ -66,12 +47,7 @@ export interface RecalledMemory {
 }
 
 const LEAST_SCORE = 30;
-const MOST_ITEMS = 5;
-/** A tie by path, on the scale of hops in the graph. */
-const SAME_FILE = 0.5;
-const SAME_FOLDER = 0.75;
 const UNREACHED = 100;
-const PROXIMITY_POINTS = [20, 12, 6];
 const OUTCOME_POINTS: Record<string, number> = { rejected: 5, confirmed: 5, supported: 5, weakened: 2, contested: 2 };
 const TIE_ORDER: MemoryKind[] = ['negative_memory', 'hypothesis', 'learning', 'cluster'];
 const PHRASES: Record<string, string> = {
@@ -105,64 +81,6 @@ export function matchMemories(board: Board, query: RecallQuery): Match[] {
   return matches
     .filter(({ score }) => score >= LEAST_SCORE)
     .sort((a, b) => b.score - a.score || tieRank(a) - tieRank(b) || compareIds(a.memory.id, b.memory.id));
-}
-
-function structuralSignals(
-  board: Board,
-  query: RecallQuery,
-  reached: Map<Entry, number>,
-): Map<Memory, Match['signals']> {
-  const found = new Map<Memory, Match['signals']>();
-  // Each component counts once: the first signal to claim it wins, and gathers its own further items.
-  const note = (memory: Memory, component: Component, name: string, points: number, item: string): void => {
-    const signals = found.get(memory) ?? {};
-    found.set(memory, signals);
-    signals[component] ??= { name, points, items: [] };
-    const { items } = signals[component];
-    if (signals[component].name === name && items.length < MOST_ITEMS && !items.includes(item)) items.push(item);
-  };
-  const named = query.task ? [...patternsNamedIn(board, query.task).keys()] : [];
-  const ofEntries = unique(query.entries.flatMap((entry) => identitiesOf(board, entry)));
-  const paths = aftermathOf(board.ref.checkout).withOtherNames([...query.paths, ...query.entries.flatMap(pathsOf)]);
-  const reach = (entry: Entry, distance: number): unknown =>
-    reached.set(entry, Math.min(distance, reached.get(entry) ?? distance));
-  const distances = query.entries.length > 0 ? distancesFrom(board, query.entries) : [];
-  if (named.length + paths.length + query.entries.length === 0) return found;
-
-  for (const index of query.claimsOnly ? [claimIndex(board)] : [claimIndex(board), clusterIndex(board)]) {
-    for (const identity of named) {
-      for (const memory of index.byIdentity.get(identity) ?? [])
-        note(memory, 'canonical_pattern', 'explicit-pattern', 35, identity);
-    }
-    for (const identity of ofEntries) {
-      for (const memory of index.byIdentity.get(identity) ?? []) {
-        note(memory, 'canonical_pattern', 'entry-pattern', memory.kind === 'learning' ? 30 : 25, identity);
-      }
-    }
-    for (const memory of index.scoped) {
-      for (const scope of memory.record?.type === 'learning' ? memory.record.applies_to : []) {
-        const path = leavesRepository(scope) ? undefined : paths.find((candidate) => isUnder(candidate, scope));
-        if (path) note(memory, 'affected_path', 'learning-applies-to', 30, `${path}~${scope}`);
-      }
-    }
-    for (const path of paths) {
-      for (const [known, entries] of index.entriesAt(path)) {
-        if (query.exactPaths && !isUnder(path, known) && !isUnder(known, path)) continue;
-        for (const entry of entries) reach(entry, known === path ? SAME_FILE : SAME_FOLDER);
-        for (const memory of entries.flatMap((entry) => index.byMember.get(entry) ?? [])) {
-          note(memory, 'affected_path', 'affected-path', 30, `${path}~${known}`);
-        }
-      }
-    }
-    for (const [entry, hops] of distances) {
-      reach(entry, hops);
-      for (const memory of index.byMember.get(entry) ?? []) {
-        if (!found.get(memory)?.graph_proximity)
-          note(memory, 'graph_proximity', 'graph-distance', PROXIMITY_POINTS[hops] ?? 0, String(hops));
-      }
-    }
-  }
-  return found;
 }
 
 function codeNoteOf({ record }: Memory, members: readonly Entry[], aftermath: Aftermath): string | undefined {

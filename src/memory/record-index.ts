@@ -1,23 +1,23 @@
-import { indexBy, memoize } from '../records/collections.ts';
+import { indexBy, memoize, recentlyUsed } from '../records/collections.ts';
 import { DAY_MS } from '../records/dates.ts';
 import { bodyOf } from '../records/frontmatter-fields.ts';
-import { idsOf } from '../records/ids.ts';
+import { idsOf, shortHash } from '../records/ids.ts';
 import { PLACEHOLDER_CRITERION } from '../records/kinds.ts';
 import { discoveredTime, type Entry, type Learning, pathsOf, stateOf } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
 import { cacheName, readBoardCache, saveCacheLater } from '../store/cache.ts';
 import type { Since } from './history/aftermath.ts';
 import { aftermathOf } from './history/history.ts';
-import { shortHash } from './history/history-index.ts';
 import { revertsOf } from './history/reverts.ts';
-import { type IncidentFacts, type IncidentSource, syncCorpus } from './incidents.ts';
+import type { IncidentFacts, IncidentSource } from './incidents.ts';
 import { Corpus, type Document } from './ranking/corpus.ts';
 import { search } from './ranking/search.ts';
+import { syncCorpus } from './ranking/sync-corpus.ts';
 
 export type Searchable = Entry | Learning;
 
 const MOST_BOARDS_IN_MEMORY = 16;
-const indexes = new Map<string, { corpus: Corpus; board?: Board }>();
+const indexes = recentlyUsed<{ corpus: Corpus; board?: Board }>(MOST_BOARDS_IN_MEMORY);
 
 export const keyOf = memoize((record: Searchable): string => `${record.id}@${record.digest}`);
 
@@ -84,9 +84,7 @@ export function factsOfRecord(board: Board, record: Searchable): IncidentFacts {
 /** The text index of a board's entries and learnings. Only records that changed are indexed again. */
 function corpusOf(board: Board): Corpus {
   const { dir, checkout } = board.ref;
-  const index = indexes.get(dir) ?? { corpus: readBoardCache(board.ref, 'words', Corpus.decode) ?? new Corpus() };
-  if (!indexes.has(dir) && indexes.size >= MOST_BOARDS_IN_MEMORY) indexes.clear();
-  indexes.set(dir, index);
+  const index = indexes(dir, () => ({ corpus: readBoardCache(board.ref, 'words', Corpus.decode) ?? new Corpus() }));
   if (index.board !== board && syncCorpus(index.corpus, recordsByKey(board), (record) => documentOf(board, record))) {
     saveCacheLater(checkout, cacheName(board.ref, 'words'), () => index.corpus.encode());
   }

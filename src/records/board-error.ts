@@ -18,3 +18,14 @@ export function explainSystemError(error: unknown): string {
   if (code === 'ENOSPC' || code === 'EDQUOT') return `the disk is full, ${code}`;
   return ['EROFS', 'EACCES', 'EPERM'].includes(code) ? `it is read-only, ${code}` : messageOf(error);
 }
+
+/** Gives undefined for input that cannot be used, and tells `onProblem` why. Any other failure is thrown on. */
+export function orUnusable<Value>(read: () => Value, onProblem?: (cause: string) => void): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof BoardError)) throw error;
+    onProblem?.(error.message);
+    return undefined;
+  }
+}

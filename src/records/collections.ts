@@ -38,3 +38,15 @@ export function memoize<Key extends object, Value>(compute: (key: Key) => Value)
     return value;
   };
 }
+
+/** Gives the value kept under a key, made on first use. Past `most` keys, the one that was used longest ago goes. */
+export function recentlyUsed<Value>(most: number): (key: string, make: () => Value) => Value {
+  const kept = new Map<string, Value>();
+  return (key, make) => {
+    const value = kept.get(key) ?? make();
+    kept.delete(key);
+    kept.set(key, value);
+    if (kept.size > most) kept.delete(kept.keys().next().value ?? '');
+    return value;
+  };
+}

@@ -87,6 +87,13 @@ export function closerOfOpenBlock(text: string, parse: typeof parseFragment): st
   const last = parse(`${text}\n\n#`).children.at(-1);
   if (!last || last.type === 'heading') return '';
   const opener = text.slice(startOf(last), startOf(last) + 100).trimStart();
+  return `\n${closerOf(opener)}`;
+}
+
+function closerOf(opener: string): string {
   const [, fence, tag] = /^(?:(`+|~+)|<(pre|script|style|textarea))/i.exec(opener) ?? [];
-  return `\n${fence ?? (tag ? `</${tag}>` : opener.startsWith('<?') ? '?>' : opener.startsWith('<![') ? ']]>' : '-->')}`;
+  if (fence) return fence;
+  if (tag) return `</${tag}>`;
+  if (opener.startsWith('<?')) return '?>';
+  return opener.startsWith('<![') ? ']]>' : '-->';
 }

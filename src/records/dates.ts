@@ -15,3 +15,8 @@ export function parseDate(text: string): string | undefined {
   const time = Date.parse(date);
   return year && !Number.isNaN(time) && timestamp(time).startsWith(date) ? date : undefined;
 }
+
+/** The time now, without the colons that a Windows file name cannot have. */
+export function timeForFileName(): string {
+  return timestamp().replace(/[-:]/g, '');
+}

@@ -6,13 +6,18 @@ function insert(text: string, start: number, end: number, addition: string): str
   return splice(text, start, end, addition.replaceAll('\n', lineEndingOf(text)));
 }
 
-/** Adds blocks after all that the record holds. */
-export function appendBlock(text: string, block: string): string {
+/** What makes a new block stand apart: the end of any open fence or comment, and a blank line. */
+function gapAfter(text: string): string {
   const closer = /```|~~~|^ *</m.test(text) ? closerOfOpenBlock(text, parseBlocks) : '';
   const endsLine = /[\r\n]$/.test(text);
-  const endsBlank = /(?:\n\r?\n|\r\r)$/.test(text);
-  const gap = closer ? `${endsLine ? closer.slice(1) : closer}\n\n` : endsBlank ? '' : endsLine ? '\n' : '\n\n';
-  return insert(text, text.length, text.length, `${gap}${block}\n`);
+  if (closer) return `${endsLine ? closer.slice(1) : closer}\n\n`;
+  if (/(?:\n\r?\n|\r\r)$/.test(text)) return '';
+  return endsLine ? '\n' : '\n\n';
+}
+
+/** Adds blocks after all that the record holds. */
+export function appendBlock(text: string, block: string): string {
+  return insert(text, text.length, text.length, `${gapAfter(text)}${block}\n`);
 }
 
 /** Adds to the end of a section, which is made when the record has none. A list item joins a list that ends it. */

@@ -32,7 +32,8 @@ export function compareIds(a: string, b: string): number {
 
 /** The same order in every locale. */
 export function compareText(a: string, b: string): number {
-  return a < b ? -1 : a > b ? 1 : 0;
+  if (a === b) return 0;
+  return a < b ? -1 : 1;
 }
 
 export function sortedIds(ids: Iterable<string>): string[] {
@@ -45,4 +46,8 @@ export function idsOf(records: readonly { id: string }[]): string[] {
 
 export function isCommitHash(text: string): boolean {
   return /^[0-9a-f]{7,64}$/i.test(text);
+}
+
+export function shortHash(hash: string): string {
+  return hash.slice(0, 12);
 }

@@ -66,9 +66,8 @@ export function stateOf(record: BoardRecord): string {
 
 /** Undefined when the record has no usable date. */
 export function discoveredTime(record: Entry | Learning): number | undefined {
-  return /^\d{4}-\d\d-\d\d$/.test(record.discovered ?? '')
-    ? Date.parse(record.discovered ?? '') || undefined
-    : undefined;
+  const { discovered = '' } = record;
+  return (/^\d{4}-\d\d-\d\d$/.test(discovered) && Date.parse(discovered)) || undefined;
 }
 
 export function titleOf(record: BoardRecord): string {

@@ -57,3 +57,7 @@ export function normalizeLabel(text: string): string {
 export function slugOf(title: string): string {
   return [...normalizeLabel(title)].slice(0, 56).join('').replace(/-$/, '') || 'entry';
 }
+
+export function share(count: number, total: number): string {
+  return total === 0 ? 'none' : `${Math.round((100 * count) / total)}% (${count} of ${total})`;
+}

@@ -26,15 +26,19 @@ function parseJson(text: string): unknown {
   }
 }
 
+/** Undefined for a JSON list that is broken, which must not pass for one item. */
+function asList(name: string, value: unknown): unknown[] | undefined {
+  if (typeof value !== 'string') return Array.isArray(value) ? value : [value];
+  const parsed = /^\s*\[/.test(value) ? parseJson(value) : undefined;
+  if (Array.isArray(parsed)) return parsed;
+  return /^\s*\[\s*["'{]/.test(value) ? undefined : itemsIn(name, value);
+}
+
 /** Hosts and shells hand over numbers, lists and objects as strings. What does not convert is left for the schema to refuse. */
 function coerce(name: string, field: z.core.$ZodType, value: unknown): unknown {
   const schema = withoutOptional(field);
-  if (schema instanceof z.ZodArray) {
-    const parsed = typeof value === 'string' && /^\s*\[/.test(value) ? parseJson(value) : value;
-    if (typeof value === 'string' && /^\s*\[\s*["'{]/.test(value) && !parsed) return value;
-    const items = Array.isArray(parsed) ? parsed : typeof value === 'string' ? itemsIn(name, value) : [value];
-    return items.map((item) => coerce(name, schema.element, item));
-  }
+  if (schema instanceof z.ZodArray)
+    return asList(name, value)?.map((item) => coerce(name, schema.element, item)) ?? value;
   if (schema instanceof z.ZodObject) {
     const parsed = typeof value === 'string' ? (parseJson(value) ?? value) : value;
     return parsed && typeof parsed === 'object' && !Array.isArray(parsed)

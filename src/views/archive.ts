@@ -22,6 +22,7 @@ export function archiveText(board: Board, existing: string | undefined): string 
     .sort((a, b) => compareText(b.resolved ?? '', a.resolved ?? '') || compareIds(b.id, a.id))
     .map((entry) => rowOf(entry) + eol)
     .join('');
-  if (rows[0] || !added) return splice(text, rows[0]?.index ?? 0, rows[0]?.index ?? 0, added);
+  if (!added) return text;
+  if (rows[0]) return splice(text, rows[0].index, rows[0].index, added);
   return text + (/(?:^|[\r\n])$/.test(text) ? '' : eol) + added;
 }

@@ -5,7 +5,7 @@ import { ENTRY_TYPES } from '../records/kinds.ts';
 import { type Entry, isEntry, isResolved, type Learning } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
 
-export function linkTo({ title, file }: Entry | Learning): string {
+function linkTo({ title, file }: Entry | Learning): string {
   const target = file.replace(/[ ()<>#?%\\]/g, (character) => `%${character.charCodeAt(0).toString(16)}`);
   return `[${inlineText(title).replace(/(?<!\\)((?:\\\\)*)\]/g, '$1\\]')}](${target})`;
 }
@@ -27,7 +27,7 @@ function rowsOf(entries: Entry[]): string[] {
     .flatMap((entry) => [`- ${rowOf(entry)}`, ...(children.get(entry.id) ?? []).map((child) => `  ↳ ${rowOf(child)}`)]);
 }
 
-export function openRows(board: Board): string[] {
+function openRows(board: Board): string[] {
   const open = board.entries.filter((entry) => !isResolved(entry));
   return [
     ...ENTRY_TYPES.flatMap((type) => rowsOf(open.filter((entry) => entry.type === type).sort(byPriority))),

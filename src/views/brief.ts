@@ -1,6 +1,7 @@
 import { SAME_CAUSE_QUESTION } from '../board/context.ts';
 import type { Incident } from '../memory/incidents.ts';
 import type { RecalledMemory } from '../memory/recall.ts';
+import { shortHash } from '../records/ids.ts';
 import { clip, oneLine } from '../records/text.ts';
 
 export const BRIEF_LIMIT = 1500;
@@ -46,7 +47,9 @@ function incidentLine({ id, kind, status, date, title, files, excerpt, branch }:
     .filter(Boolean)
     .join(', ');
   const place = files[0] ? ` in ${quoted(files[0], room / 2)}` : '';
-  return `${kind === 'commit' ? `Commit ${id.slice(0, 12)}` : id} (${facts}): ${quoted(title, room)}${place}${excerpt && excerpt !== title ? ` ${quoted(excerpt, room)}` : ''}`;
+  const name = kind === 'commit' ? `Commit ${shortHash(id)}` : id;
+  const more = excerpt && excerpt !== title ? ` ${quoted(excerpt, room)}` : '';
+  return `${name} (${facts}): ${quoted(title, room)}${place}${more}`;
 }
 
 export function isIncident(item: BriefItem): item is Incident {

@@ -1,5 +1,6 @@
 import type { CheckReport } from '../board/check/check-change.ts';
 import type { Reminder, Spread } from '../board/check/review.ts';
+import { shortHash } from '../records/ids.ts';
 import { clip, oneLine, plural, someOf } from '../records/text.ts';
 import { quoted } from './brief.ts';
 
@@ -32,10 +33,7 @@ function reminderItem(reminder: Reminder, place: string): Item {
     ...(disproof
       ? [`Disproof: ${quoted(disproof.reason, QUOTE_LENGTH)}`, ...named('Evidence', disproof.evidence)]
       : []),
-    ...named(
-      'Comes up in commits',
-      commits.map((hash) => hash.slice(0, 12)),
-    ),
+    ...named('Comes up in commits', commits.map(shortHash)),
     ...(files.length > 0 ? named('Changed here', files) : named('Shares the pattern', patterns)),
     ...named('Earlier', earlier),
     `Record: ${source}`,

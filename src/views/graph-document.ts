@@ -6,6 +6,8 @@ import { ifAny } from '../records/collections.ts';
 import { idsOf } from '../records/ids.ts';
 import { type Entry, isResolved } from '../records/record.ts';
 import { type Board, sourceFingerprint } from '../store/board.ts';
+import type { Result } from '../store/plans.ts';
+import { keyOf } from './record-key.ts';
 
 function nodeOf(board: Board, entry: Entry) {
   const { type, title, file, priority, status, affects, discovered } = entry;
@@ -63,7 +65,7 @@ function clusterOf(board: Board, cluster: RankedCluster, shown: ReadonlySet<Entr
 }
 
 /** The graph around `entries`, or with all of them the content of GRAPH.yml. The same records give the same bytes. */
-export function graphDocument(board: Board, entries: readonly Entry[] = board.entries) {
+export function graphDocument(board: Board, entries: readonly Entry[] = board.entries): Result {
   const shown = new Set(entries);
   const clusters = rankedClusters(board)
     .map((cluster) => clusterOf(board, cluster, shown))
@@ -75,10 +77,7 @@ export function graphDocument(board: Board, entries: readonly Entry[] = board.en
     source_fingerprint: sourceFingerprint(board),
     project: board.project,
     entries_analyzed: { open: board.entries.length - archived, archived, total: board.entries.length },
-    // Records that share an id are told apart by their files.
-    nodes: Object.fromEntries(
-      entries.map((entry) => [board.find(entry.id) === entry ? entry.id : entry.file, nodeOf(board, entry)]),
-    ),
+    nodes: Object.fromEntries(entries.map((entry) => [keyOf(board, entry), nodeOf(board, entry)])),
     edges: [
       ...edgesOf(board)
         .filter(({ from }) => shown.has(from))

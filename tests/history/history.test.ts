@@ -2,8 +2,10 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
+import { today } from '../../src/records/dates.ts';
 import { boardWithHypothesis, cli, cliJson, connect, newBoard, proposal } from '../support/product.ts';
 import { commitAll, filesUnder, git, repository, scratchFolder, worktreeOf, writeFiles } from '../support/scratch.ts';
+import { outcome } from '../tools/support.ts';
 
 let edits = 0;
 const change = (root, path, message) => commitAll(writeFiles(root, { [path]: `edit ${edits++}\n` }), message);
@@ -11,7 +13,6 @@ const lines = (word) => Array.from({ length: 40 }, (_, line) => `${word} ${line}
 const ids = ({ incidents }) => incidents.map(({ id }) => id);
 const TASK = { task: 'Websocket heartbeat timer leaks after reconnect' };
 const FIX = 'Fix websocket heartbeat timer leak on reconnect';
-const today = () => new Date().toISOString().slice(0, 10);
 
 function revert(root, hash, reason) {
   git(root, 'revert', '--no-commit', hash);
@@ -156,20 +157,11 @@ test('a reverted fix and a returning bug flag the hypothesis, and only an outcom
   commitAll(root, 'Record the bugs');
   const fix = change(root, 'api/total.ts', 'Use integer cents');
   await call('board_update_entry', { entry_id: 'B001', status: 'resolved', commits: [fix] });
-  const outcome = (fix_result, hypothesis_disposition) =>
-    apply('board_outcomes', {
-      entry_id: 'B001',
-      hypothesis_id: 'H001',
-      fix_result,
-      hypothesis_disposition,
-      actor: 'test',
-      fix_summary: 'Integer cents.',
-      evidence_ids: ['B001'],
-      observed_until: today(),
-    });
+  const recordOutcome = (result, disposition) =>
+    apply('board_outcomes', outcome(result, disposition, { observed_until: today() }));
   const recalled = async () =>
     (await call('board_context', { files: ['api/total.ts'] })).results.find(({ id }) => id === 'H001');
-  await outcome('held', 'confirmed');
+  await recordOutcome('held', 'confirmed');
   commitAll(root, 'Record the outcome');
   assert.equal((await recalled()).needs_review, undefined);
   revert(root, fix, 'It broke refunds.');
@@ -178,7 +170,7 @@ test('a reverted fix and a returning bug flag the hypothesis, and only an outcom
   assert.equal(flagged.status, 'confirmed');
   assert.match(flagged.needs_review, /reverted by \w{12} and the bug is back as B003/);
   assert.deepEqual((await call('board_status')).boards[0].needs_review, [{ id: 'H001', reason: flagged.needs_review }]);
-  await outcome('failed', 'weakened');
+  await recordOutcome('failed', 'weakened');
   assert.equal((await recalled()).needs_review, undefined);
 });
 

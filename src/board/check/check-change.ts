@@ -2,7 +2,7 @@ import { isUnder } from '../../records/paths.ts';
 import { listBoards } from '../../store/boards.ts';
 import { type Checkout, ROUTERS } from '../../store/checkout.ts';
 import { loadBoard } from '../../store/scan.ts';
-import { diagnose, type Problem } from '../doctor.ts';
+import { diagnose, type Problem, routerProblems } from '../doctor.ts';
 import { boardsFor, noBoard } from '../select-board.ts';
 import { changeSince } from './change.ts';
 import { footprintOf } from './footprint.ts';
@@ -33,7 +33,7 @@ export async function checkChange(checkout: Checkout, base: string, project?: st
   const footprint = footprintOf(files, change.allFiles);
   const reviews = boards.map((board) => reviewChange(board, footprint, change.commits));
   const problems = [
-    ...listed.problems.map((message): Problem => ({ kind: 'broken_router', file: ROUTERS[0], message })),
+    ...routerProblems(listed.problems),
     // The inbox is not in git, so it is no part of a change.
     ...boards.flatMap(diagnose).filter(({ kind }) => kind !== 'broken_inbox'),
     ...(await Promise.all(boards.map((board) => takenIds(board, change)))).flat(),

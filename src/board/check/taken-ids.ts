@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { BoardError } from '../../records/board-error.ts';
+import { orUnusable } from '../../records/board-error.ts';
 import { idInFileName } from '../../records/ids.ts';
 import { RECORD_FOLDERS } from '../../records/kinds.ts';
 import { type BoardRecord, isEntry, titleOf } from '../../records/record.ts';
@@ -31,12 +31,9 @@ async function recordsOnlyInBase(board: Board, commit: string, ids: ReadonlySet<
   for (const file of files) {
     const { parseRecord } = await import('../../records/parse-record.ts');
     const text = await git(checkout, ['cat-file', 'blob', `${commit}:./${repoPath(board.ref, file)}`]);
-    try {
-      records.push(parseRecord(text, file));
-    } catch (error) {
-      // A file that is no record holds no id.
-      if (!(error instanceof BoardError)) throw error;
-    }
+    // A file that is no record holds no id.
+    const record = orUnusable(() => parseRecord(text, file));
+    if (record) records.push(record);
   }
   return records;
 }

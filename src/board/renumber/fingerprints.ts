@@ -1,15 +1,12 @@
 import { clustersOfHypothesis, evidenceMark } from '../../memory/hypotheses.ts';
 import { claimFingerprint } from '../../memory/lifecycle.ts';
-import { fingerprint, sha256 } from '../../records/digest.ts';
-import type { BoardRecord, Hypothesis, Learning } from '../../records/record.ts';
+import { hasGeneratedTakeaway, takeawayDigest } from '../../memory/takeaway.ts';
+import { fingerprint } from '../../records/digest.ts';
+import type { BoardRecord, Hypothesis } from '../../records/record.ts';
 import { changedFields, setFields } from '../../records/write-frontmatter.ts';
 import { Board } from '../../store/board.ts';
 import type { BoardRef } from '../../store/boards.ts';
 import type { Rewrite } from './sources.ts';
-
-export function hasGeneratedTakeaway({ takeaway_digest, content }: Learning): boolean {
-  return takeaway_digest === sha256(content.takeaway, 8);
-}
 
 function withEventIds(text: string, before: Hypothesis, after: Hypothesis): string {
   return after.content.outcomes.reduce((edited, outcome, at) => {
@@ -43,7 +40,7 @@ export function refingerprinter(ref: BoardRef, rewrites: readonly Rewrite[]): (r
   );
   return ({ before: { record: before }, after: { record: after, text } }) => {
     if (before.type === 'learning' && after.type === 'learning' && hasGeneratedTakeaway(before)) {
-      return setFields(text, changedFields(after, { takeaway_digest: sha256(after.content.takeaway, 8) }));
+      return setFields(text, changedFields(after, { takeaway_digest: takeawayDigest(after.content.takeaway) }));
     }
     if (before.type !== 'hypothesis' || after.type !== 'hypothesis') return text;
     const evidence_digests = after.evidence_digests.map((mark) => marks.get(mark) ?? mark);

@@ -1,4 +1,4 @@
-import { BoardError } from '../../records/board-error.ts';
+import { orUnusable } from '../../records/board-error.ts';
 import { addTo, unique } from '../../records/collections.ts';
 import { type BoardRef, repoPath } from '../../store/boards.ts';
 import { findCommit, git, gitIfAble } from '../../store/git.ts';
@@ -22,7 +22,7 @@ interface Change {
 }
 
 /** Stands for whatever is not committed yet. */
-export const UNCOMMITTED: Commit = {
+const UNCOMMITTED: Commit = {
   hash: '',
   parents: [],
   author: '',
@@ -165,10 +165,5 @@ export class History {
 }
 
 function keysIn(text: string, ids: ReadonlySet<string>): Set<string> {
-  try {
-    return new Set(mentionsIn(text, ids).map(({ key }) => key));
-  } catch (error) {
-    if (error instanceof BoardError) return new Set();
-    throw error;
-  }
+  return new Set(orUnusable(() => mentionsIn(text, ids))?.map(({ key }) => key));
 }

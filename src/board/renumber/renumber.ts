@@ -1,4 +1,4 @@
-import { BoardError } from '../../records/board-error.ts';
+import { BoardError, orUnusable } from '../../records/board-error.ts';
 import { indexBy } from '../../records/collections.ts';
 import { inlineText } from '../../records/compose.ts';
 import { CONFLICT_MARKER } from '../../records/frontmatter-fields.ts';
@@ -12,7 +12,7 @@ import { History } from './history.ts';
 import { type Holder, holdersOf, meaningOf, versionsOf } from './meaning.ts';
 import { mentionsIn } from './mentions.ts';
 import { type Note, putInDraft, type Repairs, rewrite } from './rewrite.ts';
-import { isMidRebase, orUnusable, type Rewrite, recordsAddedTwice, type Source, sourcesOf } from './sources.ts';
+import { isMidRebase, type Rewrite, recordsAddedTwice, type Source, sourcesOf } from './sources.ts';
 
 /** Renumbering hides which record a reference meant, so it waits for files that cannot be repaired yet. */
 function checkBrokenFiles(board: Board, ids: ReadonlySet<string>, split: readonly Source[]): Note[] {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { BoardError } from '../../records/board-error.ts';
+import { orUnusable } from '../../records/board-error.ts';
 import { parseRecord } from '../../records/parse-record.ts';
 import type { BoardRecord } from '../../records/record.ts';
 import { lineEndingOf, linesOf } from '../../records/text.ts';
@@ -29,15 +29,6 @@ export interface Rewrite {
 
 export function sourcesOf(board: Board): Source[] {
   return board.records.map((record) => ({ record, text: board.read(record) }));
-}
-
-export function orUnusable<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof BoardError) return undefined;
-    throw error;
-  }
 }
 
 /**

@@ -1,12 +1,12 @@
 import { planLearning } from '../../memory/learning-plans.ts';
 import { patternsByLabel } from '../../memory/patterns.ts';
+import { hasGeneratedTakeaway } from '../../memory/takeaway.ts';
 import type { Pattern } from '../../records/record.ts';
 import { normalizeLabel } from '../../records/text.ts';
 import { setFields } from '../../records/write-frontmatter.ts';
 import { repoPath } from '../../store/boards.ts';
 import type { Draft } from '../../store/draft.ts';
 import { repeatedLearnings } from '../doctor.ts';
-import { hasGeneratedTakeaway } from './fingerprints.ts';
 import type { Note, Repairs } from './rewrite.ts';
 
 const isActive = ({ status }: Pattern): boolean => status !== 'merged' && status !== 'retired';

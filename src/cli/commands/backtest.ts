@@ -1,15 +1,13 @@
 import { type Backtest, backtestOf } from '../../memory/history/backtest.ts';
 import { historyOf } from '../../memory/history/history.ts';
 import { BoardError, UsageError } from '../../records/board-error.ts';
-import { plural } from '../../records/text.ts';
+import { plural, share } from '../../records/text.ts';
 import type { Command } from '../command.ts';
 import { warningLines } from '../render.ts';
 import { paragraphs, progressLine, table } from '../terminal.ts';
 
 const DEFAULT_FIXES = 2000;
 const FEW_CASES = 30;
-
-const share = (count: number, total: number): string => `${Math.round((100 * count) / total)}% (${count} of ${total})`;
 
 function render({ commits, fixes, spoke, citing, found, examples }: Backtest): string {
   if (fixes === 0) return `There is no fix to replay among ${plural(commits, 'commit')}.`;

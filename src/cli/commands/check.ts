@@ -2,9 +2,9 @@ import { type CheckReport, checkChange } from '../../board/check/check-change.ts
 import { UsageError } from '../../records/board-error.ts';
 import { settle } from '../../store/commit.ts';
 import { checkMarkdown, checkText } from '../../views/check-report.ts';
-import { type Command, EXIT } from '../command.ts';
+import { type Command, EXIT, textFlag } from '../command.ts';
 
-const FORMATS = new Map<unknown, (report: CheckReport) => string | Promise<string>>([
+const FORMATS = new Map<string, (report: CheckReport) => string | Promise<string>>([
   ['text', checkText],
   ['json', (report) => JSON.stringify(report)],
   ['markdown', checkMarkdown],
@@ -18,14 +18,15 @@ export const check: Command = {
     format: { type: 'string', help: 'text (default), json or markdown' },
     project: { type: 'string', help: 'Only this board' },
   },
-  run: async ({ checkout: open, flags: { base, format = 'text', project } }) => {
-    if (typeof base !== 'string' || !base)
-      throw new UsageError('Pass --base, as in "engineering-board check --base main".');
+  run: async ({ checkout: open, flags }) => {
+    const base = textFlag(flags, 'base');
+    const format = textFlag(flags, 'format') ?? 'text';
+    if (!base) throw new UsageError('Pass --base, as in "engineering-board check --base main".');
     const render = FORMATS.get(format);
     if (!render) throw new UsageError(`--format is ${JSON.stringify(format)}. Use text, json or markdown.`);
     const checkout = open();
     await settle(checkout);
-    const report = await checkChange(checkout, base, project as string | undefined);
+    const report = await checkChange(checkout, base, textFlag(flags, 'project'));
     return { result: report, text: await render(report), exitCode: report.ok ? EXIT.ok : EXIT.failed };
   },
 };

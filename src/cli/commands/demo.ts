@@ -12,7 +12,7 @@ import {
   promoteSamples,
   proposeSample,
 } from '../demo/story.ts';
-import { renderInsights } from '../renderers.ts';
+import { renderInsights } from '../recall-renderers.ts';
 import { ownCommand, paragraphs } from '../terminal.ts';
 
 const indented = (text: string): string => text.replace(/^/gm, '   ');

@@ -1,13 +1,12 @@
-import { diagnose, type Problem, problemLine } from '../../board/doctor.ts';
+import { diagnose, problemLine, routerProblems } from '../../board/doctor.ts';
 import type { Note, Repairs } from '../../board/renumber/rewrite.ts';
 import { boardsFor, noBoard } from '../../board/select-board.ts';
 import { plural } from '../../records/text.ts';
 import type { BoardRef } from '../../store/boards.ts';
-import { ROUTERS } from '../../store/checkout.ts';
 import { settle } from '../../store/commit.ts';
 import { loadBoard } from '../../store/scan.ts';
 import { failureText } from '../../tools/failure.ts';
-import { type Command, EXIT } from '../command.ts';
+import { type Command, EXIT, textFlag } from '../command.ts';
 import { paragraphs } from '../terminal.ts';
 
 /** Each step is a write of its own, since it works on the board that the last one left. */
@@ -52,14 +51,11 @@ export const doctor: Command = {
   run: async ({ checkout: open, flags }) => {
     const checkout = open();
     await settle(checkout);
-    const listed = boardsFor(checkout, flags.project as string | undefined);
+    const listed = boardsFor(checkout, textFlag(flags, 'project'));
     if (listed.boards.length + listed.problems.length === 0) throw noBoard(checkout);
     const repairs = flags.fix ? await repair(listed.boards) : undefined;
     const boards = await Promise.all(listed.boards.map((ref) => loadBoard(ref)));
-    const problems = [
-      ...listed.problems.map((message): Problem => ({ kind: 'broken_router', file: ROUTERS[0], message })),
-      ...boards.flatMap(diagnose),
-    ];
+    const problems = [...routerProblems(listed.problems), ...boards.flatMap(diagnose)];
     const records = boards.reduce((sum, board) => sum + board.records.length, 0);
     const ok = problems.length === 0 && !repairs?.check.length;
     return {

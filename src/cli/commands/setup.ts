@@ -4,8 +4,8 @@ import { openCheckout } from '../../store/checkout.ts';
 import { callTool } from '../call-tool.ts';
 import type { Command } from '../command.ts';
 import { warningLines } from '../render.ts';
-import { renderTrouble, type TroubleList } from '../renderers.ts';
 import { paragraphs, progressLine } from '../terminal.ts';
+import { renderTrouble, type TroubleList } from '../trouble-renderers.ts';
 
 interface Initialised {
   project: string;

@@ -2,8 +2,8 @@ import { UsageError } from '../../records/board-error.ts';
 import { applyTool, callTool } from '../call-tool.ts';
 import type { Command } from '../command.ts';
 import { warningLines } from '../render.ts';
-import { type Adoption, renderAdoption, renderTrouble, type TroubleList } from '../renderers.ts';
 import { paragraphs } from '../terminal.ts';
+import { type Adoption, renderAdoption, renderTrouble, type TroubleList } from '../trouble-renderers.ts';
 
 export const trouble: Command = {
   words: '[group]',

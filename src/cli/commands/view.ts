@@ -5,6 +5,8 @@ import type { BoardRef } from '../../store/boards.ts';
 import { type PageAssets, readAssets } from '../../views/page/page-html.ts';
 import { offlinePage, writePage } from '../../views/page/write-page.ts';
 import type { Command, Invocation, Output } from '../command.ts';
+import { textFlag } from '../command.ts';
+import { writeOut } from '../terminal.ts';
 import { followBoard, settledBoard } from '../view/follow-board.ts';
 import { linkPrefixFor } from '../view/link-base.ts';
 
@@ -19,7 +21,7 @@ function checkUsage({ flags, words }: Invocation): void {
 }
 
 function linkPrefix({ flags }: Invocation, ref: BoardRef): string | undefined {
-  return linkPrefixFor((flags['link-base'] as string | undefined) ?? process.env.EB_VIEW_LINK_BASE, ref.path);
+  return linkPrefixFor(textFlag(flags, 'link-base') ?? process.env.EB_VIEW_LINK_BASE, ref.path);
 }
 
 async function writePages(invocation: Invocation, project: string | undefined, assets: PageAssets): Promise<Output> {
@@ -61,14 +63,14 @@ export const view: Command = {
   run: async (invocation) => {
     checkUsage(invocation);
     const { flags, words, launch } = invocation;
-    const project = words[0] ?? (flags.project as string | undefined);
+    const project = words[0] ?? textFlag(flags, 'project');
     const assets = readAssets(launch.executable);
     if (!flags.stdout && !flags.serve) return writePages(invocation, project, assets);
     const ref = await selectBoard(invocation.checkout(), { project });
     if (flags.serve) return serve(invocation, ref, assets);
     const html = offlinePage(await settledBoard(ref), assets, linkPrefix(invocation, ref));
-    // Printed as it is, since the page's policy pins its script's bytes. A reader such as `head` may leave early.
-    process.stdout.on('error', () => undefined).write(html);
+    // Printed as it is, since the page's policy pins its script's bytes.
+    writeOut(html);
     return undefined;
   },
 };

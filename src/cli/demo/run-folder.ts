@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { BoardError, UsageError } from '../../records/board-error.ts';
-import { timestamp } from '../../records/dates.ts';
+import { timeForFileName } from '../../records/dates.ts';
 import { sha256 } from '../../records/digest.ts';
 import { type Checkout, ensureLocalFolder, LOCAL_FOLDER } from '../../store/checkout.ts';
 import { namesIn, readState, realPath, statOf } from '../../store/files.ts';
@@ -21,7 +21,7 @@ function runAt(checkout: Checkout, id: string): Run {
 }
 
 export function newRun(checkout: Checkout): Run {
-  const run = runAt(checkout, `${timestamp().replace(/[-:]/g, '')}-${randomBytes(4).toString('hex')}`);
+  const run = runAt(checkout, `${timeForFileName()}-${randomBytes(4).toString('hex')}`);
   ensureLocalFolder(checkout);
   mkdirSync(run.dir, { recursive: true });
   return run;

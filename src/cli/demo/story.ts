@@ -1,6 +1,7 @@
 import type { Context } from '../../board/context.ts';
 import type { Insights } from '../../board/insights.ts';
 import { selectBoard } from '../../board/select-board.ts';
+import type { Hypothesis, HypothesisContent } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import { openCheckout } from '../../store/checkout.ts';
 import { loadBoard } from '../../store/scan.ts';
@@ -33,7 +34,10 @@ export async function boardOf({ dir }: Run): Promise<Board> {
   return loadBoard(await selectBoard(openCheckout(dir), {}));
 }
 
-export async function hypothesisOf(run: Run) {
+type ShownHypothesis = Pick<Hypothesis, 'id' | 'status' | 'title' | 'file'> &
+  Pick<HypothesisContent, 'cause' | 'alternatives' | 'falsifier'>;
+
+export async function hypothesisOf(run: Run): Promise<ShownHypothesis | undefined> {
   const [hypothesis] = (await boardOf(run)).hypotheses;
   if (!hypothesis) return undefined;
   const { id, status, title, file, content } = hypothesis;

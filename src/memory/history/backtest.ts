@@ -1,7 +1,8 @@
 import { unique } from '../../records/collections.ts';
+import { shortHash } from '../../records/ids.ts';
 import { Corpus } from '../ranking/corpus.ts';
 import { type Hit, rank } from '../ranking/rank.ts';
-import { type Commit, documentOfCommit, type HistoryIndex, shortHash } from './history-index.ts';
+import { type Commit, documentOfCommit, type HistoryIndex } from './history-index.ts';
 import { type Message, readRevert } from './message.ts';
 
 export interface Backtest {

@@ -1,12 +1,12 @@
 import { indexBy, memoize } from '../../records/collections.ts';
-import { idsOf } from '../../records/ids.ts';
+import { idsOf, shortHash } from '../../records/ids.ts';
 import type { BoardRecord, Entry, Hypothesis } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import type { IncidentFacts, IncidentSource } from '../incidents.ts';
 import { factsOfRecord } from '../record-index.ts';
 import type { Aftermath } from './aftermath.ts';
 import { aftermathOf } from './history.ts';
-import { type Commit, dateOf, type HistoryIndex, shortHash } from './history-index.ts';
+import { type Commit, dateOf, type HistoryIndex } from './history-index.ts';
 import { isSameCommit, SHORTEST_HASH } from './reverts.ts';
 
 function finderOf<Citing extends Entry | Hypothesis>(records: readonly Citing[]): (hash: string) => Citing[] {
@@ -27,7 +27,8 @@ const hypothesesCiting = memoize((board: Board) => finderOf(board.hypotheses));
 function factsOfCommit(board: Board, commit: Commit, aftermath: Aftermath, isRevert: boolean): IncidentFacts {
   const { hash, title, body, files, isFix, order } = commit;
   const revert = aftermath.reverts.get(hash);
-  const standing = isFix ? 'fix' : 'change';
+  const purpose = isFix ? 'fix' : 'change';
+  const standing = isRevert ? 'revert' : purpose;
   return {
     id: hash,
     kind: 'commit',
@@ -37,7 +38,7 @@ function factsOfCommit(board: Board, commit: Commit, aftermath: Aftermath, isRev
     date: dateOf(commit),
     since: { order },
     aftermath,
-    status: revert ? 'reverted' : isRevert ? 'revert' : standing,
+    status: revert ? 'reverted' : standing,
     cited_by: idsOf(hypothesesCiting(board)(hash)),
     reverted_by: revert && shortHash(revert.hash),
     reverted_because: revert?.reason || undefined,

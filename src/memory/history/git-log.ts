@@ -3,7 +3,7 @@ import { streamGit } from '../../store/git.ts';
 
 export const MOST_COMMITS = 50_000;
 /** Counting lines makes git compare every file, which is too slow for a whole history. */
-export const MOST_COUNTED_COMMITS = 1000;
+const MOST_COUNTED_COMMITS = 1000;
 
 export interface FileChange {
   /** Git's letter for it, or with `--numstat` the added and deleted lines, a tab apart. */

@@ -33,7 +33,6 @@ const LEAST_EDITED_LINES = 5;
 const WEIGHT_OF_OTHER_CHANGE = 0.85;
 
 export const dateOf = ({ time }: { time: number }): string => new Date(time).toJSON()?.slice(0, 10) ?? '';
-export const shortHash = (hash: string): string => hash.slice(0, 12);
 
 /** A squashed pull request gains its number, which a revert's quote of the title may lack. */
 const titleKey = (title: string): string => detached(title.replace(/ \(#\d+\)$/, ''));
@@ -78,13 +77,10 @@ export class HistoryIndex {
     const order = ++this.lastOrder;
     const revert = readRevert(message);
     const undid = revert && ifAny(this.#targetsOf(revert));
-    const renames = ifAny(changes.flatMap(({ from, path }) => (from ? [[from, path]] : [])));
+    const renames = ifAny(changes.flatMap(({ from, path }): [string, string][] => (from ? [[from, path]] : [])));
     const deletions = ifAny(changes.filter(({ status }) => status === 'D').map(({ path }) => path));
     if (undid || renames || deletions) {
-      this.traces.set(
-        hash,
-        structuredClone({ hash, time, order, renames, deletions, undid, reason: revert?.reason }) as Trace,
-      );
+      this.traces.set(hash, structuredClone({ hash, time, order, renames, deletions, undid, reason: revert?.reason }));
     }
     const files = changes.slice(0, MOST_FILES).map(({ path }) => path);
     this.put({ ...message, hash, time, order, files, isFix: isPlainlyFix(message) });
@@ -118,11 +114,11 @@ export class HistoryIndex {
 
   /** A rebase or a squash changes hashes, so the title decides when no hash is known. */
   #targetsOf({ hashes, title }: { hashes: string[]; title?: string }): NonNullable<Trace['undid']> {
-    const completed = (hash: string): string[] =>
-      [...this.rows.keys()].filter((full) => full.startsWith(hash)).slice(-1);
-    let found = hashes.flatMap((hash) =>
-      this.rows.has(hash) ? [hash] : hash.length < FULL_HASH ? completed(hash) : [],
-    );
+    const completed = (hash: string): string[] => {
+      if (this.rows.has(hash)) return [hash];
+      return hash.length < FULL_HASH ? [...this.rows.keys()].filter((full) => full.startsWith(hash)).slice(-1) : [];
+    };
+    let found = hashes.flatMap(completed);
     if (found.length === 0 && title) found = this.#withTitle(title).slice(-1);
     return unique([...found, ...hashes.filter((hash) => !found.some((full) => full.startsWith(hash)))]).map((hash) => ({
       hash,

@@ -1,4 +1,5 @@
 import { messageOf } from '../../records/board-error.ts';
+import { recentlyUsed } from '../../records/collections.ts';
 import type { Checkout, GitPlaces } from '../../store/checkout.ts';
 import { Aftermath } from './aftermath.ts';
 import { MOST_COMMITS } from './git-log.ts';
@@ -30,14 +31,10 @@ interface State {
 
 const MOST_CHECKOUTS_IN_MEMORY = 8;
 const RETRY_AFTER_MS = 5000;
-const states = new Map<string, State>();
+const states = recentlyUsed<State>(MOST_CHECKOUTS_IN_MEMORY);
 
 function stateOf({ root }: Checkout): State {
-  const state = states.get(root) ?? {};
-  states.delete(root);
-  states.set(root, state);
-  if (states.size > MOST_CHECKOUTS_IN_MEMORY) states.delete(states.keys().next().value ?? '');
-  return state;
+  return states(root, () => ({}));
 }
 
 /** Whether HEAD is known to have every commit of an index. */

@@ -1,11 +1,11 @@
 import { indexBy, memoize, unique } from '../../records/collections.ts';
-import { idsOf } from '../../records/ids.ts';
+import { idsOf, shortHash } from '../../records/ids.ts';
 import { type Entry, type Hypothesis, isFixed, isResolved, type Outcome } from '../../records/record.ts';
 import { someOf } from '../../records/text.ts';
 import type { Board } from '../../store/board.ts';
 import { entriesNamed, scopeOf } from '../hypotheses.ts';
 import type { Aftermath } from './aftermath.ts';
-import { dateOf, shortHash, type Trace } from './history-index.ts';
+import { dateOf, type Trace } from './history-index.ts';
 import { isSameCommit, revertsOf } from './reverts.ts';
 
 const CLOSED = ['rejected', 'split', 'merged'];

@@ -1,6 +1,6 @@
+import { DAY_MS } from '../../records/dates.ts';
 import type { Collection } from './collection.ts';
 
-const DAY = 86_400_000;
 const PER_LOG_DOCUMENT = 0.04;
 const PER_LOG_DAY = 0.11;
 const PER_LOG_SEASON = 0.14;
@@ -15,7 +15,7 @@ export function agePenalty(collection: Collection, vagueness: number): (time: nu
   return (time) => {
     const newer = countNewer(collection, time);
     // A day in which nothing was recorded ages nothing, so neither a quiet board nor a wrong date buries the rest.
-    const days = Math.min((newest - time) / DAY, newer);
+    const days = Math.min((newest - time) / DAY_MS, newer);
     return (
       PER_LOG_DOCUMENT * Math.log1p(newer) +
       PER_LOG_DAY * vagueness * Math.log1p(days) +

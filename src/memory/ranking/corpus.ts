@@ -1,7 +1,7 @@
 import { seal, unseal } from './envelope.ts';
 import { FileIndex, type PackedFiles } from './file-index.ts';
 import { InvertedIndex, type PackedIndex } from './inverted-index.ts';
-import { normalizePath } from './paths.ts';
+import { indexedPath } from './paths.ts';
 import { BODY, type Field, PATH, postingFor, slotOf, TITLE, withOccurrence } from './posting.ts';
 import { priorSurprise } from './specificity.ts';
 import { detached } from './tokenize.ts';
@@ -65,7 +65,7 @@ export class Corpus {
   add({ key, title, body, files, time, weight = 1 }: Document): void {
     this.remove(key);
     const slot = this.#columns.keys.length;
-    const paths = new Set(files.map(normalizePath).filter(Boolean));
+    const paths = new Set(files.map(indexedPath).filter(Boolean));
     const titleTerms = this.#vocabulary.idsOf(title);
     const bodyTerms = this.#vocabulary.idsOf(body);
     const pathTerms = this.#vocabulary.idsOfPaths(paths);

@@ -5,8 +5,8 @@ const ASCII_PATH_LIKE = /[\w.@+/\\-]{1,1000}/g;
 const DEEPEST_FOLDER = 16;
 const HAS_FOLDER_OR_EXTENSION = /[/\\][^/\\]|\.[a-z]/i;
 
-/** Forward slashes, with no leading `./` and no trailing slash. */
-export function normalizePath(path: string): string {
+/** A path as the index keeps it: forward slashes, with no leading `./` and no trailing slash. */
+export function indexedPath(path: string): string {
   const slashed = path.replaceAll('\\', '/');
   return slashed.slice(slashed.startsWith('./') ? 2 : 0, slashed.endsWith('/') ? -1 : undefined);
 }
@@ -52,5 +52,5 @@ function endsWithPath(path: string, tail: string): boolean {
 function withoutDotsAround(run: string): string {
   let end = run.length;
   while (run[end - 1] === '.') end--;
-  return normalizePath(run.slice(0, end)).replace(/^(?:\.+\/)+/, '');
+  return indexedPath(run.slice(0, end)).replace(/^(?:\.+\/)+/, '');
 }

@@ -6,7 +6,7 @@ import { describeMatch, matchedWords } from './explain.ts';
 import { matchFiles, queryPaths } from './file-match.ts';
 import { fuse } from './fuse.ts';
 import { isStrong } from './gate.ts';
-import { bareName, normalizePath } from './paths.ts';
+import { bareName, indexedPath } from './paths.ts';
 import { findPosting } from './posting.ts';
 import { queryTerms, queryWords } from './query-terms.ts';
 import { matchText, type TermStatistics } from './text-match.ts';
@@ -38,7 +38,7 @@ const DETAIL_WITH_FILES = 3;
 export function rank(corpora: readonly Corpus[], query: Query, options: Selection): Hit[] {
   const collection = collect(corpora);
   if (collection.size === 0 || options.limit < 1) return [];
-  const givenFiles = [...new Set(query.files.map(normalizePath).filter(Boolean))].sort();
+  const givenFiles = [...new Set(query.files.map(indexedPath).filter(Boolean))].sort();
   const words = queryWords(query.text);
   const text = matchText(collection, queryTerms(query.text, words, givenFiles));
   const paths = queryPaths(collection, query.text, givenFiles);

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { pageOf } from '../../board/page.ts';
 import { hypothesisRow } from '../../memory/hypotheses.ts';
-import { valueReport } from '../../memory/learning-standing.ts';
+import { valueReport } from '../../memory/value-report.ts';
 import { CONFIDENCES, DISPOSITIONS, FIX_RESULTS } from '../../records/kinds.ts';
 import type { Board } from '../../store/board.ts';
 import type { Result } from '../../store/plans.ts';

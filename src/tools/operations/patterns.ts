@@ -1,7 +1,7 @@
 import { pageOf } from '../../board/page.ts';
-import { shortHash } from '../../memory/history/history-index.ts';
 import { entriesByIdentity, isRegistered, labelOf } from '../../memory/patterns.ts';
 import { ifAny } from '../../records/collections.ts';
+import { shortHash } from '../../records/ids.ts';
 import { clip } from '../../records/text.ts';
 import { id, labels, line, paging, project } from '../fields.ts';
 import { direct, type Operation, type Planning, planned } from '../operation.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { contextOf } from '../../board/context.ts';
 import { insightsOf } from '../../board/insights.ts';
-import { valueReport } from '../../memory/learning-standing.ts';
+import { valueReport } from '../../memory/value-report.ts';
 import { UsageError } from '../../records/board-error.ts';
 import { LIMITS } from '../../records/limits.ts';
 import { ids, line, paging, path, paths, project, text } from '../fields.ts';

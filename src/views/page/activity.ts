@@ -1,6 +1,6 @@
 import { liveClaims } from '../../board/claims.ts';
 import { readInbox } from '../../board/inbox.ts';
-import { troubleSpots } from '../../board/trouble.ts';
+import { troubleOf } from '../../board/trouble.ts';
 import { maskDeep } from '../../records/secrets.ts';
 import { clip } from '../../records/text.ts';
 import { listSessions } from '../../sessions/in-flight.ts';
@@ -20,7 +20,7 @@ export async function activityOf(board: Board): Promise<Activity> {
       .filter(({ handled }) => !handled)
       .map(({ finding: { id, type, title, files, evidence } }) => ({ id, type, title, files, evidence })),
     // A long history is read in the background, and its spots come with a later update.
-    trouble: await troubleSpots(board, { wait: false }),
+    trouble: (await troubleOf(board, { wait: false })).spots,
     notices: [...unreadable, ...[...problems].map(([file, cause]) => `${repoPath(board.ref, file)}: ${cause}`)],
   };
   const masked = maskDeep(activity).value;

@@ -1,4 +1,4 @@
-import { BoardError } from '../../records/board-error.ts';
+import { orUnusable } from '../../records/board-error.ts';
 import { normalizeId } from '../../records/ids.ts';
 import { isFixed } from '../../records/record.ts';
 import { linesOf } from '../../records/text.ts';
@@ -10,15 +10,15 @@ import { ARCHIVE_ROW } from '../archive.ts';
 export function archivedDates(board: Board, notices: string[]): Map<string, string> {
   const dates = new Map<string, string>();
   if (!board.entries.some((entry) => isFixed(entry) && !entry.resolved)) return dates;
-  try {
-    for (const line of linesOf(readBoardFile(board.ref, 'ARCHIVE.md') ?? '')) {
-      const id = [...line.matchAll(ARCHIVE_ROW)][0]?.[1];
-      const date = /\| resolved: (\d{4}-\d\d-\d\d)[^|]*$/.exec(line)?.[1];
-      if (id && date) dates.set(normalizeId(id), date);
-    }
-  } catch (error) {
-    if (!(error instanceof BoardError)) throw error;
-    notices.push(error.message);
+  const archive = orUnusable(
+    () => readBoardFile(board.ref, 'ARCHIVE.md'),
+    (cause) => notices.push(cause),
+  );
+  for (const line of linesOf(archive ?? '')) {
+    const id = [...line.matchAll(ARCHIVE_ROW)][0]?.[1];
+    const date = /\| resolved: (\d{4}-\d\d-\d\d)[^|]*$/.exec(line)?.[1];
+    if (id && date) dates.set(normalizeId(id), date);
   }
+
   return dates;
 }

@@ -2,20 +2,21 @@ import { deflateSync } from 'node:zlib';
 import { problemLine, readingProblems } from '../../board/doctor.ts';
 import { requireCluster } from '../../memory/clusters.ts';
 import { hypothesesByCluster } from '../../memory/hypotheses.ts';
-import { valueReport } from '../../memory/learning-standing.ts';
 import { identitiesOfLearning } from '../../memory/patterns.ts';
 import { rankedClusters, SCORE_PARTS } from '../../memory/rank-clusters.ts';
+import { valueReport } from '../../memory/value-report.ts';
 import { messageOf } from '../../records/board-error.ts';
 import { indexBy } from '../../records/collections.ts';
-import { locateFrontmatter } from '../../records/frontmatter-fields.ts';
+import { bodyOf } from '../../records/frontmatter-fields.ts';
 import { type BoardRecord, frontmatterOf } from '../../records/record.ts';
 import { maskDeep, maskSecrets } from '../../records/secrets.ts';
 import type { Board } from '../../store/board.ts';
 import { repoPath } from '../../store/boards.ts';
+import { keyOf } from '../record-key.ts';
 import { archivedDates } from './archived-dates.ts';
 import type { PageBoard, PageCluster, RecordText } from './model.ts';
 import { pageLinks } from './page-links.ts';
-import { keyOf, pageRecords } from './page-records.ts';
+import { pageRecords } from './page-records.ts';
 
 type Part = keyof typeof SCORE_PARTS;
 
@@ -75,7 +76,7 @@ function readTexts(board: Board): { texts: [string, RecordText][]; notices: stri
     const shown = { file: record.file, fields: fieldsOf(record), body: '' };
     try {
       const text = board.read(record);
-      shown.body = text.slice(locateFrontmatter(text).bodyStart).replace(/\r\n?/g, '\n');
+      shown.body = bodyOf(text).replace(/\r\n?/g, '\n');
       if (maskSecrets(text) === text) return [keyOf(board, record), shown];
     } catch (error) {
       // It changed or went away after the scan.

@@ -3,8 +3,8 @@ import { identitiesOf, identitiesOfLearning, labelOf } from '../../memory/patter
 import type { LINK_FIELDS } from '../../records/kinds.ts';
 import type { Hypothesis, Learning } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
+import { keyOf } from '../record-key.ts';
 import type { PageLink } from './model.ts';
-import { keyOf } from './page-records.ts';
 
 const STATED: Record<(typeof LINK_FIELDS)[number], string> = {
   recurrence_of: 'is a recurrence of',

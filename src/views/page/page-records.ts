@@ -16,11 +16,8 @@ import {
   titleOf,
 } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
+import { keyOf } from '../record-key.ts';
 import type { Lane, PageRecord } from './model.ts';
-
-export function keyOf(board: Board, record: BoardRecord): string {
-  return board.find(record.id) === record ? record.id : record.file;
-}
 
 function laneOf(entry: Entry): Lane {
   if (entry.type === 'question' || entry.type === 'observation') return entry.type;

@@ -81,11 +81,11 @@ export function Drawing({ layout, camera, open, pointed, onPoint }: DrawingProps
       {layout.links.map(({ link, from, to }) => {
         const path = pathBetween(at(from), at(to), !link.isClaim && to.record.type === 'pattern');
         const isLit = link.from === active || link.to === active || link.why === pointed?.text;
-        const isFaint = from.island !== to.island || from.island.shore > 3 * SPACING;
+        const atRest = from.island !== to.island || from.island.shore > 3 * SPACING ? 'faint' : '';
         return (
           <g
             key={`${from.island.title} ${to.island.title} ${link.from} ${link.why}`}
-            class={`link ${link.isClaim ? 'claimed' : ''} ${isLit ? 'lit' : isFaint ? 'faint' : ''}`}
+            class={`link ${link.isClaim ? 'claimed' : ''} ${isLit ? 'lit' : atRest}`}
             {...pointing({ text: link.why })}
           >
             <path d={path} />

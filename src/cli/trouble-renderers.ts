@@ -1,0 +1,37 @@
+import type { TroubleSpot } from '../board/trouble.ts';
+import { details, paragraphs, table } from './terminal.ts';
+
+export type TroubleList = { groups: (TroubleSpot & { fixes: number })[]; total: number; warnings?: string[] };
+
+export type Adoption = {
+  group: string;
+  pattern_id?: string;
+  label?: string;
+  entries?: { id: string; commit: string; title: string }[];
+  applied?: boolean;
+  warnings?: string[];
+};
+
+export function renderTrouble({ groups, total }: TroubleList): string {
+  if (groups.length === 0) return 'No recurring trouble was found in git history.';
+  const shown = groups.map(({ id, title, fixes, commits }) =>
+    details(
+      `  ${id}  ${title} (${fixes} fixes)`,
+      ...commits.map((commit) => `${commit.id} ${commit.date} ${commit.title}`),
+    ),
+  );
+  return paragraphs(
+    `Recurring trouble in git history\n${shown.join('\n')}`,
+    total > groups.length && `"engineering-board trouble" lists all ${total} groups.`,
+    `To adopt a group as a pattern: engineering-board trouble ${groups[0]?.id}`,
+  );
+}
+
+export function renderAdoption({ group, pattern_id, label, entries, applied }: Adoption): string {
+  if (!entries) return `${group} is on the board already.`;
+  const rows = entries.map(({ id, commit, title }) => [id, commit, title]);
+  return paragraphs(
+    `${applied ? 'Adopted' : 'Would adopt'} ${group} as the pattern ${pattern_id}, ${label}:\n${table(rows, '  ')}`,
+    applied && '"engineering-board insights" shows its cluster, ready for a hypothesis.',
+  );
+}
