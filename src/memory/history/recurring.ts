@@ -19,6 +19,10 @@ const MOST_FILES_IN_A_FIX = 8;
 const MOST_TERMS = 10;
 /** In a file with more fixes than this, one shared word is a topic and not a reason. */
 const FEW_FIXES = 12;
+/** Words name an area or a common symptom, and no one problem, when a group has less than this share of their fixes. */
+const LEAST_SHARE_OF_PAIR = 1 / 3;
+const LEAST_SHARE_OF_LONE_WORD = 3 / 4;
+const BARE_SYMPTOMS = new Set(tokenize('crash panic fail failure exception leak overflow segfault'));
 const NOT_THE_CODE =
   /(?:^|\/)(?:tests?|__tests__|test-data|docs?|examples?|\.github)\/|[._](?:test|spec)\.|\.(?:md|rst|txt|lock|json|toml)$|(?:^|\/)(?:CHANGE|RELEASE)[A-Z-]*$/;
 const SCOPE_OR_NUMBER = /^(?:(?:(?![Ff]ix)[\w-]+ ){0,2}[\w./()!,-]+: |\[[^\]]*\] )+|\(?#\d+\)?/g;
@@ -43,6 +47,11 @@ function sharedWords(commits: readonly Commit[], termsOf: (commit: Commit) => st
   const isShared = (term: string): boolean => commits.every((commit) => termsOf(commit).includes(term));
   const words = splitWords(commits[0]?.title.replace(SCOPE_OR_NUMBER, ' ') ?? '');
   return unique(words.filter((word) => termsOfWord(word).some(isShared)));
+}
+
+/** A name from the code, such as `AssetPath`, says where a fix was and not what went wrong. */
+function tellsAlone(term: string, words: readonly string[]): boolean {
+  return !BARE_SYMPTOMS.has(term) && !words.some((word) => /[a-z][A-Z_]/.test(word));
 }
 
 /** The groups, most telling first. `fixes` are oldest first, with their files under today's names. */
@@ -81,13 +90,21 @@ export function findRecurrences(fixes: readonly Commit[]): Recurrence[] {
   }
 
   candidates.sort((a, b) => b.score - a.score || compareText(`${a.file} ${a.terms}`, `${b.file} ${b.terms}`));
+  const isOneProblem = ({ terms: [first = '', second], words, commits }: Recurrence): boolean => {
+    const everywhere = holders.get(first) ?? [];
+    if (!second) return commits.length >= LEAST_SHARE_OF_LONE_WORD * everywhere.length && tellsAlone(first, words);
+    return commits.length >= LEAST_SHARE_OF_PAIR * everywhere.filter((fix) => termsOf(fix).includes(second)).length;
+  };
+
   const taken = new Set<Commit>();
   const groups: Recurrence[] = [];
-  for (const { score, ...group } of candidates) {
+  for (const { score, ...candidate } of candidates) {
     if (groups.length === MOST_GROUPS) break;
-    if (group.commits.some((fix) => taken.has(fix))) continue;
+    if (candidate.commits.some((fix) => taken.has(fix))) continue;
+    const group = { ...candidate, words: sharedWords(candidate.commits, termsOf) };
+    if (!isOneProblem(group)) continue;
     for (const fix of group.commits) taken.add(fix);
-    groups.push({ ...group, words: sharedWords(group.commits, termsOf) });
+    groups.push(group);
   }
   return groups;
 }
