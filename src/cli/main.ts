@@ -13,15 +13,20 @@ function plain(text: string): Output {
   return { result: { text }, text };
 }
 
+/** What follows `--` is the user's text, however much it looks like an option. */
+function optionsIn(args: string[]): string[] {
+  return args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+}
+
 function parse(name: string, command: Command, args: string[]): { flags: Flags; words: string[] } {
   const options = { ...command.flags, ...COMMON_FLAGS };
   // Tools spell their arguments with underscores, and people copy that.
-  const dashed = args.map((arg) =>
+  const dashed = optionsIn(args).map((arg) =>
     arg === '-h' ? '--help' : arg.replace(/^--\w[\w-]*(?==|$)/, (flag) => flag.replaceAll('_', '-')),
   );
   try {
     const { values, positionals, tokens } = parseArgs({
-      args: dashed,
+      args: [...dashed, ...args.slice(dashed.length)],
       options,
       allowPositionals: true,
       tokens: true,
@@ -62,14 +67,15 @@ async function run(argv: string[], launch: Launch): Promise<Output | undefined> 
 }
 
 export async function main(argv: string[], launch: Launch): Promise<void> {
+  const wantsJson = optionsIn(argv).includes('--json');
   const print = (text: string): void => writeOut(`${text}\n`);
   try {
     const output = await run(argv, launch);
     if (!output) return;
-    print(argv.includes('--json') ? JSON.stringify(output.result) : printable(output.text));
+    print(wantsJson ? JSON.stringify(output.result) : printable(output.text));
     process.exitCode = output.exitCode ?? EXIT.ok;
   } catch (error) {
-    if (argv.includes('--json')) print(JSON.stringify({ error: failureText(error) }));
+    if (wantsJson) print(JSON.stringify({ error: failureText(error) }));
     process.stderr.write(`${printable(failureText(error))}\n`);
     process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failed;
   }

@@ -25,6 +25,8 @@ interface Signal {
   name: string;
   points: number;
   items: string[];
+  /** For items that read `asked~known`, the known paths alone: a path may hold a tilde itself. */
+  paths?: string[];
 }
 
 export type Signals = Partial<Record<Component, Signal>>;
@@ -41,12 +43,21 @@ const PROXIMITY_POINTS = [20, 12, 6];
 export function structuralSignals(board: Board, query: RecallQuery, reached: Map<Entry, number>): Map<Memory, Signals> {
   const found = new Map<Memory, Signals>();
   // Each component counts once: the first signal to claim it wins, and gathers its own further items.
-  const note = (memory: Memory, component: Component, name: string, points: number, item: string): void => {
+  const note = (
+    memory: Memory,
+    component: Component,
+    name: string,
+    points: number,
+    item: string,
+    path?: string,
+  ): void => {
     const signals = found.get(memory) ?? {};
     found.set(memory, signals);
     signals[component] ??= { name, points, items: [] };
-    const { items } = signals[component];
-    if (signals[component].name === name && items.length < MOST_ITEMS && !items.includes(item)) items.push(item);
+    const signal = signals[component];
+    if (signal.name !== name || signal.items.length === MOST_ITEMS || signal.items.includes(item)) return;
+    signal.items.push(item);
+    if (path !== undefined) signal.paths = [...(signal.paths ?? []), path];
   };
   const named = query.task ? [...patternsNamedIn(board, query.task).keys()] : [];
   const ofEntries = unique(query.entries.flatMap((entry) => identitiesOf(board, entry)));
@@ -69,7 +80,7 @@ export function structuralSignals(board: Board, query: RecallQuery, reached: Map
     for (const memory of index.scoped) {
       for (const scope of memory.record?.type === 'learning' ? memory.record.applies_to : []) {
         const path = leavesRepository(scope) ? undefined : paths.find((candidate) => isUnder(candidate, scope));
-        if (path) note(memory, 'affected_path', 'learning-applies-to', 30, `${path}~${scope}`);
+        if (path) note(memory, 'affected_path', 'learning-applies-to', 30, `${path}~${scope}`, scope);
       }
     }
     for (const path of paths) {
@@ -77,7 +88,7 @@ export function structuralSignals(board: Board, query: RecallQuery, reached: Map
         if (query.exactPaths && !isUnder(path, known) && !isUnder(known, path)) continue;
         for (const entry of entries) reach(entry, known === path ? SAME_FILE : SAME_FOLDER);
         for (const memory of entries.flatMap((entry) => index.byMember.get(entry) ?? [])) {
-          note(memory, 'affected_path', 'affected-path', 30, `${path}~${known}`);
+          note(memory, 'affected_path', 'affected-path', 30, `${path}~${known}`, known);
         }
       }
     }

@@ -97,7 +97,7 @@ export function describeMatch(board: Board, { memory, score, signals, reached }:
   const { kind, id, status, record, members } = memory;
   const hypothesis = record?.type === 'hypothesis' ? record : undefined;
   const pointsOf = (component: Component): number => signals[component]?.points ?? 0;
-  const reasons = Object.values(signals).map(({ name, items }) => ({ name, items: items.slice(0, MOST_ITEMS) }));
+  const reasons = Object.values(signals).map((signal) => ({ ...signal, items: signal.items.slice(0, MOST_ITEMS) }));
   const earlier = members
     .toSorted((a, b) => distanceOf(a) - distanceOf(b) || compareText(b.discovered ?? '', a.discovered ?? ''))
     .slice(0, MOST_ITEMS);
@@ -124,9 +124,7 @@ export function describeMatch(board: Board, { memory, score, signals, reached }:
       outcome_relevance: pointsOf('outcome_relevance'),
     },
     matched_signals: reasons.map(({ name, items }) => `${name}:${items.join(',')}`),
-    why: reasons
-      .map(({ name, items }) => `${PHRASES[name]} ${unique(items.map((item) => item.split('~').at(-1))).join(', ')}`)
-      .join('; '),
+    why: reasons.map(({ name, items, paths = items }) => `${PHRASES[name]} ${unique(paths).join(', ')}`).join('; '),
     source_refs: [...(record ? [record] : []), ...earlier].map(({ file }) => file).sort(compareText),
   };
 }

@@ -98,10 +98,12 @@ export function parseArguments(shape: z.ZodRawShape, args: Arguments): Arguments
 
 /** A path as records hold it. An absolute one is fine when it lies inside the repository; otherwise undefined. */
 export function repositoryPath({ root }: Checkout, typed: string): string | undefined {
-  const path = isAbsolute(typed)
+  const relative = isAbsolute(typed)
     ? (relativeInside(root, typed) ?? relativeInside(root, realPath(typed)))
-    : normalizePath(posix.normalize(normalizePath(typed)));
-  return path === undefined || leavesRepository(path) ? undefined : path || '.';
+    : posix.normalize(normalizePath(typed));
+  if (relative === undefined) return undefined;
+  const path = normalizePath(relative);
+  return leavesRepository(path) ? undefined : path || '.';
 }
 
 export function withRepositoryPaths(checkout: Checkout, args: Arguments): Arguments {

@@ -54,3 +54,12 @@ test('the exit code tells a failure, wrong usage and a refusal apart', () => {
     assert.match(stdout + stderr, message);
   }
 });
+
+test('words after -- stay as typed, however much they look like options', () => {
+  const root = repository({ ...ROUTER, ...bugFiles(['title: One']) });
+  assert.match(
+    cli(root, ['create', 'question', '--', '--dry_run', 'ignores', '-h', 'and', '--json']).stdout,
+    /^Created Q001/,
+  );
+  assert.equal(cliJson(root, ['get', 'Q001']).frontmatter.title, '--dry_run ignores -h and --json');
+});

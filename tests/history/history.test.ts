@@ -204,3 +204,17 @@ test('backtest finds a cited fix by its substance, and never by the citation or 
   assert.deepEqual([fixes, citing, found.task_and_files, found.title_only], [4, 2, 1, 1]);
   assert.equal(cli(root, ['backtest', '--last', 'x']).status, 2);
 });
+
+test('a file name with decomposed accents is the same file, in a commit and in an absolute path', async (t) => {
+  const { root, call, bug } = await newBoard(t);
+  const composed = 'menü/café.ts';
+  const fix = change(root, composed.normalize('NFD'), FIX);
+  await bug('Prices are missing', { affects: composed });
+  for (const file of [composed, join(root, composed.normalize('NFD'))]) {
+    const { incidents } = await call('board_context', { files: [file] });
+    assert.deepEqual(Object.fromEntries(incidents.map(({ id, why }) => [id, why])), {
+      [fix]: `touched ${composed}`,
+      B001: `touched ${composed}`,
+    });
+  }
+});

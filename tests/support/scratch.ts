@@ -20,12 +20,16 @@ export function scratchFolder(name = 'shop') {
 
 const home = scratchFolder('home');
 
+/** Windows needs these to start programs, and `.cmd` shims such as npm's. */
+const FOR_WINDOWS = ['SystemRoot', 'ComSpec', 'PATHEXT'];
+
 /** An environment with none of the developer's settings. */
 export const ENV: Record<string, string> = {
   PATH: process.env.PATH ?? '',
-  ...(process.env.SystemRoot && { SystemRoot: process.env.SystemRoot }),
+  ...Object.fromEntries(FOR_WINDOWS.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : []))),
   HOME: home,
   USERPROFILE: home,
+  APPDATA: home,
   LOCALAPPDATA: home,
   GIT_CONFIG_NOSYSTEM: '1',
   // Git's housekeeping must not go on in the background.

@@ -81,3 +81,10 @@ test("curation starts at three fixes, and keeps a person's takeaway", async (t) 
   assert.match(readFile(root, file), /recurrence: 4.*Use a monotonic clock\..*- B005: Four/s);
   assert.equal((await call(OUTCOMES, { action: 'curate' })).disposition, 'already_up_to_date');
 });
+
+test('the reason for a match names a path whole, even one with a tilde', async (t) => {
+  const { call } = await newBoard(t);
+  await call('board_remember', { insight: 'Admin pages skip the cache.', applies_to: ['routes/~admin'] });
+  const { results } = await call('board_context', { files: ['routes/~admin/page.ts'] });
+  assert.equal(results[0].why, 'applies to routes/~admin');
+});

@@ -56,7 +56,8 @@ function parseCommits(fields: readonly string[]): { commits: LoggedCommit[]; use
       const field = (fields[at++] ?? '').replace(/^\n/, '');
       const [, status = field, path] = /^([\d-]+\t[\d-]+)\t(.*)$/s.exec(field) ?? [];
       const from = path === '' || /^[RC]/.test(status) ? fields[at++] : undefined;
-      changes.push({ status, from, path: path || (fields[at++] ?? '') });
+      // Records and queries have composed names, and a file made on macOS may not.
+      changes.push({ status, from: from?.normalize('NFC'), path: (path || (fields[at++] ?? '')).normalize('NFC') });
     }
     commits.push({ hash, time: Number(seconds) * 1000 || 0, message: fields[used + 2] ?? '', changes });
     used = end;
