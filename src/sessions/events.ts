@@ -26,7 +26,7 @@ export type SessionEvent =
   | { type: 'file'; path: string; edited?: boolean }
   | { type: 'failure'; command?: string; text?: string }
   | { type: 'shown'; ids: string[]; agent?: string; isBrief?: boolean }
-  | ({ type: 'mode' } & Mode)
+  | ({ type: 'mode'; root: string } & Mode)
   | ({ type: 'claim' | 'release' | 'run' } & EntryRef)
   | ({ type: 'step' } & Step)
   | ({ type: 'report'; result: string; next: string; text?: string } & Step)

@@ -6,10 +6,11 @@ import { type Checkout, checkoutKey, statePath, writableStatePath } from '../sto
 import { commit, type FileChange } from '../store/commit.ts';
 import { readState, replaceFile } from '../store/files.ts';
 import { notePresence } from '../store/presence.ts';
-import type { SessionEvent } from './events.ts';
+import type { EntryRef, SessionEvent } from './events.ts';
 import { findSession, type Session } from './in-flight.ts';
-import { record } from './journal.ts';
-import { assignMode, modeOf, modesChange, pauseNotice, readModes } from './modes.ts';
+import { record, sessionState } from './journal.ts';
+import { assignMode, modesChange, pauseNotice, readModes, sessionMode } from './modes.ts';
+import { isSameEntry } from './session-state.ts';
 
 /** What the next session needs in order to carry on. */
 export type Handover = {
@@ -60,26 +61,32 @@ function handoverOf(old: Session, to: string): Handover {
   };
 }
 
-/** The change that takes a session out of the mode file of its own checkout, when that still exists. */
+/** The change that takes a session out of the mode file that holds its mode, when that still exists. */
 function leaveMode(checkout: Checkout, { state }: Session): FileChange[] {
-  const theirs = { ...checkout, root: state.root };
+  const theirs = { ...checkout, root: state.modeRoot ?? state.root };
   const modes = readModes(theirs);
-  return existsSync(state.root) && modes.sessions.delete(state.session) ? [modesChange(theirs, modes)] : [];
+  return existsSync(theirs.root) && modes.sessions.delete(state.session) ? [modesChange(theirs, modes)] : [];
 }
 
 /** What the new session's journal must hold to carry on, and to be handed over in its turn. */
 function inheritedEvents({ state, row, claims }: Session): SessionEvent[] {
   const { step, loop } = state;
-  const isHeld = (entry: string | undefined): boolean => claims.some((claim) => claim.entry === entry);
+  const isHeld = (ref: EntryRef): boolean => claims.some((claim) => isSameEntry(claim, ref));
   return [
     { type: 'resumed', from: state.session, run: row.run_id, task: state.task, result: state.lastResult },
     ...[...state.edited].slice(-MOST_FILES).map((path): SessionEvent => ({ type: 'file', path, edited: true })),
     ...claims.map(({ project, entry }): SessionEvent => ({ type: 'claim', project, entry })),
-    ...(loop.run && isHeld(loop.run.entry) ? [{ type: 'run', ...loop.run } as const] : []),
-    ...(step && isHeld(step.entry)
+    ...(loop.run && isHeld(loop.run) ? [{ type: 'run', ...loop.run } as const] : []),
+    ...(step && isHeld(step)
       ? [{ type: 'step', project: step.project, entry: step.entry, discipline: step.discipline } as const]
       : []),
   ];
+}
+
+/** Its work is another session's now, or nobody's. */
+function refuseIfGivenUp({ row }: Session, states: readonly string[]): void {
+  if (states.includes(row.state))
+    throw new BoardError(`Session ${row.session_id} was ${row.state} already. Its run id is ${row.run_id}.`);
 }
 
 /** Gives a session's claims and mode to the session `to`, which works in `checkout`. The caller holds the lock. */
@@ -88,8 +95,7 @@ export function resumeSession(checkout: Checkout, typed: string, to: string, for
   const { state, row, claims } = old;
   const handover = handoverOf(old, to);
   if (state.session === to) return handover;
-  if (['handed over', 'cancelled'].includes(row.state))
-    throw new BoardError(`Session ${state.session} was ${row.state} already.`);
+  refuseIfGivenUp(old, ['handed over', 'cancelled']);
   if (row.process === 'alive' && !force) {
     throw new BoardError(
       `Session ${state.session} is still running, and its work would be done twice. End it first, or use force.`,
@@ -97,19 +103,18 @@ export function resumeSession(checkout: Checkout, typed: string, to: string, for
   }
   const modes = readModes(checkout);
   if (modes.isPaused) throw new BoardError(pauseNotice(modes));
-  const mode = existsSync(state.root)
-    ? modeOf(readModes({ ...checkout, root: state.root }), state.session)
-    : state.mode;
-  if (mode.mode !== 'passive') assignMode(modes, to, mode);
+  const mode = sessionMode(checkout, state.session, modes);
+  const takesMode = mode.mode !== 'passive' && assignMode(checkout, modes, to, mode);
   modes.sessions.delete(state.session);
   const inherited = inheritedEvents(old);
   notePresence(checkout, to, {});
   commit(checkout, [
     ...claims.map(({ project, entry, file }) => claimChange(checkout, project, entry, to, file)),
     ...(mode.mode === 'passive' ? [] : [modesChange(checkout, modes)]),
-    ...(state.root === checkout.root ? [] : leaveMode(checkout, old)),
+    ...((state.modeRoot ?? state.root) === checkout.root ? [] : leaveMode(checkout, old)),
   ]);
-  record(checkout, to, ...inherited, { type: 'mode', ...modeOf(modes, to) });
+  if (takesMode) inherited.push({ type: 'mode', root: checkout.root, ...mode });
+  record(checkout, to, ...inherited);
   record(checkout, state.session, { type: 'handed_over', to });
   return handover;
 }
@@ -117,6 +122,7 @@ export function resumeSession(checkout: Checkout, typed: string, to: string, for
 /** The caller holds the lock. */
 export function cancelSession(checkout: Checkout, typed: string): { session_id: string; released: string[] } {
   const old = findSession(checkout, typed);
+  refuseIfGivenUp(old, ['handed over']);
   const releases = old.claims.map(({ project, entry }) => claimChange(checkout, project, entry, undefined));
   commit(checkout, [...releases, ...leaveMode(checkout, old)]);
   record(checkout, old.state.session, { type: 'cancelled' });
@@ -125,22 +131,36 @@ export function cancelSession(checkout: Checkout, typed: string): { session_id: 
 
 const waitingName = (checkout: Checkout): string => `handover-${checkoutKey(checkout)}.json`;
 
+interface Waiting {
+  session: string;
+  until: number;
+}
+
+/** Oldest first, without those that were since resumed or cancelled. */
+function waitingIn(checkout: Checkout): Waiting[] {
+  const all = readState<Waiting[]>(statePath(checkout, waitingName(checkout))) ?? [];
+  return all.filter(({ session, until }) => Date.now() < until && !sessionState(checkout, session).closed);
+}
+
+function saveWaiting(checkout: Checkout, waiting: readonly Waiting[]): void {
+  const path = writableStatePath(checkout, waitingName(checkout));
+  if (waiting.length > 0) replaceFile(path, JSON.stringify(waiting));
+  else rmSync(path, { force: true });
+}
+
 /** From a plain terminal there is no new session yet, so the work waits for the next one to start in this checkout. */
 export function leaveForNextSession(checkout: Checkout, session: string): void {
-  replaceFile(
-    writableStatePath(checkout, waitingName(checkout)),
-    JSON.stringify({ session, until: Date.now() + LEASE_MS }),
-  );
+  saveWaiting(checkout, [...waitingIn(checkout), { session, until: Date.now() + LEASE_MS }]);
 }
 
 export function hasWaitingHandover(checkout: Checkout): boolean {
   return existsSync(statePath(checkout, waitingName(checkout)));
 }
 
-/** The caller holds the lock. */
+/** The caller holds the lock. Work that this session cannot take waits for the one after it. */
 export function takeWaitingHandover(checkout: Checkout, session: string): Handover | undefined {
-  const path = statePath(checkout, waitingName(checkout));
-  const waiting = readState<{ session: string; until: number }>(path);
-  rmSync(path, { force: true });
-  return waiting && Date.now() < waiting.until ? resumeSession(checkout, waiting.session, session) : undefined;
+  const [first, ...rest] = waitingIn(checkout);
+  const handover = first && resumeSession(checkout, first.session, session);
+  saveWaiting(checkout, rest);
+  return handover;
 }

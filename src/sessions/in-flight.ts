@@ -7,6 +7,7 @@ import { someOf } from '../records/text.ts';
 import { type Checkout, statePath } from '../store/checkout.ts';
 import type { Liveness } from '../store/liveness.ts';
 import { presenceOf } from '../store/presence.ts';
+import { isSpent } from './entry-elsewhere.ts';
 import type { HostName } from './events.ts';
 import { JOURNALS, journalName, journalNames, sessionState, stateOfJournal } from './journal.ts';
 import { modeName, readModes } from './modes.ts';
@@ -51,14 +52,15 @@ function rowOf(checkout: Checkout, state: SessionState, claims: readonly Claim[]
   const { lastActive, liveness } = presenceOf(checkout, session);
   const last = Math.max(lastActive, Date.parse(state.lastAt) || 0, ...claims.map(({ claimedAt }) => claimedAt));
   // A step whose claim has gone to another session is that session's now.
-  const isUnfinished = claims.length > 0 || (hasOpenTurn(state) && !step);
+  const isUnfinished = (): boolean =>
+    (hasOpenTurn(state) && !step) || claims.some((claim) => !isSpent(checkout, claim));
   const isPresent = liveness === 'alive' || (liveness === 'unknown' && Date.now() - last < LEASE_MS);
   const isActive = isPresent && (claims.length > 0 || (!closed && (state.hasHooks || state.mode.mode !== 'passive')));
   const active = (): SessionRow['state'] => (readModes({ ...checkout, root }).isPaused ? 'paused' : 'running');
   return {
     session_id: session,
     run_id: runOf(state),
-    state: isActive ? active() : isUnfinished ? 'interrupted' : (closed ?? 'ended'),
+    state: isActive ? active() : isUnfinished() ? 'interrupted' : (closed ?? 'ended'),
     entry: (claims.find(({ entry }) => entry === step?.entry) ?? claims[0])?.entry ?? null,
     claims: claims.map(({ entry }) => entry),
     mode: state.loop.run ? 'run' : modeName(state.mode),
@@ -131,7 +133,8 @@ export function findSession(checkout: Checkout, typed: string): Session {
 function searchSessions(checkout: Checkout, typed: string): string {
   const rows = rowsOf(checkout, readSessions(checkout).known);
   const ofRun = rows.filter(({ run_id }) => run_id === typed);
-  const holder = ofRun.find(({ state }) => state !== 'handed over') ?? ofRun[0];
+  const holder =
+    ofRun.find(({ claims }) => claims.length > 0) ?? ofRun.find(({ state }) => state !== 'handed over') ?? ofRun[0];
   const ids = holder
     ? [holder.session_id]
     : rows.map(({ session_id }) => session_id).filter((id) => id.startsWith(typed));

@@ -7,7 +7,15 @@ export const TEXT_LIMITS = { prompt: 4000, answer: 16_000, command: 300, failure
 /** It is masked before it is cut, so that no part of a secret survives the cut. */
 export async function masked(text: string): Promise<string> {
   const { maskSecrets } = await import('../records/secrets.ts');
-  return maskSecrets(text.length > LIMITS.text ? bounded(text, LIMITS.text).replace(/\S*\n…\n\S*/, '\n…\n') : text);
+  return maskSecrets(bothEnds(text, LIMITS.text));
+}
+
+/** Cuts text that is not masked yet. A word that the cut splits may be part of a secret, so it goes too. */
+export function bothEnds(text: string, most: number): string {
+  if (text.length <= most) return text;
+  const head = text.slice(0, most / 2);
+  const lastGap = Math.max(head.lastIndexOf(' '), head.lastIndexOf('\n'), 0);
+  return `${head.slice(0, lastGap)}\n…\n${text.slice(-most / 2).replace(/^\S*/, '')}`;
 }
 
 /** Keeps both ends of a long text: an answer's asides and a log's errors come last. */

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { BoardError } from '../records/board-error.ts';
 import { DAY_MS, timestamp } from '../records/dates.ts';
@@ -6,7 +7,7 @@ import { type Checkout, ensureLocalFolder, LOCAL_FOLDER } from '../store/checkou
 import { commit, type FileChange } from '../store/commit.ts';
 import { readInside } from '../store/files.ts';
 import type { Mode, SessionEvent } from './events.ts';
-import { record } from './journal.ts';
+import { record, sessionState } from './journal.ts';
 
 export const MODE_FILE = `${LOCAL_FOLDER}/session-mode.json`;
 const FORGOTTEN_MS = 30 * DAY_MS;
@@ -36,6 +37,14 @@ export function modeOf({ sessions }: Modes, session: string): Mode {
   return { mode: mode === 'pm' ? mode : 'passive' };
 }
 
+/** A mode belongs to its session, so it holds when the session moves to another worktree. */
+export function sessionMode(checkout: Checkout, session: string, modes = readModes(checkout)): Mode {
+  const here = modeOf(modes, session);
+  const { mode, modeRoot: root = checkout.root } = sessionState(checkout, session);
+  if (here.mode !== 'passive' || root === checkout.root) return here;
+  return existsSync(root) ? modeOf(readModes({ ...checkout, root }), session) : mode;
+}
+
 export function modeName({ mode, discipline }: Mode): string {
   return discipline ? `${mode} (${discipline})` : mode;
 }
@@ -52,8 +61,8 @@ export function modesChange(checkout: Checkout, { isPaused, sessions }: Modes): 
 }
 
 /** Gives the session its mode in `modes`, and says whether that changed anything. */
-export function assignMode(modes: Modes, session: string, wanted: Mode): boolean {
-  const current = modeOf(modes, session);
+export function assignMode(checkout: Checkout, modes: Modes, session: string, wanted: Mode): boolean {
+  const current = sessionMode(checkout, session, modes);
   if (modeName(current) === modeName(wanted)) return false;
   if (modes.isPaused) throw new BoardError(pauseNotice(modes));
   if (current.mode !== 'passive') {
@@ -65,13 +74,14 @@ export function assignMode(modes: Modes, session: string, wanted: Mode): boolean
   return true;
 }
 
-/** The caller holds the lock. */
-export function enterMode(checkout: Checkout, session: string, wanted: Mode): void {
+/** The caller holds the lock. Says whether anything changed. */
+export function enterMode(checkout: Checkout, session: string, wanted: Mode): boolean {
   const modes = readModes(checkout);
   if (modes.isPaused) throw new BoardError(pauseNotice(modes));
-  if (!assignMode(modes, session, wanted)) return;
+  if (!assignMode(checkout, modes, session, wanted)) return false;
   commit(checkout, [modesChange(checkout, modes)]);
-  record(checkout, session, { type: 'mode', ...wanted });
+  record(checkout, session, { type: 'mode', root: checkout.root, ...wanted });
+  return true;
 }
 
 /** The caller holds the lock. Says whether anything changed. */

@@ -3,6 +3,7 @@ import { diagnose, problemLine } from '../board/doctor.ts';
 import { waitingFindings } from '../board/inbox.ts';
 import { planCuration } from '../memory/learning-plans.ts';
 import { matchMemories } from '../memory/recall.ts';
+import { DAY_MS } from '../records/dates.ts';
 import { sha256 } from '../records/digest.ts';
 import { idsOf } from '../records/ids.ts';
 import type { Entry } from '../records/record.ts';
@@ -11,6 +12,7 @@ import type { Board } from '../store/board.ts';
 import type { Checkout } from '../store/checkout.ts';
 import { Draft } from '../store/draft.ts';
 import type { Result } from '../store/plans.ts';
+import { isSpent } from './entry-elsewhere.ts';
 import { PM_STAGES, type PmStage } from './events.ts';
 import type { SessionState } from './session-state.ts';
 import { countUnreadTurns } from './turns.ts';
@@ -28,6 +30,8 @@ export interface StageWork {
 }
 
 const MOST_ROWS = 10;
+/** A lapsed claim blocks nobody, and is what lets interrupted work be listed and resumed. */
+const RESUMABLE_MS = 7 * DAY_MS;
 
 function promotedIn({ boards, state }: Pass): { board: Board; entry: Entry }[] {
   const offered = new Set(state.loop.stages.get('consolidate'));
@@ -52,10 +56,14 @@ const WORK: Record<PmStage, (pass: Pass) => Promise<StageWork | undefined>> = {
       : undefined;
   },
   tidy: async (pass) => {
-    const lapsed = allClaims(pass.checkout).filter(({ isLive }) => !isLive);
+    const lapsed = allClaims(pass.checkout).filter(
+      (claim) => !claim.isLive && (Date.now() - claim.expiresAt > RESUMABLE_MS || isSpent(pass.checkout, claim)),
+    );
     const faults = [
       ...pass.boards.flatMap(diagnose).map(problemLine),
-      ...lapsed.map(({ entry, session }) => `${entry}: the claim of session ${session} has lapsed`),
+      ...lapsed.map(
+        ({ project, entry, session }) => `${entry} of project ${project}: the claim of session ${session} has lapsed`,
+      ),
     ];
     const problems = faults.filter((fault) => !pass.state.offered.has(sha256(fault, 8))).slice(0, MOST_ROWS);
     const promoted = promotedIn(pass).map(({ board, entry }) => ({ project: board.project, id: entry.id }));

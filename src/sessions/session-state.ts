@@ -21,6 +21,8 @@ export interface SessionState {
   /** False for a session that only tools have heard of. */
   hasHooks: boolean;
   mode: Mode;
+  /** The checkout whose mode file holds its mode. */
+  modeRoot?: string;
   firstAt: string;
   lastAt: string;
   /** Why it will do no more, until it acts again. */
@@ -29,6 +31,8 @@ export interface SessionState {
   turn?: { isCommand: boolean; edited: Set<string>; hadLoop: boolean };
   /** Whether the last Stop started a loop. */
   isContinued: boolean;
+  /** Whether it has taken a step or edited a file since the last prompt or answer. */
+  hasWorked: boolean;
   task?: string;
   lastResult?: string;
   touched: Set<string>;
@@ -49,6 +53,9 @@ export interface SessionState {
 
 const newLoop = (): Loop => ({ steps: 0, idleSteps: 0, stages: new Map() });
 
+export const isSameEntry = (a: EntryRef, b: EntryRef | undefined): boolean =>
+  a.project === b?.project && a.entry === b.entry;
+
 export const stepKey = ({ project, entry, discipline }: Step): string => `${project} ${entry} ${discipline}`;
 
 export function newState(session: string, root = ''): SessionState {
@@ -61,6 +68,7 @@ export function newState(session: string, root = ''): SessionState {
     firstAt: '',
     lastAt: '',
     isContinued: false,
+    hasWorked: false,
     touched: new Set(),
     edited: new Set(),
     shown: new Set(),
@@ -95,18 +103,21 @@ export function applyEvent(state: SessionState, event: Recorded): void {
       state.turn = { isCommand: Boolean(event.isCommand), edited: new Set(), hadLoop: false };
       state.task = event.text ?? state.task;
       state.isContinued = false;
+      state.hasWorked = false;
       state.hasHooks = true;
       break;
     case 'answer':
       state.turn = undefined;
+      state.hasWorked = false;
       state.lastResult = event.text ?? state.lastResult;
       break;
     case 'file':
       state.touched.add(event.path);
+      state.hasWorked ||= Boolean(event.edited);
       if (event.edited) for (const paths of [state.edited, state.turn?.edited]) paths?.add(event.path);
       break;
     case 'failure':
-      if (event.command) state.lastResult = `Failed: ${event.command}: ${event.text}`;
+      if (event.command) state.lastResult = ['Failed', event.command, event.text].filter(Boolean).join(': ');
       break;
     case 'shown':
       for (const id of event.ids) state.shown.add(`${event.agent ?? ''} ${id}`);
@@ -114,6 +125,7 @@ export function applyEvent(state: SessionState, event: Recorded): void {
       break;
     case 'mode':
       state.mode = event.mode === 'worker' ? { mode: 'worker', discipline: event.discipline } : { mode: event.mode };
+      state.modeRoot = event.root;
       break;
     case 'resumed':
       Object.assign(state, { run: event.run, task: event.task ?? state.task, lastResult: event.result });
@@ -141,6 +153,7 @@ function applyLoopEvent(state: SessionState, event: Recorded): void {
       const key = stepKey(event);
       const isRepeat = state.step !== undefined && stepKey(state.step) === key;
       state.step = { project, entry, discipline, offers: isRepeat ? (state.step?.offers ?? 0) + 1 : 1 };
+      state.hasWorked = true;
       if (isRepeat) break;
       state.attempts.set(key, (state.attempts.get(key) ?? 0) + 1);
       state.loop.steps += 1;

@@ -1,10 +1,10 @@
-import { appendFileSync, rmSync, truncateSync } from 'node:fs';
+import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BoardError } from '../records/board-error.ts';
 import { indexBy } from '../records/collections.ts';
 import { fingerprint } from '../records/digest.ts';
 import { type Checkout, statePath, writableStatePath } from '../store/checkout.ts';
-import { namesIn, readState, replaceFile, statOf, unlessMissing } from '../store/files.ts';
+import { namesIn, readState, replaceFile, statOf } from '../store/files.ts';
 import { sessionFileName } from '../store/presence.ts';
 import { JOURNAL_SUFFIX, JOURNALS, journalPath, readJournal, record } from './journal.ts';
 
@@ -67,10 +67,15 @@ export function countUnreadTurns(checkout: Checkout): number {
   return unreadBySession(checkout).reduce((sum, { count }) => sum + count, 0);
 }
 
-function setUnread(checkout: Checkout, name: string, count: number): void {
-  const path = statePath(checkout, UNREAD, name);
+/** Counts again when the session answered meanwhile, since that turn's mark may have been overwritten. */
+function recountUnread(checkout: Checkout, name: string): void {
+  const journal = statePath(checkout, JOURNALS, name + JOURNAL_SUFFIX);
+  const size = statOf(journal)?.size;
+  const count = turnsIn(journal).filter(({ isUnread }) => isUnread).length;
+  const path = writableStatePath(checkout, UNREAD, name);
   if (count === 0) rmSync(path, { force: true });
-  else unlessMissing(() => truncateSync(path, count));
+  else writeFileSync(path, '.'.repeat(count));
+  if (statOf(journal)?.size !== size) recountUnread(checkout, name);
 }
 
 /** As many unread turns as fit in one answer, from the latest sessions first. */
@@ -81,7 +86,7 @@ export function nextBatch(checkout: Checkout): { batch?: string; turns: Turn[]; 
   for (const { name } of unreadBySession(checkout).sort((a, b) => b.time - a.time)) {
     if (isFull) break;
     const unread = turnsIn(statePath(checkout, JOURNALS, name + JOURNAL_SUFFIX)).filter(({ isUnread }) => isUnread);
-    if (unread.length === 0) setUnread(checkout, name, 0);
+    if (unread.length === 0) recountUnread(checkout, name);
     for (const turn of unread) {
       characters += turn.prompt.length + turn.answer.length;
       isFull = turns.length >= BATCH_TURNS || (turns.length > 0 && characters > BATCH_CHARACTERS);
@@ -109,11 +114,7 @@ export function markRead(checkout: Checkout, turns: readonly Turn[]): void {
     (turn) => [turn.session],
   )) {
     record(checkout, session, { type: 'read', turns: read.map(({ number }) => number) });
-    setUnread(
-      checkout,
-      sessionFileName(session),
-      turnsIn(journalPath(checkout, session)).filter(({ isUnread }) => isUnread).length,
-    );
+    recountUnread(checkout, sessionFileName(session));
   }
 }
 
@@ -124,6 +125,6 @@ export function turnQuoted(turns: readonly Turn[], quote: string): Turn | undefi
   return turns.find(({ prompt, answer }) => [prompt, answer].some((text) => squeezed(text).includes(squeezed(quote))));
 }
 
-export function isCaptured({ captured }: Turn, quote: string): boolean {
+export function isCaptured(captured: readonly string[], quote: string): boolean {
   return captured.some((known) => squeezed(known).includes(squeezed(quote)));
 }

@@ -1,11 +1,15 @@
-import { claimOn, setClaim } from '../board/claims.ts';
+import { allClaims, claimChange, claimOn, setClaim } from '../board/claims.ts';
 import { openBlockers } from '../board/readiness.ts';
 import { updateEntry } from '../board/update-entry.ts';
 import { BoardError } from '../records/board-error.ts';
 import { DISCIPLINES, type Discipline, isOneOf, isWork, type Needs } from '../records/kinds.ts';
 import { AN_ENTRY, type Entry, isResolved } from '../records/record.ts';
+import type { Checkout } from '../store/checkout.ts';
+import { commit } from '../store/commit.ts';
 import type { Draft } from '../store/draft.ts';
-import type { Step } from './events.ts';
+import type { EntryRef, Step } from './events.ts';
+import { record, sessionState } from './journal.ts';
+import { isSameEntry } from './session-state.ts';
 import type { StepResult } from './step-results.ts';
 import { NEXT_NEED } from './step-results.ts';
 import { needOf } from './work-queue.ts';
@@ -39,6 +43,21 @@ export function runStepOf(draft: Draft, entry: Entry, session: string): Discipli
 
 export function releaseOwn(draft: Draft, entry: string, session: string): void {
   if (claimOn(draft.board.ref, entry)?.session === session) setClaim(draft, entry, undefined);
+}
+
+/** Needs no board, since the entry or its project may be gone. The caller holds the lock. */
+export function giveUp(checkout: Checkout, session: string, ref: EntryRef): void {
+  if (allClaims(checkout).some((claim) => claim.session === session && isSameEntry(claim, ref)))
+    commit(checkout, [claimChange(checkout, ref.project, ref.entry, undefined)]);
+}
+
+/** Ends a run that was cut short, when the session turns to other work. The caller holds the lock. */
+export function dropRun(checkout: Checkout, session: string): void {
+  const { step, loop } = sessionState(checkout, session);
+  const held = loop.run ?? step;
+  if (!held) return;
+  giveUp(checkout, session, held);
+  record(checkout, session, { type: 'loop_end', reason: `${held.entry} was left for other work.` });
 }
 
 /** Moves the entry on as the result says, notes what was done, and gives what the entry needs now. */

@@ -5,13 +5,15 @@ import { AN_ENTRY } from '../records/record.ts';
 import type { EntryRef, Step } from '../sessions/events.ts';
 import { record, sessionState } from '../sessions/journal.ts';
 import { journalText } from '../sessions/journal-text.ts';
-import { modeName, modeOf, pauseNotice, readModes } from '../sessions/modes.ts';
+import { modeName, pauseNotice, readModes, sessionMode } from '../sessions/modes.ts';
 import { nextStage, passSummary } from '../sessions/pm-pass.ts';
+import { isSameEntry } from '../sessions/session-state.ts';
 import type { StepResult } from '../sessions/step-results.ts';
-import { workQueue } from '../sessions/work-queue.ts';
-import { finishStep, releaseOwn, runStepOf, startStep } from '../sessions/worker-steps.ts';
+import { nextEntry } from '../sessions/work-queue.ts';
+import { dropRun, finishStep, giveUp, releaseOwn, runStepOf, startStep } from '../sessions/worker-steps.ts';
 import type { Board } from '../store/board.ts';
 import { repoPath } from '../store/boards.ts';
+import { exclusively } from '../store/commit.ts';
 import type { Result } from '../store/plans.ts';
 import { briefOf, MOST_IN_A_BRIEF } from '../views/brief.ts';
 import type { Call } from './call.ts';
@@ -89,15 +91,21 @@ async function nextForWorker(
   project: string | undefined,
 ): Promise<Result> {
   const state = sessionState(call.checkout, session);
+  const { step: open } = state;
+  const isOpenOn = (board: Board): boolean =>
+    board.project === open?.project && nextEntry(board, state, discipline)?.id === open.entry;
+  const begun = open && (await call.boards(undefined)).find(isOpenOn);
+  // Its entry was closed, blocked or moved on by hand, and the claim would be renewed for ever.
+  if (open && !begun) await exclusively(call.checkout, () => giveUp(call.checkout, session, open));
   if (state.loop.idleSteps >= MOST_IDLE_STEPS)
     return endLoop(call, session, `${MOST_IDLE_STEPS} steps in a row made no progress.`);
-  if (state.loop.steps >= MOST_WORKER_STEPS && !state.step)
+  if (state.loop.steps >= MOST_WORKER_STEPS && !begun)
     return endLoop(call, session, `A loop does at most ${MOST_WORKER_STEPS} steps.`);
-  for (const board of await call.boards(project)) {
-    if (workQueue(board, state, discipline).length === 0) continue;
+  for (const board of begun ? [begun] : await call.boards(project)) {
+    if (!nextEntry(board, state, discipline)) continue;
     // Another worker may have been quicker, so the choice is made again under the lock.
     const step = await call.write(board.ref, (draft) => {
-      const [entry] = workQueue(draft.board, state, discipline);
+      const entry = nextEntry(draft.board, state, discipline);
       return entry && startStep(draft, entry, session, discipline);
     });
     if (step) return handOut(call, session, step);
@@ -120,9 +128,9 @@ async function nextForRun(call: Call, session: string, run: EntryRef): Promise<R
   return 'reason' in outcome ? endLoop(call, session, outcome.reason) : handOut(call, session, outcome);
 }
 
-/** Gives up a step that was never reported, or that a new run replaces. */
+/** Gives up a step that was never reported. */
 async function abandon(call: Call, session: string, step: Step): Promise<void> {
-  await call.write({ project: step.project }, (draft) => releaseOwn(draft, step.entry, session));
+  await exclusively(call.checkout, () => giveUp(call.checkout, session, step));
   record(call.checkout, session, {
     type: 'report',
     project: step.project,
@@ -141,14 +149,15 @@ export async function nextStep(
   const { checkout } = call;
   const modes = readModes(checkout);
   if (modes.isPaused) return { done: true, reason: pauseNotice(modes) };
-  const mode = modeOf(modes, session);
+  const mode = sessionMode(checkout, session, modes);
   const { step, loop } = sessionState(checkout, session);
-  if (asked.entry_id && asked.entry_id !== loop.run?.entry) {
+  const { entry_id: entry, project = loop.run?.project ?? '' } = asked;
+  if (entry && !isSameEntry({ project, entry }, loop.run)) {
     if (mode.mode !== 'passive')
       throw new BoardError(`A run needs a passive session, and this one is in ${modeName(mode)} mode.`);
-    const board = await call.board({ project: asked.project, id: asked.entry_id });
-    const run = { project: board.project, entry: board.require(asked.entry_id, AN_ENTRY).id };
-    if (step) await abandon(call, session, step);
+    const board = await call.board({ project: asked.project, id: entry });
+    const run = { project: board.project, entry: board.require(entry, AN_ENTRY).id };
+    await exclusively(checkout, () => dropRun(checkout, session));
     record(checkout, session, { type: 'run', ...run });
     return nextForRun(call, session, run);
   }
@@ -174,15 +183,16 @@ export async function reportStep(
   const { step, loop } = sessionState(call.checkout, session);
   if (!step) throw new BoardError('This session has no step to report. Ask for the next one.');
   const { project, entry, discipline } = step;
+  const { isPaused } = readModes(call.checkout);
   const { needs, goesOn } = await call.write({ project }, (draft) => {
     const next = finishStep(draft, step, session, report);
     // A run keeps its claim between rounds, so that no worker takes the entry from under it.
     const hasMore =
-      loop.run !== undefined && next !== discipline && next !== 'resolved' && loop.steps < MOST_RUN_ROUNDS;
+      loop.run !== undefined && !isPaused && next !== discipline && next !== 'resolved' && loop.steps < MOST_RUN_ROUNDS;
     if (!hasMore) releaseOwn(draft, entry, session);
     return { needs: next, goesOn: hasMore };
   });
-  const text = await journalText(report.notes, 'report');
+  const text = isPaused ? undefined : await journalText(report.notes, 'report');
   record(call.checkout, session, {
     type: 'report',
     project,

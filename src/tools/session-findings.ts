@@ -1,9 +1,11 @@
 import { captureFindings, type NewFinding } from '../board/capture.ts';
+import { waitingFindings } from '../board/inbox.ts';
 import { boardsFor, noBoard, routePath } from '../board/select-board.ts';
 import { ifAny, indexBy } from '../records/collections.ts';
 import { clip } from '../records/text.ts';
 import { record } from '../sessions/journal.ts';
 import { isCaptured, markRead, turnQuoted, turnsOfBatch } from '../sessions/turns.ts';
+import type { Draft } from '../store/draft.ts';
 import type { Result } from '../store/plans.ts';
 import type { Call } from './call.ts';
 
@@ -14,6 +16,15 @@ export interface QuotedFinding {
   files?: string[];
   pattern?: string[];
   priority?: string;
+}
+
+/** Under the lock: another extractor may have sent the same quote under another title since the journal was read. */
+function captureUnseen(draft: Draft, session: string, findings: readonly NewFinding[]): number {
+  const known = waitingFindings(draft.board).flatMap((finding) =>
+    finding.session === session ? finding.evidence : [],
+  );
+  const unseen = findings.filter(({ evidence }) => !isCaptured(known, evidence));
+  return captureFindings(draft, unseen).filter(({ isNew }) => isNew).length;
 }
 
 /** Puts a session's findings in the inbox of the board that each one's path routes to, or else of the first. Gives how many were new. */
@@ -34,8 +45,7 @@ export async function captureQuoted(call: Call, session: string, quoted: readonl
   );
   let added = 0;
   for (const [ref, routed] of indexBy(findings, ({ files }) => [routePath(boards, files[0] ?? '') ?? first])) {
-    const captured = await call.write(ref, (draft) => captureFindings(draft, routed), { recheck: () => false });
-    added += captured.filter(({ isNew }) => isNew).length;
+    added += await call.write(ref, (draft) => captureUnseen(draft, session, routed), { recheck: () => false });
   }
   record(call.checkout, session, { type: 'captured', quotes: quoted.map(({ quote }) => quote) });
   return added;
@@ -46,7 +56,7 @@ export async function takeExtracted(call: Call, batch: string, findings: readonl
   const turns = turnsOfBatch(call.checkout, batch);
   const placed = findings.map((finding) => ({ finding, turn: turnQuoted(turns, finding.quote) }));
   const fresh = indexBy(placed, ({ finding, turn }) =>
-    turn && !isCaptured(turn, finding.quote) ? [turn.session] : [],
+    turn && !isCaptured(turn.captured, finding.quote) ? [turn.session] : [],
   );
   let captured = 0;
   for (const [session, rows] of fresh)

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { generateKeyPairSync } from 'node:crypto';
 import { readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
@@ -186,4 +187,46 @@ test('no payload and no state of the board makes a hook fail', async (t) => {
   });
   await sendAll();
   assert.deepEqual(git(root, 'status', '--porcelain', '-uall'), `?? ${BOARD}/bugs/B001-x.md`);
+});
+
+test('two extractors at once keep a quote once, whatever they call it', async (t) => {
+  const board = await newBoard(t);
+  await sessionOn(board).stop('Der Export verliert Umlaute.');
+  const { batch } = await board.call('board_session', { action: 'turns' });
+  const send = (server, title: string) =>
+    server.call('board_session', {
+      action: 'findings',
+      batch,
+      findings: [{ kind: 'bug', title, quote: 'verliert Umlaute' }],
+    });
+  const other = await connect(t, board.root);
+  await Promise.all([send(board, 'Export loses umlauts'), send(other, 'Umlauts are lost')]);
+  assert.equal((await waiting(board)).length, 1);
+});
+
+test("a board command's answer is no new finding or turn, unless the command led to work", async (t) => {
+  const board = await newBoard(t);
+  const session = sessionOn(board);
+  const turns = async () => (await board.call('board_session', { action: 'turns' })).turns;
+  await session.session('pause');
+  await session.prompt('/board-resume');
+  await session.session('unpause');
+  await session.stop('The session is passive.');
+  await session.prompt('/board-promote');
+  await session.stop(ASIDE);
+  assert.deepEqual([await waiting(board), await turns()], [[], []]);
+  await session.prompt('/resume-session');
+  await session.tool('Edit', 'src/b.ts');
+  await session.stop(ASIDE);
+  assert.deepEqual([(await waiting(board)).length, (await turns()).length], [1, 1]);
+});
+
+test('no line of a private key in a failed command reaches the journal', async (t) => {
+  const board = await newBoard(t);
+  const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
+  const pem = String(privateKey.export({ type: 'pkcs8', format: 'pem' }));
+  await sessionOn(board).failure(`Exit code 1\n${pem}`);
+  const journal = everything(join(board.root, JOURNALS));
+  assert.match(journal, /"failure"/);
+  for (const line of pem.split('\n').slice(1, -2)) assert.ok(!journal.includes(line), line);
 });

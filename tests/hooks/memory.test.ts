@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { sessionOn } from '../support/hooks.ts';
-import { BOARD, boardWithHypothesis, connect, newBoard } from '../support/product.ts';
+import { BOARD, boardWithHypothesis, cliJson, connect, newBoard } from '../support/product.ts';
 import { commitAll, git, readFile, worktreeOf, writeFiles } from '../support/scratch.ts';
 
 const evaluate = (status: string, reason: string) => ({
@@ -183,4 +183,37 @@ test("a prompt brings an earlier fix from git history, and not the session's own
   assert.match(await session.prompt('Why is the welcome mail sent twice on a signup retry?'), /Commit \w+ \(fix/);
   await commitAt(new Date(Date.now() + 5000), 'cart.ts', 'Fix the coupon vanishing from the basket after reload');
   assert.equal(await session.prompt('Is the coupon still vanishing from the basket after reload?'), '');
+});
+
+test('on Codex, output counts as a failure only when it reports one', async (t) => {
+  const board = await newBoard(t);
+  const session = sessionOn(board);
+  const run = (tool_response: string, command = 'npm test') =>
+    session.send('PostToolUse', { host: 'codex', tool_name: 'Bash', tool_input: { command }, tool_response });
+  const failures = () =>
+    cliJson(board.root, ['status', session.id, '--events']).events.filter(({ type }) => type === 'failure').length;
+  const routine = [
+    ' M src/error-page.ts\n M src/ParseError.ts',
+    '✔ throws TypeError: when the payment failed (2ms)\n3 passed, 0 failed',
+    'ok 1 - shows an error for guests',
+    'test_shows_error PASSED\ntest result: ok. 4 passed; 0 failed',
+    '[main 1a2b3c4] Handle the error when an upload failed',
+    '[main 1a2b3c4] 修复导出失败的问题',
+  ];
+  for (const output of routine) await run(output);
+  await run('throw new Error: no', 'cd src && cat a.ts');
+  assert.equal(failures(), 0);
+  const reports = [
+    'TypeError: x is not a function',
+    "src/a.ts(1,2): error TS2304: Cannot find name 'x'.",
+    'error[E0308]: mismatched types',
+    'fatal: not a git repository',
+    '--- FAIL: TestTotal (0.00s)',
+    'FAILED tests/test_a.py::test_total',
+    'Tests: 2 failed, 3 passed',
+    'npm error code ENOENT',
+    '错误：找不到模块',
+  ];
+  for (const output of reports) await run(output);
+  assert.equal(failures(), reports.length);
 });

@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { ASIDE, sessionOn } from '../support/hooks.ts';
-import { connect, newBoard } from '../support/product.ts';
+import { cliJson, connect, newBoard } from '../support/product.ts';
+import { commitAll, git, worktreeOf } from '../support/scratch.ts';
 
 const report = (session, result: string) => session.session('report', { result, notes: 'Checked.' });
 const fieldsOf = async (board, entry_id: string) => (await board.call('board_get_entry', { entry_id })).frontmatter;
@@ -160,4 +163,88 @@ test('a PM pass runs only the stages with something new, and does not cause the 
   assert.deepEqual(next.summary.stages, Object.keys(work));
   assert.deepEqual(await session.stop('The pass is over.', { stop_hook_active: 'true' }), {});
   assert.equal((await session.session('next')).reason, 'Nothing is new.');
+});
+
+const claimsOf = (board) => cliJson(board.root, ['monitor']).claims.map(({ project, entry }) => `${project}/${entry}`);
+
+test('a step done in one worktree is not done again in another, and goes on after the merge', async (t) => {
+  const board = await newBoard(t);
+  for (const title of ['Done there', 'Stuck there']) await board.bug(title);
+  commitAll(board.root);
+  const other = await connect(t, worktreeOf(board.root, 'other'));
+  const results = ['done', 'cannot_proceed'];
+  await drain(await worker(other, 'tdd', 'worker-there'), () => results.shift());
+  assert.deepEqual((await drain(await worker(board, 'tdd'), () => 'cannot_proceed')).steps, ['B002:tdd']);
+  git(board.root, 'checkout', '.');
+  commitAll(other.root);
+  git(board.root, 'merge', '-q', 'other');
+  assert.deepEqual((await drain(await worker(board, 'review'), () => 'done')).steps, ['B001:review']);
+});
+
+test('a worker keeps its one mode when it moves to a worktree, until the mode file is deleted', async (t) => {
+  const board = await newBoard(t);
+  await board.bug('Mail is sent twice');
+  commitAll(board.root);
+  const { id } = await worker(board, 'tdd');
+  const root = worktreeOf(board.root, 'other');
+  const moved = sessionOn(board, id, root);
+  await moved.prompt('Go on here');
+  assert.match(await board.refused('board_session', { session_id: id, mode: 'pm', root }), /keeps one mode/);
+  assert.deepEqual((await drain(moved, () => 'done')).steps, ['B001:tdd']);
+  rmSync(join(board.root, '.engineering-board/session-mode.json'));
+  assert.equal((await moved.session('mode')).mode, 'passive');
+});
+
+test('a run that was cut short gives way, with its claim, to another run or a mode', async (t) => {
+  const board = await newBoard(t);
+  await board.bug('In the shop');
+  await board.call('board_init', { project: 'mail' });
+  await board.bug('In the mail', { project: 'mail' });
+  const session = sessionOn(board);
+  await session.session('next', { entry_id: 'B001', project: 'shop' });
+  await report(session, 'done');
+  assert.equal((await session.session('next', { entry_id: 'B001', project: 'mail' })).input.title, 'In the mail');
+  assert.deepEqual(claimsOf(board), ['mail/B001']);
+  await session.session('mode', { mode: 'pm' });
+  assert.equal((await session.session('next')).reason, 'Nothing is new.');
+  assert.deepEqual(claimsOf(board), []);
+});
+
+test('a worker stays with its open step, and lets go of one that was settled by hand', async (t) => {
+  const board = await newBoard(t);
+  await board.call('board_init', { project: 'mail' });
+  await board.bug('In the mail', { project: 'mail' });
+  const session = await worker(board, 'tdd');
+  await session.session('next');
+  await board.bug('In the shop', { project: 'shop' });
+  assert.match((await session.stop('An agent is on it.')).hookSpecificOutput.additionalContext, /B001 is open/);
+  assert.equal((await session.session('next')).input.project, 'mail');
+  await board.call('board_update_entry', { project: 'mail', entry_id: 'B001', needs: 'review' });
+  assert.equal((await session.session('next')).input.project, 'shop');
+  assert.deepEqual(claimsOf(board), ['shop/B001']);
+});
+
+test('a pause in the middle of a step takes the report, journals no notes and keeps no claim', async (t) => {
+  const board = await newBoard(t);
+  await board.bug('Mail is sent twice');
+  const session = sessionOn(board);
+  await session.session('next', { entry_id: 'B001' });
+  await session.session('pause');
+  const { done, needs } = await report(session, 'done');
+  assert.deepEqual([done, needs, claimsOf(board)], [true, 'review', []]);
+  assert.doesNotMatch(JSON.stringify(cliJson(board.root, ['status', session.id, '--events'])), /Checked/);
+});
+
+test('a PM pass leaves interrupted work resumable, and tidies a claim on a resolved entry', async (t) => {
+  const board = await newBoard(t);
+  for (const status of ['open', 'resolved']) {
+    const { id } = await board.bug(`It is ${status}`, { status });
+    await board.call('board_claim', { entry_id: id, session_id: 'gone' });
+  }
+  sessionOn(board, 'gone').end();
+  const session = sessionOn(board);
+  await session.session('mode', { mode: 'pm' });
+  assert.deepEqual((await session.session('next')).input.problems, [
+    'B002 of project shop: the claim of session gone has lapsed',
+  ]);
 });

@@ -163,3 +163,31 @@ test("a claim outlives its server, and is free at once when its host's process e
   assert.equal(listed(board.root)[0].state, 'interrupted');
   assert.equal(await takeOver(), true);
 });
+
+test('a session that resolved its entry, or paused and left, is not interrupted', async (t) => {
+  const board = await newBoard(t);
+  await board.bug('Mail is sent twice');
+  const [finished, paused] = [sessionOn(board, 'finished'), sessionOn(board, 'paused')];
+  await board.call('board_claim', { entry_id: 'B001', session_id: finished.id });
+  await board.call('board_update_entry', { entry_id: 'B001', status: 'resolved', session_id: finished.id });
+  finished.end();
+  await paused.prompt('Fix it, then pause the board');
+  await paused.tool('Edit', 'src/a.ts');
+  await paused.session('pause');
+  await paused.stop('Paused.');
+  paused.end();
+  await paused.session('unpause');
+  assert.deepEqual(listed(board.root), []);
+});
+
+test('each of two handovers from a terminal reaches a session, also one reopened under its old id', async (t) => {
+  const board = await interruptedWorker(t);
+  await board.bug('Search is slow');
+  await board.call('board_claim', { entry_id: 'B002', session_id: 'second' });
+  for (const id of ['old-session', 'second']) cliJson(board.root, ['resume', id]);
+  assert.match(cli(board.root, ['cancel', 'second']).stderr, /handed over already.*run-/);
+  const reopened = sessionOn(board, 'old-session');
+  assert.match(reopened.start('resume'), /Claims: B001/);
+  assert.match(sessionOn(board, 'next-one').start(), /Claims: B002/);
+  assert.equal((await reopened.session('report', { result: 'done', notes: 'Fixed.' })).needs, 'review');
+});

@@ -53,7 +53,8 @@ function worktreeOf(checkout: Checkout, typed: string): Checkout {
 
 async function takeOver({ checkout: open, flags }: Invocation, typed: string): Promise<Output> {
   const given =
-    (flags.session as string | undefined) ?? process.env.CLAUDE_CODE_SESSION_ID ?? process.env.CODEX_SESSION_ID;
+    (flags.session as string | undefined) ??
+    (process.env.CLAUDE_CODE_SESSION_ID || process.env.CODEX_SESSION_ID || undefined);
   if (given !== undefined && !/^\S{1,200}$/.test(given))
     throw new UsageError('--session must be a session id, with no spaces.');
   const checkout = given ? open() : worktreeOf(open(), typed);

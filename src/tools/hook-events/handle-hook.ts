@@ -5,14 +5,14 @@ import { openCheckout } from '../../store/checkout.ts';
 import type { Result } from '../../store/plans.ts';
 import { notePresence } from '../../store/presence.ts';
 import { Call, type Caller } from '../call.ts';
-import { type Handler, journal, log, logged } from './hook-context.ts';
+import { type Handler, journal, journalAlways, log, logged } from './hook-context.ts';
 import { type HookEvent, readEvent } from './payload.ts';
 
 /** Well inside the timeouts in the hook manifests, past which a host shows an error. */
 const DEADLINE_MS = 5000;
 
 const onSessionEnd: Handler = async (hook) => {
-  if (hook.state.lastAt) journal(hook, { type: 'end', reason: hook.event.cause });
+  if (hook.state.lastAt) journalAlways(hook, { type: 'end', reason: hook.event.cause });
   notePresence(hook.call.checkout, hook.event.session, { ended: true });
   return {};
 };

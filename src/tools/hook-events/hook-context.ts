@@ -41,9 +41,13 @@ export function logged(write: () => void): void {
   }
 }
 
-/** Journals unless the checkout is paused. */
-export function journal(hook: Hook, ...events: SessionEvent[]): void {
-  if (hook.modes.isPaused || events.length === 0) return;
+/** For an event with no text that a pause must not hide, or a turn or session would look interrupted. */
+export function journalAlways(hook: Hook, ...events: SessionEvent[]): void {
   logged(() => record(hook.call.checkout, hook.event.session, ...events));
   hook.state = sessionState(hook.call.checkout, hook.event.session);
+}
+
+/** Journals unless the checkout is paused. */
+export function journal(hook: Hook, ...events: SessionEvent[]): void {
+  if (!hook.modes.isPaused && events.length > 0) journalAlways(hook, ...events);
 }

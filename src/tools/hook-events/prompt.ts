@@ -1,11 +1,12 @@
 import { LIMITS } from '../../records/limits.ts';
 import { journalText } from '../../sessions/journal-text.ts';
-import { type Handler, type Hook, journal, tell } from './hook-context.ts';
+import { type Handler, type Hook, journal, journalAlways, tell } from './hook-context.ts';
 import { mentionedPath, pathWords } from './mentions.ts';
 import { offersFor } from './offers.ts';
 import { hasBriefsLeft, type Offer, unaskedBrief } from './unasked-brief.ts';
 
 const OWN_COMMAND = /^\s*(?:[/$]engineering-board:|\/(?:board-|pm-start|worker-start|resume-session))/;
+const UNPAUSE = /^\s*\/(?:engineering-board:)?board-resume\b/;
 
 async function briefFor(hook: Hook, prompt: string): Promise<string> {
   const task = prompt.slice(0, LIMITS.task);
@@ -17,6 +18,8 @@ async function briefFor(hook: Hook, prompt: string): Promise<string> {
 
 export const onPrompt: Handler = async (hook) => {
   const { prompt, agent } = hook.event;
+  // This turn ends after the pause, and its answer is none of the user's work.
+  if (hook.modes.isPaused && UNPAUSE.test(prompt)) journalAlways(hook, { type: 'prompt', isCommand: true });
   // Claude Code also sends a background agent's result as a prompt.
   if (hook.modes.isPaused || !prompt.trim() || prompt.startsWith('<task-notification>')) return {};
   const isCommand = OWN_COMMAND.test(prompt);

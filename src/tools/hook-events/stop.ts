@@ -2,12 +2,12 @@ import { waitingFindings } from '../../board/inbox.ts';
 import { plural } from '../../records/text.ts';
 import type { Mode } from '../../sessions/events.ts';
 import { journalText, masked } from '../../sessions/journal-text.ts';
-import { modeName, modeOf } from '../../sessions/modes.ts';
+import { modeName, sessionMode } from '../../sessions/modes.ts';
 import { statedFindings } from '../../sessions/stated-findings/index.ts';
 import { countUnreadTurns, noteUnreadTurn } from '../../sessions/turns.ts';
-import { workQueue } from '../../sessions/work-queue.ts';
+import { nextEntry } from '../../sessions/work-queue.ts';
 import type { Result } from '../../store/plans.ts';
-import { type Handler, type Hook, journal } from './hook-context.ts';
+import { type Handler, type Hook, journal, journalAlways } from './hook-context.ts';
 import { mentionedPath } from './mentions.ts';
 
 /** Gives how many findings were new. */
@@ -28,7 +28,7 @@ async function hasWork({ call, state }: Hook, mode: Mode): Promise<boolean> {
   if (mode.mode === 'pm' && countUnreadTurns(call.checkout) > 0) return true;
   return (await call.boards(undefined)).some((board) =>
     mode.mode === 'worker'
-      ? workQueue(board, state, mode.discipline).length > 0
+      ? nextEntry(board, state, mode.discipline)
       : waitingFindings(board).some(({ id }) => !state.offered.has(id)),
   );
 }
@@ -36,7 +36,12 @@ async function hasWork({ call, state }: Hook, mode: Mode): Promise<boolean> {
 function startLoop(hook: Hook, mode: Mode): Result {
   const { host, session } = hook.event;
   journal(hook, { type: 'loop_start' });
-  const reason = `Engineering Board, ${modeName(mode)} mode: there is new work. Call board_session with action "next" and session_id ${JSON.stringify(session)}. Have the agent that it names do each step, or do the step yourself where there are no agents, until it says done. Then sum up in a few lines.`;
+  const { step } = hook.state;
+  // An agent in the background may still be at it.
+  const lead = step
+    ? `the ${step.discipline} step of ${step.entry} is open. If an agent is still on it, wait. If it is finished, send action "report" first. Otherwise go on.`
+    : 'there is new work.';
+  const reason = `Engineering Board, ${modeName(mode)} mode: ${lead} Call board_session with action "next" and session_id ${JSON.stringify(session)}. Have the agent that it names do each step, or do the step yourself where there are no agents, until it says done. Then sum up in a few lines.`;
   // Claude Code shows a block as a problem, and Codex accepts nothing else.
   return host === 'claude'
     ? { hookSpecificOutput: { hookEventName: 'Stop', additionalContext: reason } }
@@ -45,18 +50,22 @@ function startLoop(hook: Hook, mode: Mode): Result {
 
 export const onStop: Handler = async (hook) => {
   const { event, modes, state } = hook;
-  if (modes.isPaused) return {};
+  if (modes.isPaused) {
+    if (state.turn) journalAlways(hook, { type: 'answer' });
+    return {};
+  }
+  const mode = sessionMode(hook.call.checkout, event.session, modes);
   const { isCommand = false, hadLoop = false } = state.turn ?? {};
   const { isContinued } = state;
   const text = await journalText(event.answer, 'answer');
-  // The board's own turns are not read for findings, or each pass would cause the next.
-  const unread = text !== undefined && !isCommand && !isContinued;
+  // The board's own turns only restate its findings, and each pass would cause the next. A turn that did work may have new ones.
+  const isOwnTurn = (isCommand || isContinued) && (mode.mode === 'pm' || !state.hasWorked);
+  const unread = text !== undefined && !isOwnTurn;
   journal(hook, { type: 'answer', text, unread: unread || undefined });
   if (unread) noteUnreadTurn(hook.call.checkout, event.session);
-  const captured = await captureStated(hook);
+  const captured = isOwnTurn ? 0 : await captureStated(hook);
   if (event.isContinuation) return {};
 
-  const mode = modeOf(modes, event.session);
   if (mode.mode !== 'passive' && !hadLoop && !isContinued && (await hasWork(hook, mode))) return startLoop(hook, mode);
   if (captured === 0 || event.host !== 'claude') return {};
   return { systemMessage: `Engineering Board kept ${plural(captured, 'finding')} for /board-promote.` };

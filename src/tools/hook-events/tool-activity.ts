@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { unique } from '../../records/collections.ts';
 import { linesOf } from '../../records/text.ts';
+import { bothEnds, masked } from '../../sessions/journal-text.ts';
 import type { Hook } from './hook-context.ts';
 import { isFile, pathWords, toolPath } from './mentions.ts';
 
@@ -13,22 +14,30 @@ export interface Activity {
 }
 
 const PATCH_HEADER = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
-const READER = /^\s*(?:cat|sed|head|tail|nl|less|bat|type|Get-Content|rg|grep|git (?:show|diff|log|grep|blame))\s/;
+const READER =
+  /^\s*(?:cd \S+ *(?:&&|;) *)?(?:cat|sed|head|tail|nl|less|bat|type|Get-Content|rg|grep|git (?:show|diff|log|grep|blame))\s/;
 const ERROR_LINE =
   /(?:Error|Exception)\b|\b(?:error|fatal|panic(?:ked)?)\b|\b(?:ERR(?:OR)?|FAIL(?:ED|URE)?|FATAL|Traceback)\b|(?<!\b0 )\bfailed\b|not ok |Segmentation fault|错误|失败|异常|エラー|失敗/;
+/** Codex reports no exit code, so there only the form of a report shows a failure: a file's or a test's name does not. */
+const FAILURE_REPORT =
+  /(?:Error|Exception)(?: \[\w+\])?:|(?:^|: |^npm )(?:[Ee]rror|ERROR|fatal|FATAL|panic)[:[ ]|\bERR!|^\W*(?:FAIL(?:ED|URE)?|Traceback|not ok)[\s:]|\bFAILED$|\b[1-9]\d* fail(?:ed|ing)\b|panicked at|Segmentation fault|(?:错误|失败|异常|エラー|失敗) ?[:：]/;
+const PASSED_TEST = /^(?:[✓✔√]|ok |PASS|# Subtest)/;
 const MOST_ERROR_LINES = 4;
 const MOST_OUTPUT = 20_000;
 const MOST_FILES = 100;
 
-function errorLines(output: string, hasFailed: boolean): string[] | undefined {
-  const ends =
-    output.length > MOST_OUTPUT ? `${output.slice(0, MOST_OUTPUT / 2)}\n${output.slice(-MOST_OUTPUT / 2)}` : output;
-  const lines = unique(linesOf(stripVTControlCharacters(ends)).map((line) => line.trim())).filter(
-    (line) => line && line.length < 2000 && !/^Exit code/.test(line),
+function tellingLines(text: string): string[] {
+  return unique(linesOf(text).map((line) => line.trim())).filter(
+    (line) => line && line.length < 2000 && !/^Exit code/.test(line) && !PASSED_TEST.test(line),
   );
-  const errors = lines.filter((line) => ERROR_LINE.test(line));
-  // Codex reports no exit code, so there only the wording shows a failure.
-  if (!hasFailed && errors.length === 0) return undefined;
+}
+
+async function errorLines(output: string, hasFailed: boolean): Promise<string[] | undefined> {
+  const ends = stripVTControlCharacters(bothEnds(output, MOST_OUTPUT));
+  if (!hasFailed && !tellingLines(ends).some((line) => FAILURE_REPORT.test(line))) return undefined;
+  // It is masked whole, since a few lines of a private key do not look like a secret.
+  const lines = tellingLines(await masked(ends));
+  const errors = lines.filter((line) => ERROR_LINE.test(line) || FAILURE_REPORT.test(line));
   const half = MOST_ERROR_LINES / 2;
   return unique([
     ...errors.slice(0, half),
@@ -37,7 +46,7 @@ function errorLines(output: string, hasFailed: boolean): string[] | undefined {
   ]);
 }
 
-export function activityOf(hook: Hook): Activity {
+export async function activityOf(hook: Hook): Promise<Activity> {
   const { name, tool, filePath, command, output, isInterrupt } = hook.event;
   const inRepository = (paths: string[]): string[] =>
     unique(paths.slice(0, MOST_FILES).flatMap((path) => toolPath(hook, path.trim()) ?? []));
@@ -45,7 +54,7 @@ export function activityOf(hook: Hook): Activity {
   if (tool === 'Bash') {
     const isReading = READER.test(command);
     const read = isReading && !hasFailed ? inRepository(pathWords(command)).filter((path) => isFile(hook, path)) : [];
-    return { read, edited: [], errors: isInterrupt || isReading ? undefined : errorLines(output, hasFailed) };
+    return { read, edited: [], errors: isInterrupt || isReading ? undefined : await errorLines(output, hasFailed) };
   }
   if (hasFailed) return { read: [], edited: [] };
   if (tool === 'apply_patch')

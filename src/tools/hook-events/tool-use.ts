@@ -48,7 +48,7 @@ async function briefFor(
 }
 
 export const onToolUse: Handler = async (hook) => {
-  const activity = activityOf(hook);
+  const activity = await activityOf(hook);
   const faults = await recordFaults(hook, activity.edited);
   if (hook.modes.isPaused) return tell(hook, faults);
   journal(hook, ...(await eventsOf(hook, activity)));

@@ -7,7 +7,7 @@ import { DISCIPLINES, ENTRY_TYPES, PRIORITIES } from '../../records/kinds.ts';
 import type { Mode } from '../../sessions/events.ts';
 import { cancelSession, resumeSession } from '../../sessions/handover.ts';
 import { listSessions } from '../../sessions/in-flight.ts';
-import { enterMode, modeOf, pauseNotice, readModes, setPaused } from '../../sessions/modes.ts';
+import { enterMode, pauseNotice, readModes, sessionMode, setPaused } from '../../sessions/modes.ts';
 import { STEP_RESULTS } from '../../sessions/step-results.ts';
 import { nextBatch } from '../../sessions/turns.ts';
 import { exclusively } from '../../store/commit.ts';
@@ -27,7 +27,7 @@ function requireBoard({ checkout }: Call): void {
 function modeResult({ checkout }: Call, session: string | undefined): Result {
   const modes = readModes(checkout);
   return {
-    ...modeOf(modes, session ?? ''),
+    ...sessionMode(checkout, session ?? '', modes),
     paused: modes.isPaused,
     notice: modes.isPaused ? pauseNotice(modes) : undefined,
   };
@@ -77,7 +77,10 @@ const session: Operation = {
           if (!own) throw new UsageError('session_id is required to set a mode.');
           requireBoard(call);
           call.noteActivity(own);
-          await exclusively(call.checkout, () => enterMode(call.checkout, own, wanted));
+          const { dropRun } = await import('../../sessions/worker-steps.ts');
+          await exclusively(call.checkout, () => {
+            if (enterMode(call.checkout, own, wanted)) dropRun(call.checkout, own);
+          });
         }
         return modeResult(call, own);
       },
