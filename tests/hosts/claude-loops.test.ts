@@ -119,7 +119,7 @@ test('Claude Code loops', async (t) => {
       'Finished.',
     ]);
     assert.match(requests[0].text, new RegExp(`Interrupted here: session "${sessionId}" \\(B001, tdd\\)`));
-    assert.match(requests[1].toolResults[0], new RegExp(`Step reached: tdd[sS]*claude --resume ${sessionId}`));
+    assert.match(requests[1].toolResults[0], new RegExp(`Step reached: tdd.*claude --resume ${sessionId}`, 's'));
     assert.equal(entryOf(cwd, 'B001').needs, 'review');
     assert.deepEqual(cliJson(cwd, ['resume', '--list']).sessions, []);
   });
