@@ -18,7 +18,7 @@ const AGAINST_PEER: [ours: string, theirs: string, times: number][] = [
 ];
 const READS = /^MCP board_(?:context|list_entries|get_entry|insights|status)/;
 
-const round = (value: number): string => value.toFixed(value < 10 ? 2 : value < 100 ? 1 : 0);
+const round = (value: number): string => String(Number(value.toPrecision(3)));
 const verdict = (isMet: boolean): string => (isMet ? 'met' : 'MISSED');
 
 function atMost(what: string, value: number, base: number, times: number): Row {

@@ -14,6 +14,8 @@ import { journalledFindings, wasHandledAnywhere } from './finding-journal.ts';
 
 export const INBOX_FOLDER = '_sessions';
 export const RECEIPTS = `${INBOX_FOLDER}/receipts.jsonl`;
+/** Where migration keeps the unreviewed findings that an older board had in git. */
+export const MIGRATED_INBOX = 'WAITING.md';
 const PYTHON_RECEIPTS = 'consolidation.log';
 
 export interface InboxItem {
@@ -80,14 +82,20 @@ export function readInbox(board: Board): Inbox {
   const names = existsSync(join(ref.dir, INBOX_FOLDER))
     ? (orProblem(problems, INBOX_FOLDER, () => namesIn(boardFilePath(ref, INBOX_FOLDER))) ?? [])
     : [];
-  const items: InboxItem[] = [];
-  for (const name of names.filter((name) => /^[^.].*\.md$/i.test(name)).sort(compareText)) {
-    const file = `${INBOX_FOLDER}/${name}`;
+  const itemsIn = (file: string): InboxItem[] => {
     const content = orProblem(problems, file, () => readInboxFile(ref, file));
     if (content?.problem) problems.set(file, content.problem);
-    for (const [index, finding] of content?.findings.entries() ?? []) items.push({ finding, file, index });
-  }
+    return (content?.findings ?? []).map((finding, index) => ({ finding, file, index }));
+  };
+  const items = names
+    .filter((name) => /^[^.].*\.md$/i.test(name))
+    .sort(compareText)
+    .flatMap((name) => itemsIn(`${INBOX_FOLDER}/${name}`));
   const here = new Set(items.map(({ finding }) => finding.id));
+  // The checkout that migrated still has the originals, and reviews those first.
+  const migrated = itemsIn(MIGRATED_INBOX);
+  if (!migrated.some(({ finding }) => here.has(finding.id))) items.push(...migrated);
+  for (const { finding } of migrated) here.add(finding.id);
   const stranded = journalledFindings(ref).filter(
     ({ finding, inbox }) =>
       !here.has(finding.id) && (inbox.startsWith(join(ref.dir, INBOX_FOLDER)) || !existsSync(inbox)),

@@ -16,7 +16,8 @@ interface Lead {
 
 const corpora = new Map<string, Corpus>();
 
-async function unmergedBoard(own: Board, sibling: Checkout): Promise<Board | undefined> {
+/** Undefined when a sandbox keeps us out of that worktree. */
+export async function unmergedBoard(own: Board, sibling: Checkout): Promise<Board | undefined> {
   try {
     return await loadUnmerged(boardRef(sibling, own.ref), own);
   } catch (error) {

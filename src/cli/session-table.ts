@@ -27,11 +27,8 @@ const FULL: Columns = {
 
 function idleTime({ last_activity }: SessionRow): string {
   const seconds = Math.max(0, Math.round((Date.now() - Date.parse(last_activity)) / 1000));
-  return seconds < 120
-    ? `${seconds}s`
-    : seconds < 7200
-      ? `${Math.round(seconds / 60)}m`
-      : `${Math.round(seconds / 3600)}h`;
+  if (seconds < 120) return `${seconds}s`;
+  return seconds < 7200 ? `${Math.round(seconds / 60)}m` : `${Math.round(seconds / 3600)}h`;
 }
 
 /** Fits 80 columns. The start of a session id is enough for every command. */

@@ -54,8 +54,9 @@ export function isResolved(record: BoardRecord): boolean {
   return record.status === 'resolved';
 }
 
+/** An import marks an issue as `unknown` when its tracker does not say why it was closed. */
 export function isFixed(entry: Entry): boolean {
-  return isResolved(entry) && !isOneOf(RESOLUTIONS, entry.resolution);
+  return isResolved(entry) && !isOneOf([...RESOLUTIONS, 'unknown'], entry.resolution);
 }
 
 /** The status to show. A record that states none is open, and one closed without a fix says why. */

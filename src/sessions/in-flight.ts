@@ -57,10 +57,11 @@ function rowOf(checkout: Checkout, state: SessionState, claims: readonly Claim[]
   const isPresent = liveness === 'alive' || (liveness === 'unknown' && Date.now() - last < LEASE_MS);
   const isActive = isPresent && (claims.length > 0 || (!closed && (state.hasHooks || state.mode.mode !== 'passive')));
   const active = (): SessionRow['state'] => (readModes({ ...checkout, root }).isPaused ? 'paused' : 'running');
+  const stopped = (): SessionRow['state'] => (isUnfinished() ? 'interrupted' : (closed ?? 'ended'));
   return {
     session_id: session,
     run_id: runOf(state),
-    state: isActive ? active() : isUnfinished() ? 'interrupted' : (closed ?? 'ended'),
+    state: isActive ? active() : stopped(),
     entry: (claims.find(({ entry }) => entry === step?.entry) ?? claims[0])?.entry ?? null,
     claims: claims.map(({ entry }) => entry),
     mode: state.loop.run ? 'run' : modeName(state.mode),

@@ -19,7 +19,7 @@ export function nextEntry(board: Board, state: SessionState, discipline: Discipl
   const holders = new Map(liveClaims(board.ref).map(({ entry, session }) => [entry, session]));
   const isOwn = ({ id }: Entry): boolean => holders.get(id) === state.session;
   const isBegun = ({ id }: Entry): boolean => isSameEntry({ project: board.project, entry: id }, state.step);
-  const rank = (entry: Entry): number => (isBegun(entry) ? 0 : isOwn(entry) ? 1 : 2);
+  const rank = (entry: Entry): number => [isBegun(entry), isOwn(entry), true].indexOf(true);
   const isFresh = ({ id }: Entry): boolean =>
     (state.attempts.get(stepKey({ project: board.project, entry: id, discipline })) ?? 0) < MOST_ATTEMPTS;
   return board.entries

@@ -79,7 +79,9 @@ export class Board {
   }
 }
 
-/** Changes with any byte of any record. */
-export const sourceFingerprint = memoize((board: Board): string =>
-  sha256(board.records.map((record) => record.digest).join('')),
-);
+/** Changes with any byte of any of the records. */
+export function inventoryOf(records: readonly BoardRecord[]): string {
+  return sha256(records.map(({ digest }) => digest).join(''));
+}
+
+export const sourceFingerprint = memoize((board: Board): string => inventoryOf(board.records));

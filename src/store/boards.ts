@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { BoardError } from '../records/board-error.ts';
+import { BoardError, orUnusable } from '../records/board-error.ts';
 import { isProjectName, parseRouter, type RouterRow } from '../records/router.ts';
 import { BOARDS_FOLDER, type Checkout, ROUTERS, SINGLE_BOARD } from './checkout.ts';
 import { readInside, resolveInside, statOf } from './files.ts';
@@ -30,14 +30,8 @@ export function boardRef(checkout: Checkout, row: RouterRow): BoardRef {
 /** The boards of both routers, and the single board that needs none. The first to use a name keeps it. */
 export function listBoards(checkout: Checkout): BoardList {
   const list: BoardList = { boards: [], problems: [] };
-  const attempt = (where: string, step: () => void): void => {
-    try {
-      step();
-    } catch (error) {
-      if (!(error instanceof BoardError)) throw error;
-      list.problems.push(`${where}: ${error.message}`);
-    }
-  };
+  const attempt = (where: string, step: () => void): void =>
+    orUnusable(step, (cause) => list.problems.push(`${where}: ${cause}`));
   const add = (row: RouterRow): void => {
     const ref = boardRef(checkout, row);
     if (!list.boards.some((other) => other.project === ref.project || other.dir === ref.dir)) list.boards.push(ref);

@@ -5,6 +5,7 @@ import { unique } from '../records/collections.ts';
 import { sha256 } from '../records/digest.ts';
 import { type Checkout, checkoutKey, siblingsOf, statePath, writableStatePath } from './checkout.ts';
 import {
+  deleteFile,
   namesIn,
   readState,
   realPath,
@@ -84,7 +85,7 @@ function sync(path: string): void {
 
 function writeNew(path: string, text: string, mode?: number): void {
   fs.mkdirSync(dirname(path), { recursive: true });
-  fs.rmSync(path, { force: true });
+  deleteFile(path);
   const descriptor = fs.openSync(path, 'wx', mode);
   try {
     // The umask has narrowed the mode that the file had.
@@ -111,7 +112,7 @@ function syncFolders(steps: readonly { path: string }[]): void {
 function take(steps: readonly Step[]): void {
   for (const { path, staged } of steps) {
     if (staged) renameFile(staged, path);
-    else fs.rmSync(path, { force: true });
+    else deleteFile(path);
   }
 }
 
@@ -119,7 +120,7 @@ function finish(steps: readonly Step[], pending: string): void {
   try {
     take(steps);
     syncFolders(steps);
-    fs.rmSync(pending, { force: true });
+    deleteFile(pending);
   } catch (error) {
     throw new BoardError(
       `A change to several files is saved but not yet in place (${explainSystemError(error)}). Mend that, and the next call completes it.`,
@@ -130,14 +131,14 @@ function finish(steps: readonly Step[], pending: string): void {
 /** The list goes first: with it still there, a missing text would look like a finished step. */
 function discard(steps: readonly Step[], pending: string | undefined): void {
   for (const path of [pending, ...steps.map(({ staged }) => staged)]) {
-    if (path && fs.existsSync(path)) fs.rmSync(path, { force: true });
+    if (path && fs.existsSync(path)) deleteFile(path);
   }
 }
 
 function stateOf({ path, staged, before }: Step): 'done' | 'waiting' | 'overtaken' {
   const now = versionOf(path);
-  if (!staged) return now === '' ? 'done' : now === before ? 'waiting' : 'overtaken';
-  if (fs.existsSync(staged)) return now === before ? 'waiting' : 'overtaken';
+  if (!staged && now === '') return 'done';
+  if (!staged || fs.existsSync(staged)) return now === before ? 'waiting' : 'overtaken';
   return now === '' && before === '' ? 'overtaken' : 'done';
 }
 
@@ -153,7 +154,9 @@ function completePending(checkout: Checkout): void {
   const steps = (readState<Step[]>(pending) ?? []).filter(({ path, staged }) => isOurs(path) && isOurs(staged ?? path));
   const states = steps.map(stateOf);
   const overtaken = states.indexOf('overtaken');
-  const end = overtaken < 0 ? steps.length : states[0] === 'done' ? overtaken : 0;
+  const hadBegun = states[0] === 'done';
+  let end = steps.length;
+  if (overtaken >= 0) end = hadBegun ? overtaken : 0;
   finish(
     steps.filter((_step, at) => at < end && states[at] === 'waiting'),
     pending,

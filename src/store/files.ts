@@ -8,6 +8,7 @@ import {
   rmSync,
   type Stats,
   statSync,
+  unlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
@@ -48,7 +49,7 @@ export function namesIn(folder: string): string[] {
 }
 
 /** Bytes that are not UTF-8 are an error, so that they are never written back changed. */
-export function decodeText(bytes: Uint8Array): string {
+function decodeText(bytes: Uint8Array): string {
   try {
     return utf8.decode(bytes);
   } catch {
@@ -63,7 +64,7 @@ export function readText(path: string, limit: number, stats: Stats = lstatSync(p
   return decodeText(readFileSync(path));
 }
 
-export function toPosix(path: string): string {
+function toPosix(path: string): string {
   return sep === '/' ? path : path.replaceAll(sep, '/');
 }
 
@@ -116,17 +117,29 @@ export function stagedPath(path: string, tag: string): string {
   return join(dirname(path), `.staged-${tag}.tmp`);
 }
 
-/** Windows refuses to replace a file while an editor or a virus scanner has it open, usually for a moment. */
-export function renameFile(from: string, to: string): void {
+/** Windows refuses to replace or delete a file while an editor or a virus scanner has it open, usually for a moment. */
+function whenNotInUse(change: () => void): void {
   for (let attempt = 0; ; attempt++) {
     try {
-      renameSync(from, to);
+      change();
       return;
     } catch (error) {
-      if (process.platform !== 'win32' || attempt === 40) throw error;
+      if (!isInUse(error) || attempt === 40) throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
     }
   }
+}
+
+export function isInUse(error: unknown): boolean {
+  return process.platform === 'win32' && ['EPERM', 'EACCES', 'EBUSY'].includes(codeOf(error) ?? '');
+}
+
+export function renameFile(from: string, to: string): void {
+  whenNotInUse(() => renameSync(from, to));
+}
+
+export function deleteFile(path: string): void {
+  whenNotInUse(() => unlessMissing(() => unlinkSync(path)));
 }
 
 /** Replaces a file in one step, without waiting for the disk: for what can be rebuilt or redone. */

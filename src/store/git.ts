@@ -17,10 +17,10 @@ export interface GitOptions {
 const LONGEST_SILENCE_MS = 60_000;
 const MOST_OUTPUT_BYTES = 256 * 1024 * 1024;
 
-export const GIT_FLAGS = ['--no-optional-locks', '-c', 'core.quotePath=false', '-c', 'core.fsmonitor=false'];
+const GIT_FLAGS = ['--no-optional-locks', '-c', 'core.quotePath=false', '-c', 'core.fsmonitor=false'];
 
 /** Inherited variables would point git at another repository, and a partial clone must not reach the network. */
-export const GIT_ENV = {
+const GIT_ENV = {
   GIT_DIR: undefined,
   GIT_WORK_TREE: undefined,
   GIT_INDEX_FILE: undefined,

@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, renameSync, rmdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BoardError, codeOf } from '../records/board-error.ts';
 import { type Checkout, writableStatePath } from './checkout.ts';
-import { namesIn, statOf } from './files.ts';
+import { deleteFile, isInUse, namesIn, statOf } from './files.ts';
 import { livenessOf, markOf, type ProcessMark } from './liveness.ts';
 
 const WAIT_MS = 60_000;
@@ -11,7 +11,6 @@ const WAIT_MS = 60_000;
 const SILENT_MS = 45_000;
 /** Waiters that look more often take the processor and the disk from the holder. */
 const LONGEST_PAUSE_MS = 80;
-const BUSY = new Set(['ENOTEMPTY', 'EEXIST', ...(process.platform === 'win32' ? ['EPERM', 'EACCES', 'EBUSY'] : [])]);
 
 let queue: Promise<unknown> = Promise.resolve();
 let ownName: string | undefined;
@@ -87,7 +86,7 @@ function tryRename(prepared: string, lock: string): boolean {
     renameSync(prepared, lock);
     return true;
   } catch (error) {
-    if (BUSY.has(codeOf(error) ?? '')) return false;
+    if (codeOf(error) === 'ENOTEMPTY' || codeOf(error) === 'EEXIST' || isInUse(error)) return false;
     throw error;
   }
 }
@@ -101,7 +100,7 @@ function hasEnded(folder: string, owner: string): boolean {
 }
 
 function remove(folder: string, owner: string | undefined): void {
-  if (owner) rmSync(join(folder, owner), { force: true });
+  if (owner) deleteFile(join(folder, owner));
   try {
     rmdirSync(folder);
   } catch {

@@ -18,9 +18,9 @@ export interface Presence {
   liveness: Liveness;
 }
 
-/** A file name for any session id, also where names ignore case. */
+/** A file name for any session id, also where names ignore case or are reserved. */
 export function sessionFileName(session: string): string {
-  return /^[a-z0-9][a-z0-9_-]{3,79}$/.test(session) ? session : `~${sha256(session, 32)}`;
+  return /^(?!(?:com|lpt)\d$)[a-z0-9][a-z0-9_-]{3,79}$/.test(session) ? session : `~${sha256(session, 32)}`;
 }
 
 /** Records that a session did something, which renews all its claims. It needs no lock. */
@@ -38,5 +38,6 @@ export function notePresence(checkout: Checkout, session: string, signs: Signs):
 export function presenceOf(checkout: Checkout, session: string): Presence {
   const path = statePath(checkout, PRESENCE, sessionFileName(session));
   const { host, ended } = readState<Signs>(path) ?? {};
-  return { lastActive: statOf(path)?.mtimeMs ?? 0, liveness: ended ? 'ended' : host ? livenessOf(host) : 'unknown' };
+  const ofHost = host ? livenessOf(host) : 'unknown';
+  return { lastActive: statOf(path)?.mtimeMs ?? 0, liveness: ended ? 'ended' : ofHost };
 }

@@ -1,7 +1,7 @@
 import { lstatSync, type Stats } from 'node:fs';
 import { basename, dirname, sep } from 'node:path';
 import { BoardError, codeOf, messageOf } from '../records/board-error.ts';
-import { memoize } from '../records/collections.ts';
+import { memoize, recentlyUsed } from '../records/collections.ts';
 import { digestOf } from '../records/digest.ts';
 import { compareIds, compareText } from '../records/ids.ts';
 import { RECORD_FOLDERS } from '../records/kinds.ts';
@@ -42,9 +42,8 @@ interface Scan {
 /** Which known records to look at again. New and removed files are always noticed. */
 export type Recheck = (record: BoardRecord) => boolean;
 
-const MOST_BOARDS_IN_MEMORY = 64;
 const NO_THROW = { throwIfNoEntry: false } as const;
-const scans = new Map<string, Scan>();
+const scanOf = recentlyUsed<Scan>(64);
 let parse: Parse | undefined;
 
 /** The board as its files are now. Only files whose stat changed are read. */
@@ -54,7 +53,7 @@ export async function loadBoard(ref: BoardRef, recheck?: Recheck): Promise<Board
 
 /** Does a cold process's reading ahead of time, so that a later load is quick. */
 export async function preloadBoard(ref: BoardRef): Promise<void> {
-  if (!scans.has(ref.dir)) await loadBoard(ref);
+  if (!ownScan(ref).board) await loadBoard(ref);
 }
 
 /** The board after this process has written `files` to it, having just loaded it. */
@@ -69,7 +68,10 @@ export function loadWritten(ref: BoardRef, files: ReadonlySet<string>): Promise<
 }
 
 function ownScan(ref: BoardRef): Scan {
-  return scanOf(ref.dir, () => readBoardCache<Folder[]>(ref, 'records', (bytes) => JSON.parse(bytes.toString())));
+  return scanOf(ref.dir, () => ({
+    folders: readBoardCache<Folder[]>(ref, 'records', (bytes) => JSON.parse(bytes.toString())) ?? unreadFolders(),
+    unsaved: false,
+  }));
 }
 
 async function updateAndKeep(
@@ -87,13 +89,13 @@ async function updateAndKeep(
 
 /** Reads every file again, whatever the caches say. */
 export function reloadBoard(ref: BoardRef): Promise<Board> {
-  scans.set(ref.dir, { folders: unreadFolders(), unsaved: true });
+  Object.assign(ownScan(ref), { folders: unreadFolders(), board: undefined });
   return loadBoard(ref);
 }
 
 /** The records of a sibling worktree's board whose files `own` lacks. The many that both have cost nothing. */
 export function loadUnmerged(ref: BoardRef, own: Board): Promise<Board> {
-  const scan = scanOf(`${ref.dir}\0${own.ref.dir}`, () => undefined);
+  const scan = scanOf(`${ref.dir}\0${own.ref.dir}`, () => ({ folders: unreadFolders(), unsaved: false }));
   if (scan.except !== own) for (const folder of scan.folders) folder.stamp = UNKNOWN_STAMP;
   scan.except = own;
   return update(scan, ref);
@@ -122,14 +124,6 @@ function isSameRef(a: BoardRef, b: BoardRef): boolean {
 
 function unreadFolders(): Folder[] {
   return RECORD_FOLDERS.map((name) => ({ name, stamp: UNKNOWN_STAMP, slots: [] }));
-}
-
-function scanOf(key: string, cached: () => Folder[] | undefined): Scan {
-  const scan = scans.get(key) ?? { folders: cached() ?? unreadFolders(), unsaved: false };
-  scans.delete(key);
-  scans.set(key, scan);
-  if (scans.size > MOST_BOARDS_IN_MEMORY) scans.delete(scans.keys().next().value ?? '');
-  return scan;
 }
 
 /** False when it stopped at a file that needs the parser, which is not loaded yet. */

@@ -81,7 +81,6 @@ test('a fresh clone has every note, no runtime file, and gives no archived id ou
   assert.match(readFile(board, 'HISTORY.md'), /Its file is gone[\s\S]*promoted_B001[\s\S]*Quote of S-1/);
   assert.match(cli(clone, ['migrate']).stdout, /Nothing to migrate/);
 
-  writeFiles(board, { '_sessions/waiting.md': readFile(board, 'WAITING.md') });
   const server = await connect(t, clone);
   const { text } = await server.raw('board_promote_findings');
   assert.match(text, /Still waiting/);

@@ -28,10 +28,10 @@ function before(names, act) {
   }
 }
 
-const CHANGES = ['renameSync', 'rmSync', 'rmdirSync', 'writeFileSync'];
+const CHANGES = ['renameSync', 'unlinkSync', 'rmSync', 'rmdirSync', 'writeFileSync'];
 if (FAULT === 'kill') before(CHANGES, () => process.kill(process.pid, 'SIGKILL'));
 if (FAULT === 'lose-lock') {
-  before(['rmSync'], () => fs.rmSync('.git/engineering-board/locks/held', { recursive: true }));
+  before(['unlinkSync'], () => fs.rmSync('.git/engineering-board/locks/held', { recursive: true }));
 }
 if (FAULT === 'full') {
   before(['writeFileSync'], (write, [file, data, options]) => {

@@ -69,8 +69,8 @@ function statusAmong(statuses: readonly string[], status = ''): Standing['status
   const column = statuses.map(normalizeLabel).indexOf(normalizeLabel(status));
   const named = statuses.findIndex(meansDone);
   const done = named >= 0 ? named : statuses.findLastIndex((name) => !meaningOf(name));
-  const byColumn = column === done ? 'resolved' : column === done - 1 ? 'in_progress' : 'open';
-  return meaningOf(status) ?? (column > 0 ? byColumn : 'open');
+  const byColumn = column > 0 ? (['resolved', 'in_progress'] as const)[done - column] : undefined;
+  return meaningOf(status) ?? byColumn ?? 'open';
 }
 
 function taskOf(content: string, folder: string, statuses: readonly string[]): Task {

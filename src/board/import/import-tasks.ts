@@ -1,14 +1,13 @@
-import { BoardError, codeOf } from '../../records/board-error.ts';
+import { BoardError } from '../../records/board-error.ts';
 import { addTo, indexBy } from '../../records/collections.ts';
 import { compareText } from '../../records/ids.ts';
 import { parseRecord } from '../../records/parse-record.ts';
 import type { Entry } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
-import { boardRef } from '../../store/boards.ts';
-import { type Checkout, siblingsOf } from '../../store/checkout.ts';
+import { siblingsOf } from '../../store/checkout.ts';
 import type { Draft } from '../../store/draft.ts';
-import { loadUnmerged } from '../../store/scan.ts';
 import { addEntry } from '../add-entry.ts';
+import { unmergedBoard } from '../unmerged.ts';
 import type { CitingCommit } from './citing-commits.ts';
 import { foldKey, isSameTask, KnownTasks, knownOf } from './known-tasks.ts';
 import { Linker } from './links.ts';
@@ -21,21 +20,11 @@ export interface ImportReport {
   skipped: Skipped[];
 }
 
-async function unmergedEntries(board: Board, sibling: Checkout): Promise<readonly Entry[]> {
-  try {
-    return (await loadUnmerged(boardRef(sibling, board.ref), board)).entries;
-  } catch (error) {
-    // A sandbox may keep us out of that worktree.
-    if (error instanceof BoardError || codeOf(error)) return [];
-    throw error;
-  }
-}
-
 async function knownTasks(board: Board): Promise<KnownTasks> {
   const known = new KnownTasks();
   for (const task of board.entries.flatMap((entry) => knownOf(entry))) known.add(task);
   for (const sibling of siblingsOf(board.ref.checkout)) {
-    const entries = (await unmergedEntries(board, sibling)).filter(({ id }) => !board.find(id));
+    const entries = ((await unmergedBoard(board, sibling))?.entries ?? []).filter(({ id }) => !board.find(id));
     for (const task of entries.flatMap((entry) => knownOf(entry, sibling.root))) known.add(task);
   }
   return known;

@@ -1,6 +1,6 @@
 import { chmodSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { BoardError } from '../../records/board-error.ts';
+import { BoardError, orUnusable } from '../../records/board-error.ts';
 import { LIMITS } from '../../records/limits.ts';
 import type { Checkout } from '../../store/checkout.ts';
 import { commit } from '../../store/commit.ts';
@@ -30,15 +30,6 @@ function filesUnder(root: string, folder: string): string[] {
   });
 }
 
-function textIfAny(path: string): string | undefined {
-  try {
-    return readText(path, LIMITS.inboxBytes);
-  } catch (error) {
-    if (error instanceof BoardError) return undefined;
-    throw error;
-  }
-}
-
 /**
  * Moves the text files of some folders, and writes `texts` by absolute path, in one commit. Renaming a folder could not
  * be part of that commit, and a kill would then leave the router pointing at nothing.
@@ -50,7 +41,11 @@ export function commitWithMoves(checkout: Checkout, moves: readonly Move[], text
   const carried = moves
     .flatMap(({ from }) => filesUnder(root, from))
     .map((file) => ({ source: join(root, file), target: resolveInside(root, afterMoves(moves, file)) }))
-    .map((file) => ({ ...file, text: textIfAny(file.source), mode: lstatSync(file.source).mode }))
+    .map((file) => ({
+      ...file,
+      text: orUnusable(() => readText(file.source, LIMITS.inboxBytes)),
+      mode: lstatSync(file.source).mode,
+    }))
     .filter(({ text }) => text !== undefined);
   const changes = new Map<string, string | null>([
     ...carried.map(({ target, text }) => [target, text ?? null] as const),

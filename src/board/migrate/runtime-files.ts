@@ -9,12 +9,11 @@ import { readBoardFile, repoPath } from '../../store/boards.ts';
 import { type Checkout, LOCAL_FOLDER } from '../../store/checkout.ts';
 import { statOf } from '../../store/files.ts';
 import { IGNORE_FILE, ignoreText } from '../ignore.ts';
-import { INBOX_FOLDER, readInbox } from '../inbox.ts';
+import { INBOX_FOLDER, MIGRATED_INBOX, readInbox } from '../inbox.ts';
 import { listFiles } from './git-index.ts';
 import { editOf, type Step } from './steps.ts';
 
 const HISTORY = 'HISTORY.md';
-const WAITING = 'WAITING.md';
 const LOGS = ['consolidation.log', 'tidy.log'];
 /** Only the Python product writes these, so a new board's ignore file does not name them. */
 const LEFTOVERS = [...LOGS, '.migration-state.json'];
@@ -44,7 +43,8 @@ function historyText(
   const archive = read('ARCHIVE.md');
   const derived = new Set(linesOf(rebuiltArchive));
   const own = linesOf(archive).filter((line) => line.trim() && !derived.has(line));
-  const parts = [existing === undefined ? (own.length > 0 ? archive : '') : withLines(existing, own, 2)];
+  const firstCopy = own.length > 0 ? archive : '';
+  const parts = [existing === undefined ? firstCopy : withLines(existing, own, 2)];
   const kept = linesOf(existing ?? '').join('\n');
   for (const file of files) {
     const text = read(file);
@@ -79,7 +79,7 @@ export async function planRuntimeFiles(board: Board, rebuiltArchive: string): Pr
   const leftovers = LEFTOVERS.filter((file) => exists(file) || untrack.includes(inRepository(file)));
   const changes: Record<string, (text?: string) => string | undefined> = {
     [HISTORY]: (text) => historyText(board, text, rebuiltArchive, [...LOGS, ...inboxes]),
-    [WAITING]: (text) => waitingText(board, text, new Set(inboxes)),
+    [MIGRATED_INBOX]: (text) => waitingText(board, text, new Set(inboxes)),
     [IGNORE_FILE]: (text) =>
       withLines(
         ignoreText(text),

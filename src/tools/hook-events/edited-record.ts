@@ -1,6 +1,6 @@
 import { danglingReferences, readingProblems } from '../../board/doctor.ts';
-import { isWork, RECORD_FOLDERS } from '../../records/kinds.ts';
-import { type BoardRecord, frontmatterOf } from '../../records/record.ts';
+import { RECORD_FOLDERS, type RecordType } from '../../records/kinds.ts';
+import { type BoardRecord, frontmatterOf, isResolved } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import { repoPath } from '../../store/boards.ts';
 import { quoted } from '../../views/brief.ts';
@@ -8,21 +8,22 @@ import type { Hook } from './hook-context.ts';
 
 const MOST_FAULTS = 4;
 
-/** What a record should have, although it can be read without. */
+const WORK = { fields: ['status', 'priority'], sections: ['Done when'] };
+
+/** What a record should have, although it can be read without. A resolved one needs no sections. */
+const EXPECTED: Partial<Record<RecordType, { fields: string[]; sections: string[] }>> = {
+  bug: WORK,
+  feature: WORK,
+  question: { fields: [], sections: WORK.sections },
+  learning: { fields: ['subtype', 'confidence', 'derived_from'], sections: ['Takeaway'] },
+};
+
 function omissions(board: Board, record: BoardRecord): string[] {
-  const isOpen = record.status !== 'resolved';
-  const needsCriteria = isWork(record.type) || record.type === 'question';
-  const fields =
-    record.type === 'learning'
-      ? ['subtype', 'confidence', 'derived_from']
-      : isWork(record.type)
-        ? ['status', 'priority']
-        : [];
-  const sections = record.type === 'learning' ? ['Takeaway'] : needsCriteria && isOpen ? ['Done when'] : [];
+  const { fields = [], sections = [] } = EXPECTED[record.type] ?? {};
   const [frontmatter, text] = [frontmatterOf(record), board.read(record)];
   return [
     ...fields.filter((field) => !frontmatter[field]).map((field) => `"${field}" is missing`),
-    ...sections
+    ...(isResolved(record) ? [] : sections)
       .filter((title) => !new RegExp(`^#+ +${title}`, 'im').test(text))
       .map((title) => `the section "## ${title}" is missing`),
   ];

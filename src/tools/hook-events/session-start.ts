@@ -8,7 +8,7 @@ import { plural, someOf } from '../../records/text.ts';
 import { expireSessions, type JournalAge, journalAges } from '../../sessions/expiry.ts';
 import { hasWaitingHandover, takeWaitingHandover } from '../../sessions/handover.ts';
 import { listSessions } from '../../sessions/in-flight.ts';
-import { modeName, modeOf, pauseNotice, readModes } from '../../sessions/modes.ts';
+import { modeName, pauseNotice, sessionMode } from '../../sessions/modes.ts';
 import { countUnreadTurns } from '../../sessions/turns.ts';
 import type { Board } from '../../store/board.ts';
 import type { Checkout } from '../../store/checkout.ts';
@@ -122,7 +122,8 @@ function offersFor(board: Board, paths: readonly string[]): Offer[] {
 }
 
 async function handedOver({ call: { checkout }, event }: Hook): Promise<string | undefined> {
-  if (!hasWaitingHandover(checkout)) return undefined;
+  // A session that compacts is in the middle of other work.
+  if (event.cause === 'compact' || !hasWaitingHandover(checkout)) return undefined;
   const handover = await exclusively(checkout, () => takeWaitingHandover(checkout, event.session));
   return handover && handoverText(handover);
 }
@@ -137,7 +138,7 @@ export const onSessionStart: Handler = async (hook) => {
   logged(() => expireSessions(call.checkout, journals));
 
   const boards = await call.boards(undefined);
-  const mode = modeOf(readModes(call.checkout), event.session);
+  const mode = sessionMode(call.checkout, event.session);
   const lines = statusLines(hook, boards, journals);
   let status =
     lines.length > 0 || mode.mode !== 'passive'

@@ -1,14 +1,9 @@
-import { sha256 } from '../../records/digest.ts';
-import type { BoardRecord } from '../../records/record.ts';
-import { type Board, sourceFingerprint } from '../../store/board.ts';
+import { type Board, inventoryOf, sourceFingerprint } from '../../store/board.ts';
 import { cacheName } from '../../store/cache.ts';
 import { statePath } from '../../store/checkout.ts';
 import type { Result } from '../../store/plans.ts';
 
-/** Result keys by which a program can tell whether a board has changed. */
-export function inventoryOf(records: readonly BoardRecord[]): string {
-  return sha256(records.map(({ digest }) => digest).join(''));
-}
+/* Result keys by which a program can tell whether a board has changed. */
 
 export function cachePathOf({ ref }: Board): string {
   return statePath(ref.checkout, 'cache', cacheName(ref, 'records'));

@@ -3,11 +3,11 @@ import { pageOf } from '../../board/page.ts';
 import { hypothesisRow } from '../../memory/hypotheses.ts';
 import { valueReport } from '../../memory/value-report.ts';
 import { CONFIDENCES, DISPOSITIONS, FIX_RESULTS } from '../../records/kinds.ts';
-import type { Board } from '../../store/board.ts';
+import { type Board, inventoryOf } from '../../store/board.ts';
 import type { Result } from '../../store/plans.ts';
 import { actor, claimKey, date, id, ids, line, listOf, paging, project } from '../fields.ts';
 import { direct, type Operation, planned } from '../operation.ts';
-import { hypothesisFacts as facts, inventoryOf } from './facts.ts';
+import { hypothesisFacts as facts } from './facts.ts';
 
 const plans = () => import('../../memory/hypothesis-plans.ts');
 const learningPlans = () => import('../../memory/learning-plans.ts');
