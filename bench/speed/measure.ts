@@ -33,6 +33,10 @@ const PEAK_REPORTER = join(
   'peak.cjs',
 );
 
+/** A cold figure is one run: it takes seconds, and there are some seventy of them on each board. */
+const RUNS = { warmUp: 8, served: 21, process: 5 };
+const FEW_RUNS = { warmUp: 2, served: 7, process: 3 };
+
 let nextRun = 1;
 
 function dropCaches(root: string): void {
@@ -78,7 +82,7 @@ export async function measure(
   const server = await startServer(root);
   const subject = await subjectOf(root, records, tasks, () => server);
   writeFiles(root, { [records[0]?.files[0] ?? 'changed']: 'changed' });
-  const coldRuns = records.length > 2000 ? 1 : 3;
+  const runs = records.length > 2000 ? FEW_RUNS : RUNS;
   const figures = new Map<string, Figure>();
   const payloadOf = (name: string, payload: (subject: Subject, run: number) => object) => (): object => {
     const run = nextRun++;
@@ -115,8 +119,8 @@ export async function measure(
   const statMs = await statFloor(root);
   for (const { tool, name, input } of served) {
     const call = (args: object): Promise<string> => server.call(tool, args);
-    await sample(records.length > 2000 ? 3 : 10, input, call);
-    const { ms, bytes } = await sample(records.length > 2000 ? 15 : 31, input, call);
+    await sample(runs.warmUp, input, call);
+    const { ms, bytes } = await sample(runs.served, input, call);
     figures.set(name, { warm: ms, bytes, cold: 0, megabytes: 0 });
   }
   const serverMegabytes = peakMegabytes(server.pid);
@@ -130,22 +134,16 @@ export async function measure(
   await sleep(2500);
   for (const { tool, name, input } of served) {
     const figure = figures.get(name) as Figure;
-    const times: number[] = [];
-    for (let run = 0; run < coldRuns; run++) {
-      const fresh: Server = await startServer(root);
-      times.push(
-        (
-          await sample(
-            1,
-            () => coldInput(input),
-            (args) => fresh.call(tool, args),
-          )
-        ).ms,
-      );
-      figure.megabytes = peakMegabytes(fresh.pid);
-      await fresh.close();
-    }
-    figure.cold = median(times);
+    const fresh: Server = await startServer(root);
+    figure.cold = (
+      await sample(
+        1,
+        () => coldInput(input),
+        (args) => fresh.call(tool, args),
+      )
+    ).ms;
+    figure.megabytes = peakMegabytes(fresh.pid);
+    await fresh.close();
   }
   for (const { name, args, input } of processes) {
     let megabytes = 0;
@@ -169,10 +167,10 @@ export async function measure(
     const runWarm = (given: object): string =>
       runProcess(process.execPath, [EXECUTABLE, ...args], root, JSON.stringify(given));
     await sample(1, input, runWarm);
-    const cold = (await sample(coldRuns, () => coldInput(input), runCold)).ms;
+    const cold = (await sample(1, () => coldInput(input), runCold)).ms;
     // A command that only reads saves no cache, so one that does goes first.
     runProcess(process.execPath, [EXECUTABLE, 'context', '--project', 'shop', 'warm'], root);
-    const { ms, bytes } = await sample(records.length > 2000 ? 5 : 9, input, runWarm);
+    const { ms, bytes } = await sample(runs.process, input, runWarm);
     figures.set(name, { warm: ms, cold, megabytes, bytes });
   }
   await server.close();

@@ -50,7 +50,7 @@ export async function measurePeer(records: RecallRecord[], tasks: RecallRecord[]
   );
   commitAll(writeFiles(root, taskFiles(records)));
   const subject = { records, tasks } as Subject;
-  const runs = records.length > 2000 ? 3 : 11;
+  const runs = records.length > 2000 ? 3 : 9;
   const figures: Record<string, number> = {};
   figures['backlog search'] = await timeMedian(
     (run) => runProcess(executable, ['search', searchWords(subject, run), '--plain', '--limit', '50'], root, ''),

@@ -5,10 +5,10 @@ import { type Finding, findingBlock, INBOX_HEAD } from '../records/finding.ts';
 import { linesOf, oneLine } from '../records/text.ts';
 import { type BoardRef, boardFilePath, readBoardFile } from '../store/boards.ts';
 import { ensureIgnoredFolder } from '../store/checkout.ts';
-import type { Draft } from '../store/draft.ts';
+import { commit } from '../store/commit.ts';
 import { sessionFileName } from '../store/presence.ts';
-import { journalFinding } from './finding-journal.ts';
-import { INBOX_FOLDER, readInbox } from './inbox.ts';
+import { journalCopy, wasHandledAnywhere } from './finding-journal.ts';
+import { INBOX_FOLDER, readInboxFile } from './inbox.ts';
 
 export type NewFinding = Omit<Finding, 'id' | 'capturedAt'>;
 
@@ -27,35 +27,42 @@ function contentOf({ type, title, files, evidence, patterns, priority }: NewFind
   return JSON.stringify([type, title, files, oneLine(evidence), patterns, priority]);
 }
 
-function openInboxFile(ref: BoardRef, stem: string): { file: string; text: string } {
+function hasSameContent(known: Finding, given: NewFinding): boolean {
+  return known.title === given.title && contentOf(known) === contentOf(given);
+}
+
+/** The file that a session or a day writes to, and what still waits in it and in its full predecessors. */
+function openInbox(ref: BoardRef, stem: string): { file: string; text: string; waiting: Captured[] } {
+  const waiting: Captured[] = [];
   for (let part = 1; ; part++) {
     const file = `${INBOX_FOLDER}/${stem}${part > 1 ? `-${part}` : ''}.md`;
     // A file that cannot be read is left alone, and must not cost the new finding.
     const text = orUnusable(() => readBoardFile(ref, file) ?? INBOX_HEAD);
-    if (text !== undefined && text.length < FULL_AT_CHARACTERS) return { file, text };
+    if (text === undefined) continue;
+    waiting.push(...readInboxFile(ref, file).findings.map((finding) => ({ finding, file, isNew: false })));
+    if (text.length < FULL_AT_CHARACTERS) return { file, text, waiting };
   }
 }
 
-/** The one way into the inbox, for tools and hooks alike. Its text must be masked already. */
-export function captureFindings(draft: Draft, findings: readonly NewFinding[]): Captured[] {
-  const { ref } = draft.board;
-  const waiting = new Map<string, Captured>();
-  for (const { finding, file, handled } of readInbox(draft.board).items) {
-    if (file && !handled) waiting.set(contentOf(finding), { finding, file, isNew: false });
-  }
+/**
+ * The one way into the inbox, for tools and hooks alike. The text must be masked already, and the caller holds the
+ * lock. It reads no record, so it costs the same on any board.
+ */
+export function captureFindings(ref: BoardRef, findings: readonly NewFinding[], isSame = hasSameContent): Captured[] {
   ensureIgnoredFolder(boardFilePath(ref, INBOX_FOLDER));
   const session = findings[0]?.session;
-  const inbox = openInboxFile(ref, session ? sessionFileName(session) : `mcp-${today()}`);
-  const path = boardFilePath(ref, inbox.file);
-  return findings.map((given) => {
-    const known = waiting.get(contentOf(given));
+  const { file, text, waiting } = openInbox(ref, session ? sessionFileName(session) : `mcp-${today()}`);
+  const captured = findings.map((given): Captured => {
+    const known = waiting.find(({ finding }) => isSame(finding, given) && !wasHandledAnywhere(ref, finding.id));
     if (known) return known;
     const evidence = linesOf(given.evidence).join('\n').trimEnd();
     const finding: Finding = { ...given, evidence, id: `f-${randomBytes(6).toString('hex')}`, capturedAt: timestamp() };
-    inbox.text += findingBlock(finding);
-    journalFinding(draft, finding, path);
-    draft.write(path, inbox.text);
-    waiting.set(contentOf(finding), { finding, file: inbox.file, isNew: false });
-    return { finding, file: inbox.file, isNew: true };
+    waiting.push({ finding, file, isNew: false });
+    return { finding, file, isNew: true };
   });
+  const added = captured.filter(({ isNew }) => isNew).map(({ finding }) => finding);
+  const path = boardFilePath(ref, file);
+  const inbox = { path, text: text + added.map(findingBlock).join('') };
+  if (added.length > 0) commit(ref.checkout, [...added.map((finding) => journalCopy(ref, finding, path)), inbox]);
+  return captured;
 }

@@ -3,6 +3,7 @@ import type { Finding } from '../records/finding.ts';
 import { compareText } from '../records/ids.ts';
 import type { BoardRef } from '../store/boards.ts';
 import { branchOf, statePath, writableStatePath } from '../store/checkout.ts';
+import type { FileChange } from '../store/commit.ts';
 import type { Draft } from '../store/draft.ts';
 import { namesIn, readState } from '../store/files.ts';
 
@@ -30,10 +31,9 @@ export function journalledFindings({ checkout, project }: BoardRef): JournalledF
     .sort((a, b) => compareText(a.finding.capturedAt, b.finding.capturedAt) || compareText(a.finding.id, b.finding.id));
 }
 
-export function journalFinding(draft: Draft, finding: Finding, inbox: string): void {
-  const { checkout, project } = draft.board.ref;
+export function journalCopy({ checkout, project }: BoardRef, finding: Finding, inbox: string): FileChange {
   const copy: JournalledFinding = { finding, inbox, root: checkout.root, branch: branchOf(checkout) };
-  draft.write(writableStatePath(checkout, 'findings', project, 'waiting', finding.id), JSON.stringify(copy));
+  return { path: writableStatePath(checkout, 'findings', project, 'waiting', finding.id), text: JSON.stringify(copy) };
 }
 
 /** The mark stops a worktree that was only moved from promoting the finding a second time. */

@@ -53,7 +53,7 @@ function orProblem<Value>(problems: Map<string, string>, file: string, read: () 
   return orUnusable(read, (cause) => problems.set(file, cause));
 }
 
-function readInboxFile(ref: BoardRef, file: string): InboxContent {
+export function readInboxFile(ref: BoardRef, file: string): InboxContent {
   return cached(ref, file, (text) => parseInbox(text, file)) ?? { findings: [] };
 }
 

@@ -7,7 +7,6 @@ import { appendToSection } from '../records/edit-body.ts';
 import type { Finding } from '../records/finding.ts';
 import { ENTRY_TYPES, isOneOf, PRIORITIES } from '../records/kinds.ts';
 import { LIMITS } from '../records/limits.ts';
-import { parseRecord } from '../records/parse-record.ts';
 import { leavesRepository } from '../records/paths.ts';
 import { AN_ENTRY, type Entry, isResolved, pathsOf } from '../records/record.ts';
 import { clip } from '../records/text.ts';
@@ -52,7 +51,7 @@ function addEvidence(draft: Draft, entry: Entry, finding: Finding): void {
   const retold = sameThingKey({ ...entry, title: finding.title }) !== sameThingKey(entry);
   const lead = `Reported again on ${parseDate(finding.capturedAt) ?? today()}${retold ? `: ${inlineText(finding.title)}` : '.'}`;
   draft.edit(entry, (text) => {
-    const now = parseRecord(text, entry.file) as Entry;
+    const now = (draft.parsed.get(entry.file) ?? entry) as Entry;
     // Once there are ids the labels no longer decide, so the patterns that the entry's labels name become ids too.
     const deciding = now.pattern_ids.length > 0 || finding.patterns.length === 0 ? [] : now.pattern;
     const { ids } = resolveLabels(draft.board, { pattern: [...deciding, ...finding.patterns] });
@@ -75,7 +74,7 @@ function earlierEntry(draft: Draft, finding: Finding, sameAs: string | undefined
   if (sameAs) return draft.board.require(sameAs, AN_ENTRY);
   const report = { ...finding, affects: finding.files[0] };
   const file = made.get(sameThingKey(report));
-  if (file) return parseRecord(draft.records.get(file) ?? '', file) as Entry;
+  if (file) return draft.parsed.get(file) as Entry;
   const same = sameThings(draft.board, report).filter(({ id }) => !draft.board.duplicates.has(id));
   return same.find((entry) => !isResolved(entry)) ?? same.at(-1);
 }

@@ -1,12 +1,11 @@
 import { HYPOTHESIS_SECTIONS } from '../records/hypothesis-body.ts';
-import { parseRecord } from '../records/parse-record.ts';
 import { type BoardRecord, frontmatterOf, type Hypothesis } from '../records/record.ts';
 import type { Draft } from '../store/draft.ts';
 import type { Result } from '../store/plans.ts';
 
 /** Describes a record of a draft as it would be once saved. */
 export function operationOn(draft: Draft, action: string, file: string): Result & { id: string } {
-  const record = parseRecord(draft.records.get(file) ?? '', file);
+  const record = draft.parsed.get(file) as BoardRecord;
   const { evidence_digests, graph_source_fingerprint, reviewed, ...frontmatter } = frontmatterOf(record);
 
   return { action, target: file, id: record.id, record: { frontmatter, ...contentOf(record) } };

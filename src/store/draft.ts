@@ -20,6 +20,8 @@ export class Draft {
   readonly edited = new Map<string, string>();
   /** New texts of records, by board-relative file. */
   readonly records = new Map<string, string>();
+  /** What those texts read as. */
+  readonly parsed = new Map<string, BoardRecord>();
   readonly #otherFiles = new Map<string, string | null>();
   #ids: IdReservation | undefined;
 
@@ -35,6 +37,8 @@ export class Draft {
 
   /** Adds a record, and gives its board-relative file. */
   create(type: RecordType, id: string, name: string, text: string): string {
+    const unread = this.board.broken.find(({ file }) => file === KINDS[type].folder);
+    if (unread) throw new BoardError(`${repoPath(this.board.ref, unread.file)} is not read, since ${unread.cause}.`);
     const file = `${KINDS[type].folder}/${id}-${slugOf(name)}.md`;
     this.#put(file, text);
     return file;
@@ -95,7 +99,7 @@ export class Draft {
       throw new BoardError(`${file} would have ${bytes} bytes, and a record's limit is ${LIMITS.recordBytes}.`);
     }
     try {
-      parseRecord(text, file);
+      this.parsed.set(file, parseRecord(text, file));
     } catch (error) {
       throw error instanceof BoardError ? new BoardError(`${file} would be unusable: ${error.message}.`) : error;
     }

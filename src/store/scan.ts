@@ -1,7 +1,7 @@
 import { lstatSync, type Stats } from 'node:fs';
 import { basename, dirname, sep } from 'node:path';
 import { BoardError, codeOf, messageOf } from '../records/board-error.ts';
-import { memoize, recentlyUsed } from '../records/collections.ts';
+import { indexBy, memoize, recentlyUsed } from '../records/collections.ts';
 import { digestOf } from '../records/digest.ts';
 import { compareIds, compareText } from '../records/ids.ts';
 import { RECORD_FOLDERS } from '../records/kinds.ts';
@@ -48,7 +48,10 @@ let parse: Parse | undefined;
 
 /** The board as its files are now. Only files whose stat changed are read. */
 export async function loadBoard(ref: BoardRef, recheck?: Recheck): Promise<Board> {
-  return updateAndKeep(ownScan(ref), ref, recheck, true);
+  const scan = ownScan(ref);
+  const board = await update(scan, ref, recheck);
+  keep(scan, ref);
+  return board;
 }
 
 /** Does a cold process's reading ahead of time, so that a later load is quick. */
@@ -56,15 +59,19 @@ export async function preloadBoard(ref: BoardRef): Promise<void> {
   if (!ownScan(ref).board) await loadBoard(ref);
 }
 
-/** The board after this process has written `files` to it, having just loaded it. */
-export function loadWritten(ref: BoardRef, files: ReadonlySet<string>): Promise<Board> {
+/** The board after this process has written these records, by file, to the board that it had just loaded. */
+export function loadWritten(ref: BoardRef, written: ReadonlyMap<string, BoardRecord>): Board {
   const scan = ownScan(ref);
-  for (const folder of scan.folders) {
-    const names = new Set([...files].flatMap((file) => (dirname(file) === folder.name ? basename(file) : [])));
-    if (names.size > 0) for (const { name } of folder.slots) names.delete(name);
-    for (const name of names) folder.slots.push({ name, stamp: UNKNOWN_STAMP });
+  for (const [name, files] of indexBy(written.keys(), (file) => [dirname(file)])) {
+    const folder = scan.folders.find((candidate) => candidate.name === name);
+    const names = new Set(files.map((file) => basename(file)));
+    const slots = files.map((file) => ({ name: basename(file), stamp: UNKNOWN_STAMP, record: written.get(file) }));
+    if (folder) folder.slots = [...folder.slots.filter((slot) => !names.has(slot.name)), ...slots];
   }
-  return updateAndKeep(scan, ref, ({ file }) => files.has(file), false);
+  scan.board = assemble(scan, ref);
+  scan.unsaved = true;
+  keep(scan, ref);
+  return scan.board;
 }
 
 function ownScan(ref: BoardRef): Scan {
@@ -74,17 +81,10 @@ function ownScan(ref: BoardRef): Scan {
   }));
 }
 
-async function updateAndKeep(
-  scan: Scan,
-  ref: BoardRef,
-  recheck: Recheck | undefined,
-  relists: boolean,
-): Promise<Board> {
-  const board = await update(scan, ref, recheck, relists);
-  if (scan.unsaved)
-    saveCacheLater(ref.checkout, cacheName(ref, 'records'), () => Buffer.from(JSON.stringify(scan.folders)));
+function keep(scan: Scan, ref: BoardRef): void {
+  if (!scan.unsaved) return;
   scan.unsaved = false;
-  return board;
+  saveCacheLater(ref.checkout, cacheName(ref, 'records'), () => Buffer.from(JSON.stringify(scan.folders)));
 }
 
 /** Reads every file again, whatever the caches say. */
@@ -101,8 +101,8 @@ export function loadUnmerged(ref: BoardRef, own: Board): Promise<Board> {
   return update(scan, ref);
 }
 
-async function update(scan: Scan, ref: BoardRef, recheck?: Recheck, relists = true): Promise<Board> {
-  if (relists) for (const folder of scan.folders) relist(scan, folder, ref.dir + sep + folder.name);
+async function update(scan: Scan, ref: BoardRef, recheck?: Recheck): Promise<Board> {
+  for (const folder of scan.folders) relist(scan, folder, ref.dir + sep + folder.name);
   if (!refresh(scan, ref, recheck)) {
     // The parsers are the costliest code to load, and a board that has not changed needs none of them.
     parse = (await import('../records/parse-record.ts')).parseRecord;

@@ -2,7 +2,7 @@ import { problemLine, readingProblems } from '../board/doctor.ts';
 import { type BoardHint, boardsFor, selectBoard } from '../board/select-board.ts';
 import { messageOf } from '../records/board-error.ts';
 import { normalizeId } from '../records/ids.ts';
-import { isResolved } from '../records/record.ts';
+import { type BoardRecord, isResolved } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
 import type { BoardRef } from '../store/boards.ts';
 import type { Checkout } from '../store/checkout.ts';
@@ -30,9 +30,9 @@ export interface WriteOptions {
 
 const MOST_PROBLEMS = 5;
 
-function boardAfter({ board, records, hasDeletions }: Draft): Board | Promise<Board> {
-  if (records.size === 0) return board;
-  return hasDeletions ? loadBoard(board.ref) : loadWritten(board.ref, new Set(records.keys()));
+function boardAfter({ board, parsed, hasDeletions }: Draft): Board | Promise<Board> {
+  if (parsed.size === 0) return board;
+  return hasDeletions ? loadBoard(board.ref) : loadWritten(board.ref, parsed);
 }
 
 /** One call's way to the boards. It gathers what the result must mention. */
@@ -42,6 +42,8 @@ export class Call {
   readonly warnings = new Set<string>();
   /** The board as the last write left it. */
   written: Board | undefined;
+  /** A call that may have written says which checkout it was in. */
+  hasLocked = false;
 
   constructor(checkout: Checkout, caller: Caller) {
     this.checkout = checkout;
@@ -68,6 +70,12 @@ export class Call {
     return Promise.all(boards.map((ref) => this.#open(ref)));
   }
 
+  /** Holds the clone's lock for `work`. */
+  locked<Value>(work: () => Value | Promise<Value>): Promise<Value> {
+    this.hasLocked = true;
+    return exclusively(this.checkout, work);
+  }
+
   /** Builds a draft on the board as it is under the lock, saves it, and brings the views up to date. */
   async write<Value>(
     target: BoardHint | BoardRef,
@@ -78,7 +86,7 @@ export class Call {
     const { Draft } = await import('../store/draft.ts');
     // A cold process does its reading before it takes the lock, so that others do not wait for that.
     await preloadBoard(ref);
-    return exclusively(this.checkout, async () => {
+    return this.locked(async () => {
       const draft = new Draft(await this.#open(ref, options.recheck));
       const value = await work(draft);
       draft.save();
@@ -97,7 +105,9 @@ export class Call {
     const views = new Set(asked);
     if (draft.records.size > 0) views.add('BOARD.md');
     if (views.size === 0) return;
-    if (board.entries.some((entry) => isResolved(entry) && draft.records.has(entry.file))) views.add('ARCHIVE.md');
+    const wasResolved = ({ id }: BoardRecord): boolean => draft.board.all(id).some(isResolved);
+    if ([...draft.parsed.values()].some((record) => isResolved(record) && !wasResolved(record)))
+      views.add('ARCHIVE.md');
     const { writeView } = await import('../views/write-views.ts');
     for (const view of views) {
       try {

@@ -61,7 +61,7 @@ export async function runOperation(
   const warnings = [...((result.warnings as string[] | undefined) ?? []), ...call.warnings];
   return {
     ...result,
-    ...(call.written && { root: call.checkout.root }),
+    ...(call.hasLocked && { root: call.checkout.root }),
     ...(warnings.length > 0 && { warnings }),
   };
 }

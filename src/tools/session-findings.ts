@@ -1,11 +1,9 @@
 import { captureFindings, type NewFinding } from '../board/capture.ts';
-import { waitingFindings } from '../board/inbox.ts';
 import { boardsFor, noBoard, routePath } from '../board/select-board.ts';
 import { ifAny, indexBy } from '../records/collections.ts';
 import { clip } from '../records/text.ts';
 import { record } from '../sessions/journal.ts';
 import { isCaptured, markRead, turnQuoted, turnsOfBatch } from '../sessions/turns.ts';
-import type { Draft } from '../store/draft.ts';
 import type { Result } from '../store/plans.ts';
 import type { Call } from './call.ts';
 
@@ -18,13 +16,9 @@ export interface QuotedFinding {
   priority?: string;
 }
 
-/** Under the lock: another extractor may have sent the same quote under another title since the journal was read. */
-function captureUnseen(draft: Draft, session: string, findings: readonly NewFinding[]): number {
-  const known = waitingFindings(draft.board).flatMap((finding) =>
-    finding.session === session ? finding.evidence : [],
-  );
-  const unseen = findings.filter(({ evidence }) => !isCaptured(known, evidence));
-  return captureFindings(draft, unseen).filter(({ isNew }) => isNew).length;
+/** Another extractor may have sent the same quote under another title since the journal was read. */
+function hasSameQuote(known: NewFinding, given: NewFinding): boolean {
+  return isCaptured([known.evidence], given.evidence);
 }
 
 /** Puts a session's findings in the inbox of the board that each one's path routes to, or else of the first. Gives how many were new. */
@@ -45,7 +39,8 @@ export async function captureQuoted(call: Call, session: string, quoted: readonl
   );
   let added = 0;
   for (const [ref, routed] of indexBy(findings, ({ files }) => [routePath(boards, files[0] ?? '') ?? first])) {
-    added += await call.write(ref, (draft) => captureUnseen(draft, session, routed), { recheck: () => false });
+    const captured = await call.locked(() => captureFindings(ref, routed, hasSameQuote));
+    added += captured.filter(({ isNew }) => isNew).length;
   }
   record(call.checkout, session, { type: 'captured', quotes: quoted.map(({ quote }) => quote) });
   return added;

@@ -159,7 +159,7 @@ test('relocation joins two routers, refuses a folder that is taken, and needs no
 const KILLER = `
 const fs = require('node:fs');
 let left = Number(process.env.KILL_AT);
-for (const name of ['renameSync', 'rmSync', 'rmdirSync']) {
+for (const name of ['renameSync', 'unlinkSync', 'rmSync', 'rmdirSync']) {
   const real = fs[name];
   fs[name] = (...args) => (--left === 0 ? process.kill(process.pid, 'SIGKILL') : real(...args));
 }`;

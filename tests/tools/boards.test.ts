@@ -101,3 +101,11 @@ test('no symbolic link leads a read or a write outside the repository', NEEDS_LI
   }
   assert.match(readFile(root, ROUTER), /\| shop \|/);
 });
+
+test('no record is created in a linked folder, where it would never be read', NEEDS_LINKS, async (t) => {
+  const { refused, root } = await newBoard(t, { 'elsewhere/.keep': '' });
+  rmSync(join(root, BOARD, 'observations'), { recursive: true });
+  symlinkSync(join(root, 'elsewhere'), join(root, BOARD, 'observations'));
+  assert.match(await refused('board_create_entry', { type: 'observation', title: 'Lost' }), /symbolic link/);
+  assert.deepEqual(Object.keys(filesUnder(join(root, 'elsewhere'))), ['.keep']);
+});

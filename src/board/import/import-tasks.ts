@@ -1,7 +1,6 @@
 import { BoardError } from '../../records/board-error.ts';
 import { addTo, indexBy } from '../../records/collections.ts';
 import { compareText } from '../../records/ids.ts';
-import { parseRecord } from '../../records/parse-record.ts';
 import type { Entry } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import { siblingsOf } from '../../store/checkout.ts';
@@ -70,7 +69,7 @@ export class TaskImport {
       const { fields, waits } = linker.fieldsFor(id, task);
       try {
         const { file } = await addEntry(draft, { ...entry, id, fields: { ...entry.fields, ...fields } });
-        if (waits) waiting.push(parseRecord(draft.records.get(file) ?? '', file) as Entry);
+        if (waits) waiting.push(draft.parsed.get(file) as Entry);
         known.add({ ...task, id });
         this.report.added.push({ id, source: task.key, title: entry.title });
       } catch (error) {

@@ -7,7 +7,6 @@ import { timestamp } from '../../records/dates.ts';
 import { isResolved } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import { listBoards, repoPath } from '../../store/boards.ts';
-import { exclusively } from '../../store/commit.ts';
 import { relativeInside } from '../../store/files.ts';
 import { reloadBoard } from '../../store/scan.ts';
 import { line, paging, project } from '../fields.ts';
@@ -29,9 +28,7 @@ const init: Operation = {
       },
       async (args, call) => {
         const { initBoard } = await import('../../board/init.ts');
-        const { ref, created, existed, warnings } = await exclusively(call.checkout, () =>
-          initBoard(call.checkout, args),
-        );
+        const { ref, created, existed, warnings } = await call.locked(() => initBoard(call.checkout, args));
         await call.write(ref, () => undefined, { views: ['BOARD.md', 'ARCHIVE.md'] });
         return {
           project: ref.project,

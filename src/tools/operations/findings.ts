@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { captureFindings } from '../../board/capture.ts';
+import { selectBoard } from '../../board/select-board.ts';
 import { unique } from '../../records/collections.ts';
 import { ENTRY_TYPES, PRIORITIES } from '../../records/kinds.ts';
 import { repoPath } from '../../store/boards.ts';
@@ -28,26 +30,21 @@ const capture: Operation = {
         patterns: labels.optional().describe('Same as pattern'),
       },
       async ({ project, kind, title, evidence = '', affects, priority, ...lists }, call) => {
-        const { captureFindings } = await import('../../board/capture.ts');
         const files = unique([...(affects ? [affects] : []), ...(lists.files ?? [])]);
         const patterns = unique([...(lists.pattern ?? []), ...(lists.patterns ?? [])]);
-        return call.write(
-          { project, paths: files.slice(0, 1) },
-          (draft) => {
-            const [captured] = captureFindings(draft, [{ type: kind, title, evidence, files, patterns, priority }]);
-            const { ref } = draft.board;
-            return {
-              project: ref.project,
-              scratch_file: repoPath(ref, captured?.file ?? ''),
-              scratch_id: captured?.finding.id,
-              kind,
-              title,
-              captured_at: captured?.finding.capturedAt,
-              already_waiting: !captured?.isNew || undefined,
-            };
-          },
-          { recheck: () => false },
+        const ref = await selectBoard(call.checkout, { project, paths: files.slice(0, 1) });
+        const [captured] = await call.locked(() =>
+          captureFindings(ref, [{ type: kind, title, evidence, files, patterns, priority }]),
         );
+        return {
+          project: ref.project,
+          scratch_file: repoPath(ref, captured?.file ?? ''),
+          scratch_id: captured?.finding.id,
+          kind,
+          title,
+          captured_at: captured?.finding.capturedAt,
+          already_waiting: !captured?.isNew || undefined,
+        };
       },
     ),
   },

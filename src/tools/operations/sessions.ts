@@ -42,7 +42,7 @@ function wantedMode(mode: 'pm' | 'worker' | undefined, discipline: Mode['discipl
 const pausing = (isPaused: boolean): Variant =>
   direct({ session_id: session_id.optional() }, async (args, call) => {
     requireBoard(call);
-    const changed = await exclusively(call.checkout, () => setPaused(call.checkout, isPaused));
+    const changed = await call.locked(() => setPaused(call.checkout, isPaused));
     return { ...modeResult(call, args.session_id), changed };
   });
 
@@ -78,7 +78,7 @@ const session: Operation = {
           requireBoard(call);
           call.noteActivity(own);
           const { dropRun } = await import('../../sessions/worker-steps.ts');
-          await exclusively(call.checkout, () => {
+          await call.locked(() => {
             if (enterMode(call.checkout, own, wanted)) dropRun(call.checkout, own);
           });
         }
@@ -114,9 +114,7 @@ const session: Operation = {
       return { ...page, sessions: rows, warnings: ifAny(unreadable.slice(0, 10)) };
     }),
     resume: direct({ session_id, target, force: z.boolean().optional() }, async (args, call) => {
-      const handover = await exclusively(call.checkout, () =>
-        resumeSession(call.checkout, args.target, args.session_id, args.force),
-      );
+      const handover = await call.locked(() => resumeSession(call.checkout, args.target, args.session_id, args.force));
       call.noteActivity(args.session_id);
       return handover;
     }),
