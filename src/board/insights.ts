@@ -4,7 +4,6 @@ import { isRegistered, labelOf } from '../memory/patterns.ts';
 import { type RankedCluster, rankedClusters, referenceDate } from '../memory/rank-clusters.ts';
 import { memoize } from '../records/collections.ts';
 import { idsOf } from '../records/ids.ts';
-import { DEFAULT_PAGE } from '../records/limits.ts';
 import { stateOf } from '../records/record.ts';
 import { clip } from '../records/text.ts';
 import { type Board, sourceFingerprint } from '../store/board.ts';
@@ -70,27 +69,32 @@ function detailedRow(board: Board, cluster: RankedCluster): ClusterRow {
   return { ...clusterRow(board, cluster, MOST_MEMBERS_OF_ONE), member_titles };
 }
 
+const SHARE_OF_CLUSTERS = 2 / 3;
+
+/** The latest rejected causes that fit beside the clusters. */
 const negativeMemory = memoize((board: Board) =>
-  board.hypotheses.filter(rejectionOf).map((hypothesis) => referenceTo(board, hypothesis)),
+  pageOf(
+    board.hypotheses.filter(rejectionOf).reverse(),
+    {},
+    (hypothesis) => referenceTo(board, hypothesis),
+    1 - SHARE_OF_CLUSTERS,
+  ),
 );
 
 export function insightsOf(board: Board, request: PageRequest & { cluster_fingerprint?: string }): Insights {
   const one = request.cluster_fingerprint && requireCluster(board, request.cluster_fingerprint).fingerprint;
   const clusters = one ? rankedClusters(board).filter(({ fingerprint }) => fingerprint === one) : rankedClusters(board);
-  const { rows, ...page } = pageOf(clusters, request, (cluster) =>
-    one ? detailedRow(board, cluster) : clusterRow(board, cluster, MOST_MEMBERS_IN_A_LIST),
-  );
+  const toRow = (cluster: RankedCluster) =>
+    one ? detailedRow(board, cluster) : clusterRow(board, cluster, MOST_MEMBERS_IN_A_LIST);
+  const { rows, ...page } = pageOf(clusters, request, toRow, SHARE_OF_CLUSTERS);
   const rejected = negativeMemory(board);
-  const cut =
-    rejected.length > DEFAULT_PAGE
-      ? [`negative_memory shows the last ${DEFAULT_PAGE} of ${rejected.length}. The hypothesis list has all.`]
-      : [];
+  const cut = `negative_memory shows the latest ${rejected.rows.length} of ${rejected.total}. The hypothesis list has all.`;
   return {
     project: board.project,
     ...page,
     ranked_clusters: rows,
-    negative_memory: rejected.slice(-DEFAULT_PAGE),
-    warnings: cut,
+    negative_memory: rejected.rows.toReversed(),
+    warnings: rejected.next_cursor ? [cut] : [],
     graph_source_fingerprint: sourceFingerprint(board),
     ranking_rule_version: '1',
     reference_discovered: referenceDate(board),

@@ -16,8 +16,13 @@ export interface Page<Row> {
 /** Hosts cut a result at about 40,000 characters, so a page of default length stops short of that. */
 const PAGE_CHARACTERS = 30_000;
 
-/** Only the items on the page are turned into rows. */
-export function pageOf<Item, Row>(items: readonly Item[], request: PageRequest, toRow: (item: Item) => Row): Page<Row> {
+/** Only the items on the page are turned into rows. `share` is how much of the result's room the rows may take. */
+export function pageOf<Item, Row>(
+  items: readonly Item[],
+  request: PageRequest,
+  toRow: (item: Item) => Row,
+  share = 1,
+): Page<Row> {
   const { limit, cursor = '0' } = request;
   if (!/^\d+$/.test(cursor)) throw new UsageError('cursor must be the next_cursor of an earlier result.');
   const start = Number(cursor);
@@ -26,7 +31,7 @@ export function pageOf<Item, Row>(items: readonly Item[], request: PageRequest, 
   for (const item of items.slice(start, start + (limit ?? DEFAULT_PAGE))) {
     const row = toRow(item);
     if (limit === undefined) characters += JSON.stringify(row).length;
-    if (characters > PAGE_CHARACTERS && rows.length > 0) break;
+    if (characters > PAGE_CHARACTERS * share && rows.length > 0) break;
     rows.push(row);
   }
   const end = start + rows.length;

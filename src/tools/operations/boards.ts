@@ -96,6 +96,9 @@ const rebuild: Operation = {
   },
 };
 
+/** An entry's edges and clusters take about as much room again as the entry. */
+const SHARE_OF_NODES = 0.5;
+
 const graph: Operation = {
   name: 'board_graph',
   description: 'Write GRAPH.yml, and return the graph around one page of entries.',
@@ -110,7 +113,7 @@ const graph: Operation = {
         const ref = await selectBoard(call.checkout, args);
         if (args.full) await reloadBoard(ref);
         const board: Board = await call.write(ref, (draft) => draft.board, { views: ['GRAPH.yml'] });
-        const { rows, ...page } = pageOf(board.entries, { limit: 50, ...args }, (entry) => entry);
+        const { rows, ...page } = pageOf(board.entries, args, (entry) => entry, SHARE_OF_NODES);
         return {
           project: ref.project,
           ...page,
