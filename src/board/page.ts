@@ -14,7 +14,7 @@ export interface Page<Row> {
 }
 
 /** Hosts cut a result at about 40,000 characters, so a page of default length stops short of that. */
-const PAGE_CHARACTERS = 30_000;
+export const PAGE_CHARACTERS = 30_000;
 
 /** Only the items on the page are turned into rows. `share` is how much of the result's room the rows may take. */
 export function pageOf<Item, Row>(

@@ -1,9 +1,10 @@
 import * as z from 'zod';
-import { pageOf } from '../../board/page.ts';
+import { PAGE_CHARACTERS, pageOf } from '../../board/page.ts';
 import { boardsFor, noBoard, selectBoard } from '../../board/select-board.ts';
 import { statusOf } from '../../board/status.ts';
 import { ifAny } from '../../records/collections.ts';
 import { timestamp } from '../../records/dates.ts';
+import { DEFAULT_PAGE } from '../../records/limits.ts';
 import { isResolved } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import { listBoards, repoPath } from '../../store/boards.ts';
@@ -96,9 +97,6 @@ const rebuild: Operation = {
   },
 };
 
-/** An entry's edges and clusters take about as much room again as the entry. */
-const SHARE_OF_NODES = 0.5;
-
 const graph: Operation = {
   name: 'board_graph',
   description: 'Write GRAPH.yml, and return the graph around one page of entries.',
@@ -113,12 +111,19 @@ const graph: Operation = {
         const ref = await selectBoard(call.checkout, args);
         if (args.full) await reloadBoard(ref);
         const board: Board = await call.write(ref, (draft) => draft.board, { views: ['GRAPH.yml'] });
-        const { rows, ...page } = pageOf(board.entries, args, (entry) => entry, SHARE_OF_NODES);
+        const graphPage = (limit: number) => {
+          const { rows, ...page } = pageOf(board.entries, { ...args, limit }, (entry) => entry);
+          return { page, document: graphDocument(board, rows) };
+        };
+        const first = graphPage(args.limit ?? DEFAULT_PAGE);
+        // Entries with many patterns and links make a page of the usual length too long for a host.
+        const share = args.limit ? 1 : PAGE_CHARACTERS / JSON.stringify(first.document).length;
+        const { page, document } = share < 1 ? graphPage(Math.ceil(DEFAULT_PAGE * share)) : first;
         return {
           project: ref.project,
           ...page,
           graph: {
-            ...graphDocument(board, rows),
+            ...document,
             generated_at: timestamp(),
             build_mode: args.full ? 'full' : 'incremental',
           },
