@@ -24,6 +24,14 @@ for (let index = 0; index < JOURNALS; index++) {
   notePresence(checkout, session, { ended: true });
 }
 
+// Journals come from hooks, so wherever there are any, a hook has run.
+runProcess(
+  process.execPath,
+  [EXECUTABLE, 'hook'],
+  root,
+  JSON.stringify({ hook_event_name: 'SessionStart', session_id: 'bench', cwd: root }),
+);
+
 printMachine();
 const bare = await bareNodeMs();
 const ms = await timeMedian(() => runProcess(process.execPath, [EXECUTABLE, 'resume', '--list'], root));

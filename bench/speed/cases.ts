@@ -166,7 +166,7 @@ export const COMMAND_CASES: string[][] = [
   ['doctor'],
   ['view'],
   ['check', '--base', 'HEAD~1'],
-  ['trouble'],
+  ['trouble', '--project', 'shop'],
   ['backtest'],
   ['migrate', '--status'],
   ['resume', '--list'],

@@ -34,6 +34,10 @@ function orNothing<Value>(attempt: () => Value): Value | undefined {
   }
 }
 
+function readCode(name: string): Buffer | undefined {
+  return orNothing(() => (isPrivate(cacheFolder()) ? fs.readFileSync(join(cacheFolder(), name)) : undefined));
+}
+
 function saveCode(script: Script, name: string): void {
   const folder = cacheFolder();
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -47,14 +51,15 @@ function saveCode(script: Script, name: string): void {
 }
 
 const argv = process.argv.slice(2);
+const nameOf = (command: string): string => [BUILD_ID, process.version, process.arch, command].join('-');
 // Each command has its own cache, which holds only the code that it runs.
-const cacheName = [BUILD_ID, process.version, process.arch, /^[a-z-]{1,20}$/.exec(argv[0] ?? '') ?? 'other'].join('-');
-const cachedData = orNothing(() =>
-  isPrivate(cacheFolder()) ? fs.readFileSync(join(cacheFolder(), cacheName)) : undefined,
-);
+const cacheName = nameOf(/^[a-z-]{1,20}$/.exec(argv[0] ?? '')?.[0] ?? 'other');
+const ownCode = readCode(cacheName);
+// A command that may write nothing never gets one, and borrows the hooks'.
+const cachedData = ownCode ?? readCode(nameOf('hook'));
 const filename = join(__dirname, 'dist', 'main.cjs');
 const script = new Script(fs.readFileSync(filename, 'latin1'), { filename, cachedData });
-let isCached = cachedData !== undefined && !script.cachedDataRejected;
+let isCached = ownCode !== undefined && !script.cachedDataRejected;
 
 const launch: Launch = {
   executable: __filename,

@@ -16,6 +16,7 @@ import { exclusively } from '../../store/commit.ts';
 import { Call } from '../../tools/call.ts';
 import { archiveText } from '../../views/archive.ts';
 import type { Command, Output } from '../command.ts';
+import { keepHeapSmall } from '../heap.ts';
 import { paragraphs } from '../terminal.ts';
 
 const ACTIONS = ['status', 'apply', 'relocate', 'rollback'] as const;
@@ -82,7 +83,8 @@ export const migrate: Command = {
     rollback: { type: 'boolean', help: 'Undo the latest --apply or --relocate' },
     project: { type: 'string', help: 'Apply to this board only' },
   },
-  run: async ({ flags, checkout: open }) => {
+  run: async ({ flags, checkout: open, launch }) => {
+    keepHeapSmall(launch);
     const [action = 'status', other] = ACTIONS.filter((name) => flags[name]);
     if (other) throw new UsageError(`Give --${action} or --${other}, not both.`);
     if (flags.project && (action === 'relocate' || action === 'rollback')) {

@@ -6,6 +6,7 @@ import { type PageAssets, readAssets } from '../../views/page/page-html.ts';
 import { offlinePage, writePage } from '../../views/page/write-page.ts';
 import type { Command, Invocation, Output } from '../command.ts';
 import { textFlag } from '../command.ts';
+import { keepHeapSmall } from '../heap.ts';
 import { writeOut } from '../terminal.ts';
 import { followBoard, settledBoard } from '../view/follow-board.ts';
 import { linkPrefixFor } from '../view/link-base.ts';
@@ -63,6 +64,7 @@ export const view: Command = {
   run: async (invocation) => {
     checkUsage(invocation);
     const { flags, words, launch } = invocation;
+    keepHeapSmall(launch);
     const project = words[0] ?? textFlag(flags, 'project');
     const assets = readAssets(launch.executable);
     if (!flags.stdout && !flags.serve) return writePages(invocation, project, assets);
