@@ -28,6 +28,17 @@ const ASSIGNED_VALUES = [
   String.raw`["']?((?=[\w+/!@#%^*$~-]{0,80}\d)(?=[\w+/!@#%^*$~-]{0,80}[a-z])[\w+/!@#%^*-][\w+/=!@#%^*$~.-]{7,})(?![\w(])`,
 ].map((value) => new RegExp(ASSIGNMENT + value, 'dgi'));
 
+/** A password needs no digit where the syntax shows a literal: quotes, a shell or URL assignment, hyphens in YAML. */
+const LITERAL_PASSWORDS = [
+  String.raw`["']? {0,20}[:=] {0,20}"(\w[^"\n]{3,200})"`,
+  String.raw`["']? {0,20}[:=] {0,20}'(\w[^'\n]{3,200})'`,
+  String.raw`=([a-z\d][a-z\d!@#%^*+-]{5,200})(?=\.?(?:[\s&;"'\x60]|$))`,
+  ': {1,20}([a-z]{1,40}(?:-[a-z]{1,40}){1,10}) {0,20}$',
+].map((value) => new RegExp(`pass(?:w(?:or)?d|phrase)${value}`, 'dgim'));
+
+/** A label, a variable or a placeholder that stands for a password. */
+const ABOUT_A_PASSWORD = /passw(?:or)?d|passphrase|^(?:undefined|required|optional|string|redacted)$/i;
+
 const TERM_WITH_DIGITS =
   /^(?:(?:sha|md|utf|base|oauth|u?int|float|argon|pbkdf|aes|rsa|[ehr]s|ed|ipv|http|[svx])\d{1,5}|argon2id?|i18n)$/i;
 
@@ -68,6 +79,11 @@ function secretRanges(text: string): Range[] {
   for (const shape of ASSIGNED_VALUES) {
     for (const { 1: value = '', indices } of content.matchAll(shape)) {
       if (indices?.[1] && !isNameInCode(value)) reported.push(indices[1]);
+    }
+  }
+  for (const shape of LITERAL_PASSWORDS) {
+    for (const { 1: value = '', indices } of content.matchAll(shape)) {
+      if (indices?.[1] && !ABOUT_A_PASSWORD.test(value)) reported.push(indices[1]);
     }
   }
   return reported.sort((a, b) => a[0] - b[0]);

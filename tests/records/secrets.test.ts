@@ -29,6 +29,21 @@ test('a value is masked whole when its name or place says that it is secret', ()
   assert.equal(maskSecrets(`Key:\n${pem}\nDone.`), `Key:\n${MASK}\nDone.`);
 });
 
+test('a password of plain words is masked where it is written as a literal', () => {
+  const places = [
+    'DB_PASSWORD=§',
+    'Run it with --password=§ and see.',
+    'It sets `password=§`.',
+    '/login?password=§&next=home',
+    '{"password": "§"}',
+    "passphrase = '§'",
+  ];
+  for (const value of ['correct-horse', 'swordfish', '20270102'])
+    for (const place of places) assert.equal(maskSecrets(place.replace('§', value)), place.replace('§', MASK));
+  assert.equal(maskSecrets('password: "correct horse staple"'), `password: "${MASK}"`);
+  assert.equal(maskSecrets('password: correct-horse\r\nport: 1'), `password: ${MASK}\r\nport: 1`);
+});
+
 test('code and prose about secrets are left alone', () => {
   const texts = [
     'The password field is empty',
@@ -37,6 +52,15 @@ test('code and prose about secrets are left alone', () => {
     'token: Uint8Array',
     'password = sha256Hash',
     'password: argon2id',
+    'password: string',
+    'It sends password=undefined',
+    'connect(password=secret, port=port)',
+    'password=settings.database',
+    'password=prompt()',
+    'PASSWORD=$FROM_VAULT',
+    '"password": "Enter your password"',
+    "'password=' + value + '&next'",
+    'Reset password: sign-in fails afterwards',
     'access_token: oauth2_access_token',
     'private_key: ed25519.PrivateKey',
     'token=base64url(payload)',
