@@ -28,7 +28,7 @@ var fs = __toESM(require("node:fs"), 1);
 var import_node_os = require("node:os");
 var import_node_path = require("node:path");
 var import_node_vm = require("node:vm");
-var BUILD_ID = "a465f0b184a5f810";
+var BUILD_ID = "534b0a9169a2af37";
 var UNUSED_FOR_MS = 14 * 864e5;
 function cacheFolder() {
   const { XDG_CACHE_HOME, LOCALAPPDATA } = process.env;

@@ -61,6 +61,14 @@ function ruleScanners(): Scanner[] {
   return rules.filter((rule) => !rule.meta.id.endsWith('filter-comments')).map((rule) => rule.create(context, {}));
 }
 
+function reportValues(content: string, shapes: RegExp[], isHarmless: (value: string) => boolean): void {
+  for (const shape of shapes) {
+    for (const { 1: value = '', indices } of content.matchAll(shape)) {
+      if (indices?.[1] && !isHarmless(value)) reported.push(indices[1]);
+    }
+  }
+}
+
 function secretRanges(text: string): Range[] {
   // Rules want a word boundary, which Chinese text, an escaped line break and a colour code do not give.
   const sameLengthOfSpace = (found: string): string => ' '.repeat(found.length);
@@ -76,16 +84,8 @@ function secretRanges(text: string): Range[] {
       if (range) reported.push(range);
     }
   }
-  for (const shape of ASSIGNED_VALUES) {
-    for (const { 1: value = '', indices } of content.matchAll(shape)) {
-      if (indices?.[1] && !isNameInCode(value)) reported.push(indices[1]);
-    }
-  }
-  for (const shape of LITERAL_PASSWORDS) {
-    for (const { 1: value = '', indices } of content.matchAll(shape)) {
-      if (indices?.[1] && !ABOUT_A_PASSWORD.test(value)) reported.push(indices[1]);
-    }
-  }
+  reportValues(content, ASSIGNED_VALUES, isNameInCode);
+  reportValues(content, LITERAL_PASSWORDS, (value) => ABOUT_A_PASSWORD.test(value));
   return reported.sort((a, b) => a[0] - b[0]);
 }
 
