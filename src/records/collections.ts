@@ -50,3 +50,14 @@ export function recentlyUsed<Value>(most: number): (key: string, make: () => Val
     return value;
   };
 }
+
+/** A copy of JSON-like data with each of its strings changed. Keys stay. */
+export function mapStrings<Value>(value: Value, change: (text: string) => string): Value {
+  const visit = (item: unknown): unknown => {
+    if (typeof item === 'string') return change(item);
+    if (Array.isArray(item)) return item.map(visit);
+    if (!item || typeof item !== 'object') return item;
+    return Object.fromEntries(Object.entries(item).map(([key, child]) => [key, visit(child)]));
+  };
+  return visit(value) as Value;
+}

@@ -1,0 +1,46 @@
+import { rules } from '@secretlint/secretlint-rule-preset-recommend';
+import type { Range } from './range.ts';
+
+type Scanner = ReturnType<(typeof rules)[number]['create']>;
+type RuleContext = Parameters<(typeof rules)[number]['create']>[0];
+type Source = Parameters<NonNullable<Scanner['file']>>[0];
+
+/** Providers' keys that the rule set leaves out. */
+const FURTHER_SHAPES = [
+  /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/g,
+  /\bAIza[\w-]{35}/g,
+  /\b[sr]k_(?:live|test)_[A-Za-z0-9]{16,}/g,
+  /(?<![\w-])sk-(?=[\w-]{0,80}\d)(?=[\w-]{0,80}[A-Za-z0-9]{16})[\w-]{20,}/g,
+  /\bgh[pousr]_[A-Za-z0-9]{20,}/g,
+  /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/g,
+];
+/**
+ * A comment in a stranger's text must not switch masking off. The other rules mask a whole address or key, harmless
+ * or not, where we judge the secret part.
+ */
+const UNUSED_RULES = /(?:filter-comments|basicauth|database-connection-string|privatekey)$/;
+
+let reported: Range[] = [];
+let scanners: Scanner[] | undefined;
+
+// The rules are called directly: secretlint's runner is asynchronous and keeps a profile of every call it ever made.
+function createScanners(): Scanner[] {
+  const context = {
+    createTranslator: () => () => undefined,
+    report: ({ range }: { range: Range }) => reported.push(range),
+  } as unknown as RuleContext;
+  return rules.filter((rule) => !UNUSED_RULES.test(rule.meta.id)).map((rule) => rule.create(context, {}));
+}
+
+/** Keys that their form gives away, with no label. */
+export function findKnownShapes(text: string): Range[] {
+  if (!/[\w-]{20}|_authToken=|hooks\.slack/.test(text) && !text.includes('eyJ')) return [];
+  // The rules want a word boundary, which Chinese text does not give.
+  const content = text.replace(/[\u0080-\uffff]/g, ' ');
+  reported = FURTHER_SHAPES.flatMap((shape) =>
+    [...content.matchAll(shape)].map(({ 0: key, index }): Range => [index, index + key.length]),
+  );
+  scanners ??= createScanners();
+  for (const scanner of scanners) scanner.file?.({ content, filePath: '', ext: '' } as Source);
+  return reported;
+}
