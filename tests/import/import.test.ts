@@ -39,8 +39,9 @@ test('beads keep their fields, with dates in UTC and secrets masked, and each sk
   ]);
   assert.deepEqual(
     skipped.map(({ row }) => row),
-    ['line 1', 'line 6', 'line 7', 'line 9', 'beads:bd-a3', 'beads:bd-a6'],
+    ['line 1', 'line 6', 'line 9', 'beads:bd-a3', 'beads:bd-a6'],
   );
+  assert.match(bySource(root)['bd-a5'].text, /Dates not understood: 01\/02\/2025/);
   const { 'bd-a1': bug, 'bd-a2': obsolete, 'bd-a3': duplicate } = bySource(root);
   assert.deepEqual(
     [bug.type, bug.priority, bug.discovered, bug.resolved, bug.resolution, bug.commits, bug.files],

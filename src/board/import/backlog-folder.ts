@@ -1,10 +1,12 @@
+import { lstatSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
 import { BoardError } from '../../records/board-error.ts';
 import { locateFrontmatter } from '../../records/frontmatter-fields.ts';
+import { compareText } from '../../records/ids.ts';
 import { LIMITS } from '../../records/limits.ts';
 import { readFrontmatter } from '../../records/read-frontmatter.ts';
-import { readText, resolveInside, statOf } from '../../store/files.ts';
+import { namesIn, readText, resolveInside, statOf } from '../../store/files.ts';
 import { listOf, required, word } from './task.ts';
 
 const ROOT_CONFIG = 'backlog.config.yml';
@@ -54,4 +56,15 @@ export function findBacklog(path: string): BacklogFolder {
     folderOfProject(path) ?? [path, ...(basename(path) === 'tasks' ? [dirname(path)] : [])].find(holdsTasks);
   if (!folder) throw new BoardError(`${path} has no "tasks" or "completed" folder. Name the Backlog.md folder.`);
   return { folder, statuses: configOf(folder)?.statuses ?? [] };
+}
+
+/** The files under `folder`, relative to `root`. Backlog.md finds tasks in subfolders when it reads a branch. */
+export function listTaskFiles(root: string, folder: string): string[] {
+  const path = resolveInside(root, folder);
+  return namesIn(path)
+    .filter((name) => !/^\.|^readme\.md$/i.test(name))
+    .sort(compareText)
+    .flatMap((name) =>
+      lstatSync(join(path, name)).isDirectory() ? listTaskFiles(root, `${folder}/${name}`) : `${folder}/${name}`,
+    );
 }

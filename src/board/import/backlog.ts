@@ -1,68 +1,14 @@
-import { join } from 'node:path';
-import * as z from 'zod';
-import { locateFrontmatter } from '../../records/frontmatter-fields.ts';
-import { compareText } from '../../records/ids.ts';
-import { LIMITS } from '../../records/limits.ts';
-import { readFrontmatter } from '../../records/read-frontmatter.ts';
 import { normalizeLabel, plural } from '../../records/text.ts';
-import { namesIn, readText, resolveInside } from '../../store/files.ts';
 import { backlogSections } from './backlog-body.ts';
-import { findBacklog } from './backlog-folder.ts';
-import {
-  date,
-  type Link,
-  listOf,
-  readRows,
-  required,
-  type Source,
-  type Standing,
-  skip,
-  type Task,
-  word,
-} from './task.ts';
+import { readTaskFile, type TaskFile } from './backlog-file.ts';
+import { findBacklog, listTaskFiles } from './backlog-folder.ts';
+import { type Link, readRows, type Source, type Standing, type Task } from './task.ts';
+import { convertToUtc, readDates } from './task-dates.ts';
 import { meaningOf, meansDone, standingOf } from './vocabulary.ts';
 
 const FOLDERS = ['tasks', 'completed'];
 const ARCHIVE = 'archive/tasks';
 const SET_ASIDE = ['drafts', ARCHIVE];
-
-/** Older files have one value for a list, and `[@a, @b]` is not YAML, so it arrives as text too. */
-const list = z.preprocess(
-  (value) => (typeof value === 'string' ? value.replace(/^\[|\]$/g, '').split(/\s*,\s*/) : value),
-  listOf(required),
-);
-const taskSchema = z.object({
-  id: required,
-  title: required,
-  status: word,
-  type: word,
-  priority: word,
-  milestone: word,
-  due_date: word,
-  parent_task_id: word,
-  created_date: date,
-  updated_date: date,
-  reporter: list,
-  assignee: list,
-  labels: list,
-  dependencies: list,
-  subtasks: list,
-  references: list,
-  documentation: list,
-  modified_files: list,
-});
-
-function readTaskFile(content: string): z.infer<typeof taskSchema> & { body: string } {
-  const { bodyStart } = locateFrontmatter(content);
-  // Backlog.md accepts `- @name`, which YAML does not.
-  const head = content
-    .slice(0, bodyStart)
-    .replace(/^([ \t]*- +)(@.*)/gm, (_line, dash: string, name: string) => dash + JSON.stringify(name));
-  const fields = Object.entries(readFrontmatter(head, locateFrontmatter(head)))
-    .filter(([key, value]) => key === 'title' || (value !== 'null' && value !== '~'))
-    .map(([key, value]) => [key.toLowerCase(), value]);
-  return { ...taskSchema.parse(Object.fromEntries(fields)), body: content.slice(bodyStart) };
-}
 
 /** A team's own word is read by its column: work ends in "Done" or else the last one, and is under way just before. */
 function statusAmong(statuses: readonly string[], status = ''): Standing['status'] {
@@ -73,8 +19,7 @@ function statusAmong(statuses: readonly string[], status = ''): Standing['status
   return meaningOf(status) ?? byColumn ?? 'open';
 }
 
-function taskOf(content: string, folder: string, statuses: readonly string[]): Task {
-  const task = readTaskFile(content);
+function taskOf(task: TaskFile, folder: string, statuses: readonly string[]): Task {
   const status = statusAmong(statuses, task.status);
   const isAbandoned = folder === ARCHIVE && status !== 'resolved';
   // A link may give a bare number, or the prefix that the project had before it chose its own.
@@ -94,8 +39,7 @@ function taskOf(content: string, folder: string, statuses: readonly string[]): T
       ? { status: 'resolved', resolution: 'not_planned' }
       : standingOf(folder === 'completed' ? 'resolved' : status, [task.status, ...task.labels]),
     priority: task.priority,
-    created: task.created_date,
-    closed: task.updated_date,
+    ...readDates(task.created_date, [task.updated_date]),
     labels: task.labels,
     paths: [
       ...task.modified_files,
@@ -111,7 +55,7 @@ function taskOf(content: string, folder: string, statuses: readonly string[]): T
       Assignees: task.assignee.join(', '),
       Milestone: task.milestone,
       Due: task.due_date,
-      Updated: task.updated_date,
+      Updated: convertToUtc(task.updated_date),
       Subtasks: task.subtasks.join(', '),
       References: [...task.references, ...task.documentation].join(', '),
     },
@@ -122,19 +66,14 @@ function taskOf(content: string, folder: string, statuses: readonly string[]): T
 /** With `all`, drafts and archived tasks are read too. */
 export function readBacklog(path: string, all = false): Source {
   const { folder: root, statuses } = findBacklog(path);
-  const filesIn = (folder: string): string[] =>
-    namesIn(resolveInside(root, folder))
-      .filter((name) => !/^\.|^readme\.md$/i.test(name))
-      .sort(compareText);
-  const rows = [...FOLDERS, ...(all ? SET_ASIDE : [])].flatMap((folder) =>
-    filesIn(folder).map((name) => [`${folder}/${name}`, { folder, name }] as const),
-  );
-  const source = readRows(rows, ({ folder, name }) => {
-    if (!/\.md$/i.test(name)) skip('it is not a Markdown file');
-    return taskOf(readText(join(root, folder, name), LIMITS.recordBytes), folder, statuses);
-  });
+  const readFolders = (folders: readonly string[]): Source =>
+    readRows(
+      folders.flatMap((folder) => listTaskFiles(root, folder).map((file) => [file, { folder, file }] as const)),
+      ({ folder, file }) => taskOf(readTaskFile(root, file), folder, statuses),
+    );
+  const source = readFolders(all ? [...FOLDERS, ...SET_ASIDE] : FOLDERS);
   for (const folder of all ? [] : SET_ASIDE) {
-    const { length } = filesIn(folder);
+    const { length } = listTaskFiles(root, folder);
     if (length > 0)
       source.skipped.push({ row: `${folder}/`, reason: `add --all to import its ${plural(length, 'task')}` });
   }

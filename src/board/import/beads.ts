@@ -14,6 +14,7 @@ import {
   text,
   word,
 } from './task.ts';
+import { convertToUtc, readDates } from './task-dates.ts';
 import { meaningOf, standingOf } from './vocabulary.ts';
 
 const issueSchema = z.object({
@@ -63,7 +64,7 @@ function readIssue(line: string): Issue {
 
 function taskOf(issue: Issue): Task {
   const links = issue.dependencies.filter(({ issue_id = issue.id }) => issue_id === issue.id).map(linkOf);
-  const status = meaningOf(issue.status) ?? (issue.closed_at ? 'resolved' : 'open');
+  const status = meaningOf(issue.status) ?? (convertToUtc(issue.closed_at) ? 'resolved' : 'open');
   const duplicate = links.some(({ relation }) => relation === 'duplicates') ? 'duplicate' : undefined;
   return {
     key: `beads:${issue.id}`,
@@ -73,8 +74,7 @@ function taskOf(issue: Issue): Task {
     kind: issue.issue_type,
     standing: standingOf(status, [duplicate, issue.status, issue.close_reason, ...issue.labels]),
     priority: issue.priority,
-    created: issue.created_at,
-    closed: issue.closed_at ?? issue.updated_at,
+    ...readDates(issue.created_at, [issue.closed_at, issue.updated_at]),
     labels: issue.labels,
     paths: [],
     links,
@@ -84,7 +84,7 @@ function taskOf(issue: Issue): Task {
       Assignee: issue.assignee,
       Reference: issue.external_ref,
       Started: issue.started_at,
-      Updated: issue.updated_at,
+      Updated: convertToUtc(issue.updated_at),
       Due: issue.due_at,
       'Deferred until': issue.defer_until,
       Metadata: issue.metadata ? JSON.stringify(issue.metadata) : undefined,

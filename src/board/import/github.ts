@@ -15,6 +15,7 @@ import {
   text,
   word,
 } from './task.ts';
+import { convertToUtc, readDates } from './task-dates.ts';
 import { standingOf } from './vocabulary.ts';
 
 /** gh exports no more than this many of an issue's comments. */
@@ -67,8 +68,7 @@ function taskOf(row: unknown): Task {
     title: issue.title,
     kind: issue.issueType?.name,
     standing: standingOfIssue(issue),
-    created: issue.createdAt,
-    closed: issue.closedAt ?? issue.updatedAt,
+    ...readDates(issue.createdAt, [issue.closedAt, issue.updatedAt]),
     labels: issue.labels,
     paths: [],
     links: [
@@ -80,7 +80,7 @@ function taskOf(row: unknown): Task {
       Author: issue.author?.login,
       Assignees: issue.assignees.map(({ login }) => login).join(', '),
       Milestone: issue.milestone?.title,
-      Updated: issue.updatedAt,
+      Updated: convertToUtc(issue.updatedAt),
       'Closed by': issue.closedByPullRequestsReferences.join(', '),
       Comments: comments.length === MOST_COMMENTS ? `the first ${MOST_COMMENTS}; GitHub may have more` : undefined,
     },

@@ -33,6 +33,7 @@ function factsOf(task: Task): string[] {
     Type: task.kind,
     Priority: task.priority,
     ...task.facts,
+    'Dates not understood': task.unusableDates.join(', '),
     'Paths elsewhere': task.paths.filter((path) => leavesRepository(normalizePath(path))).join(', '),
   };
   return [

@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { BoardError, messageOf } from '../../records/board-error.ts';
-import { parseDate, timestamp } from '../../records/dates.ts';
 
 export const LINK_KINDS = ['parent', 'blocked_by', 'related'] as const;
 
@@ -32,6 +31,8 @@ export interface Task {
   /** In UTC: a date, or a timestamp. */
   created?: string;
   closed?: string;
+  /** As the tracker wrote them. */
+  unusableDates: string[];
   labels: string[];
   paths: string[];
   links: Link[];
@@ -52,14 +53,6 @@ export interface Source {
   folder?: string;
 }
 
-/** A time with no zone is in UTC, as Backlog.md writes it. */
-function inUtc(value: string): string | undefined {
-  const day = parseDate(value);
-  const [, hour, rest, zone] = /[T ]+(\d\d?)(:\d\d(?::\d\d)?)(?:\.\d+)? ?([+-]\d\d:?\d\d)?/.exec(value) ?? [];
-  const time = Date.parse(`${day}T${hour?.padStart(2, '0')}${rest}${zone ?? 'Z'}`);
-  return Number.isNaN(time) ? day : timestamp(time);
-}
-
 export const text = z
   .union([z.string(), z.number().transform(String)], 'must be text')
   .nullish()
@@ -67,10 +60,8 @@ export const text = z
   .transform((value) => (value?.trim() ? value.trimEnd() : undefined));
 export const word = text.transform((value) => value?.trim());
 export const required = word.pipe(z.string('is missing'));
-export const date = word
-  .refine((value) => !value || parseDate(value), 'must be a date that starts YYYY-MM-DD')
-  // Go programs write the year 1 for "never".
-  .transform((value) => (value && !value.startsWith('0001-') ? inUtc(value) : undefined));
+/** Any value passes, so that `readDates` can set an unusable one aside. */
+export const date = word.catch(({ value }) => JSON.stringify(value));
 
 export function listOf<Item extends z.ZodType>(item: Item) {
   return z.preprocess((value) => (value ? [value].flat().filter(Boolean) : []), z.array(item));
