@@ -77,5 +77,5 @@ export function readBacklog(path: string, all = false): Source {
     if (length > 0)
       source.skipped.push({ row: `${folder}/`, reason: `add --all to import its ${plural(length, 'task')}` });
   }
-  return { ...source, folder: root };
+  return { ...source, setAside: all ? [] : readFolders(SET_ASIDE).tasks, folder: root };
 }

@@ -35,8 +35,14 @@ export async function citingCommits(ref: BoardRef, source: Source): Promise<Map<
   if (tasksById.size === 0 || !(await findCommit(checkout, 'HEAD'))) return commits;
 
   const log = await git(checkout, ['log', '--no-merges', '--no-show-signature', '--reverse', '--format=%H %ct %s']);
+  // Where `task-001` and `task-1` are two tasks, the spelling decides.
+  const findCited = (id: string): Task[] => {
+    const holders = tasksById.get(foldId(id)) ?? [];
+    const spelled = holders.filter(({ citedAs }) => citedAs?.toLowerCase() === id.toLowerCase());
+    return spelled.length > 0 ? spelled : holders;
+  };
   const citations = [...log.matchAll(/^(\w+) (\d+) (.*)/gm)].flatMap(([, hash = '', seconds, subject = '']) =>
-    unique((subject.match(ID_IN_SUBJECT) ?? []).flatMap((id) => tasksById.get(foldId(id)) ?? []))
+    unique((subject.match(ID_IN_SUBJECT) ?? []).flatMap(findCited))
       // An older commit means an earlier holder of the id.
       .filter(({ created }) => !created || Date.parse(created) < Number(seconds) * 1000 + DAY_MS)
       .map((task) => ({ task, hash })),

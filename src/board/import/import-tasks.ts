@@ -8,8 +8,9 @@ import type { Draft } from '../../store/draft.ts';
 import { addEntry } from '../add-entry.ts';
 import { unmergedBoard } from '../unmerged.ts';
 import type { CitingCommit } from './citing-commits.ts';
-import { foldKey, isSameTask, KnownTasks, knownOf } from './known-tasks.ts';
+import { foldKey, type Known, KnownTasks, knownOf } from './known-tasks.ts';
 import { Linker } from './links.ts';
+import { isCopy } from './same-task.ts';
 import type { Skipped, Source, Task } from './task.ts';
 import { entryOf } from './task-entry.ts';
 
@@ -35,6 +36,8 @@ export class TaskImport {
   /** Each task once, oldest first, so that ids follow time. */
   readonly tasks: Task[] = [];
   readonly #commits: Map<Task, CitingCommit[]>;
+  /** By folded key. Tasks that are set aside are here too, so that no other holder of an id takes their entries. */
+  readonly #holders = new Map<string, Task[]>();
   readonly #byExternalRef: Map<string, Task[]>;
   /** The entries of tasks that came from another tracker first, by key. */
   readonly #twins = new Map<string, string>();
@@ -43,14 +46,17 @@ export class TaskImport {
   constructor(source: Source, commits: Map<Task, CitingCommit[]>) {
     this.report = { added: [], present: 0, skipped: [...source.skipped] };
     this.#commits = commits;
-    const byKey = new Map<string, Task[]>();
     for (const task of source.tasks) {
-      if (byKey.get(foldKey(task.key))?.some((other) => isSameTask(other, task))) {
+      if (this.#holders.get(foldKey(task.key))?.some((other) => isCopy(other, task))) {
         this.#skip(task, 'an earlier row has this id');
         continue;
       }
-      addTo(byKey, foldKey(task.key), task);
+      addTo(this.#holders, foldKey(task.key), task);
       this.tasks.push(task);
+    }
+    for (const task of source.setAside ?? []) {
+      const holders = this.#holders.get(foldKey(task.key));
+      if (holders && !holders.some((other) => isCopy(other, task))) holders.push(task);
     }
     this.tasks.sort((a, b) => compareText(a.created ?? '', b.created ?? ''));
     this.#byExternalRef = indexBy(this.tasks, ({ externalRef }) => (externalRef ? [externalRef] : []));
@@ -59,18 +65,21 @@ export class TaskImport {
   /** Adds the tasks that are new. `onTask` is called before each. */
   async addTo(draft: Draft, tasks: readonly Task[], onTask: () => void): Promise<void> {
     const known = await knownTasks(draft.board);
-    const linker = new Linker(draft, (key) => known.idOf(key) ?? this.#twins.get(foldKey(key)));
+    const entries = new Map([...this.#holders].flatMap(([key, holders]) => [...known.pair(key, holders)]));
+    const linker = new Linker(draft, (key) => this.#findTarget(key, known, entries));
     const waiting: Entry[] = [];
     for (const task of tasks) {
       onTask();
-      if (!this.#isNew(task, known)) continue;
+      if (!this.#isNew(task, entries.get(task), known)) continue;
       const entry = entryOf(task, this.#commits.get(task) ?? []);
       const id = await draft.newId(entry.type);
       const { fields, waits } = linker.fieldsFor(id, task);
       try {
         const { file } = await addEntry(draft, { ...entry, id, fields: { ...entry.fields, ...fields } });
         if (waits) waiting.push(draft.parsed.get(file) as Entry);
-        known.add({ ...task, id });
+        const added = { ...task, id, file };
+        known.add(added);
+        entries.set(task, added);
         this.report.added.push({ id, source: task.key, title: entry.title });
       } catch (error) {
         if (!(error instanceof BoardError)) throw error;
@@ -80,8 +89,16 @@ export class TaskImport {
     for (const entry of [...draft.board.entries, ...waiting]) linker.complete(entry);
   }
 
-  #isNew(task: Task, known: KnownTasks): boolean {
-    const same = known.find(task);
+  /** A link to `task-001` means the task that is spelled so, when another is `task-1`. */
+  #findTarget(key: string, known: KnownTasks, entries: ReadonlyMap<Task, Known>): string | undefined {
+    const holders = this.#holders.get(foldKey(key)) ?? [];
+    const spelled = holders.filter((task) => task.key === key);
+    if (spelled.length === 0 || spelled.length === holders.length)
+      return known.idOf(key) ?? this.#twins.get(foldKey(key));
+    return spelled.map((task) => entries.get(task)).findLast((entry) => entry && !entry.worktree)?.id;
+  }
+
+  #isNew(task: Task, same: Known | undefined, known: KnownTasks): boolean {
     if (same?.worktree) this.#skip(task, `it is ${same.id} in the worktree ${same.worktree}, and arrives with a merge`);
     else if (same) this.report.present++;
     if (same) return false;

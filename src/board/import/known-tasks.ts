@@ -1,14 +1,12 @@
 import { addTo } from '../../records/collections.ts';
 import type { Entry } from '../../records/record.ts';
 import { oneLine } from '../../records/text.ts';
+import { mayShareId, type Origin, pairTasks } from './same-task.ts';
 import type { Task } from './task.ts';
 
 /** A task that has become an entry. */
-export interface Known {
+export interface Known extends Origin {
   id: string;
-  key: string;
-  title: string;
-  created?: string;
   externalRef?: string;
   /** The sibling worktree that holds the entry, when this one does not. */
   worktree?: string;
@@ -19,20 +17,17 @@ export function foldId(id: string): string {
   return id.toLowerCase().replace(/(?<=[-.])0+(?=\d+(?:\.|$))/g, '');
 }
 
+/** To Backlog.md, an id that is only a number has the prefix `task-`. */
 export function foldKey(key: string): string {
-  return /^backlog:/i.test(key) ? foldId(key) : oneLine(key).toLowerCase();
-}
-
-/** Backlog.md hands an id out again, but a task is not both renamed and created anew. */
-export function isSameTask(a: Pick<Task, 'title' | 'created'>, b: Pick<Task, 'title' | 'created'>): boolean {
-  const areTimed = a.created?.includes('T') && b.created?.includes('T');
-  return !areTimed || a.created === b.created || oneLine(a.title) === oneLine(b.title);
+  return mayShareId(key) ? foldId(key.replace(/^backlog:(?=\d)/i, '$&task-')) : oneLine(key).toLowerCase();
 }
 
 export function knownOf(entry: Entry, worktree?: string): Known[] {
-  const { id, title, imported_from: key, discovered_at: created, extra } = entry;
-  const externalRef = typeof extra?.external_ref === 'string' ? extra.external_ref : undefined;
-  return key ? [{ id, key, title, created, externalRef, worktree }] : [];
+  const { id, title, file, imported_from: key, discovered, discovered_at: created = discovered, extra } = entry;
+  const [externalRef, digest] = [extra?.external_ref, extra?.imported_digest].map((value) =>
+    typeof value === 'string' ? value : undefined,
+  );
+  return key ? [{ id, key, title, file, created, digest, externalRef, worktree }] : [];
 }
 
 /** How another tracker may refer to a task: by its key, and to a GitHub issue also as `gh-9`. */
@@ -47,12 +42,15 @@ export class KnownTasks {
   readonly #byExternalRef = new Map<string, Known[]>();
 
   add(known: Known): void {
+    // Several worktrees may hold one entry.
+    if (this.#byName.get(foldKey(known.key))?.some(({ id }) => id === known.id)) return;
     for (const name of namesOf(known.key)) addTo(this.#byName, name, known);
     if (known.externalRef) addTo(this.#byExternalRef, foldKey(known.externalRef), known);
   }
 
-  find(task: Task): Known | undefined {
-    return this.#byName.get(foldKey(task.key))?.find((known) => isSameTask(known, task));
+  /** The entries of `holders`, which are all the tasks that have the folded `key`. */
+  pair(key: string, holders: readonly Task[]): Map<Task, Known> {
+    return pairTasks(holders, this.#byName.get(key) ?? []);
   }
 
   /** A reference that fits several entries, as `gh-9` may with two repositories, names none. */

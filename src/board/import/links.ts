@@ -3,7 +3,6 @@ import { isOneOf } from '../../records/kinds.ts';
 import { type Entry, isEntry } from '../../records/record.ts';
 import { changedFields, type Fields, setFields } from '../../records/write-frontmatter.ts';
 import type { Draft } from '../../store/draft.ts';
-import { foldKey } from './known-tasks.ts';
 import { LINK_KINDS, type Link, type Task } from './task.ts';
 
 type IdOf = (key: string) => string | undefined;
@@ -43,7 +42,7 @@ export class Linker {
   fieldsFor(id: string, task: Task): { fields: Fields; waits: boolean } {
     const links: Links = { parent: [], blocked_by: [], related: [] };
     const awaited: string[] = [];
-    for (const { field, key } of task.links.filter((link) => foldKey(link.key) !== foldKey(task.key))) {
+    for (const { field, key } of task.links.filter((link) => link.key !== task.key)) {
       const target = this.#idOf(key);
       if (target) links[field].push(target);
       else awaited.push(`${field} ${key}`);

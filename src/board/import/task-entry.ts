@@ -6,6 +6,7 @@ import { leavesRepository, normalizePath } from '../../records/paths.ts';
 import { clip, oneLine } from '../../records/text.ts';
 import { type NewEntry, pathFields } from '../add-entry.ts';
 import type { CitingCommit } from './citing-commits.ts';
+import { digestDescription } from './same-task.ts';
 import type { Task } from './task.ts';
 import { entryTypeOf, priorityOf } from './vocabulary.ts';
 
@@ -59,6 +60,7 @@ export function entryOf(task: Task, commits: readonly CitingCommit[]): NewEntry 
       commits: commits.slice(-LIMITS.list).map(({ hash }) => hash),
       tags: unique(task.labels.map(oneLine).filter(Boolean)),
       imported_from: task.key,
+      imported_digest: digestDescription(task),
       external_ref: task.externalRef,
     },
     blocks: [

@@ -49,6 +49,8 @@ export interface Skipped {
 export interface Source {
   tasks: Task[];
   skipped: Skipped[];
+  /** Drafts and archived tasks that this import leaves out. An earlier one may have made entries of them. */
+  setAside?: Task[];
   /** The absolute folder of the tracker's own files, when it has one. */
   folder?: string;
 }
