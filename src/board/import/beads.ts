@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { BoardError } from '../../records/board-error.ts';
 import { linesOf, normalizeLabel } from '../../records/text.ts';
+import { type Bead, BeadWaits, type Wait } from './beads-waits.ts';
+import { readClosingNote } from './closing-note.ts';
 import {
   commentsText,
   date,
@@ -9,6 +11,7 @@ import {
   readRows,
   required,
   type Source,
+  type Standing,
   skip,
   type Task,
   text,
@@ -16,6 +19,10 @@ import {
 } from './task.ts';
 import { convertToUtc, readDates } from './task-dates.ts';
 import { meaningOf, standingOf } from './vocabulary.ts';
+
+/** What beads and its orchestrators keep for their own running. They also mark it with a label such as `gt:agent`. */
+const NOT_WORK = /^(?:message|molecule|mol|gate|agent|role|rig|merge-request|mr|convoy|slot|event)$/;
+const REPLACED = /^(?:duplicates|supersedes)$/;
 
 const issueSchema = z.object({
   id: required,
@@ -33,51 +40,110 @@ const issueSchema = z.object({
   external_ref: word,
   started_at: word,
   due_at: word,
-  defer_until: word,
+  defer_until: date,
+  duplicate_of: word,
+  superseded_by: word,
+  pinned: z.unknown().optional(),
+  ephemeral: z.unknown().optional(),
+  wisp: z.unknown().optional(),
+  is_template: z.unknown().optional(),
   created_at: date,
   updated_at: date,
   closed_at: date,
   metadata: z.unknown().optional(),
   labels: listOf(required),
   dependencies: listOf(
-    z.object({ issue_id: word, depends_on_id: required, type: word.transform((type) => type && normalizeLabel(type)) }),
+    z.object({
+      issue_id: word,
+      depends_on_id: required,
+      type: word.transform((type) => type && normalizeLabel(type)),
+      metadata: z.unknown().optional(),
+    }),
   ),
   comments: listOf(z.object({ author: word, text, created_at: word })),
 });
 type Issue = z.infer<typeof issueSchema>;
-
-function linkOf({ depends_on_id, type }: Issue['dependencies'][number]): Link {
-  const key = `beads:${depends_on_id}`;
-  if (type === 'blocks') return { field: 'blocked_by', key };
-  return type === 'parent-child' ? { field: 'parent', key } : { field: 'related', key, relation: type };
-}
 
 function readIssue(line: string): Issue {
   const row = z.record(z.string(), z.unknown()).parse(JSON.parse(line));
   if (row._schema) skip('it is the header');
   if (row._type && row._type !== 'issue') skip(`it is a ${row._type}, not an issue`);
   if (row.status === 'tombstone') skip('it was deleted');
-  if (row.ephemeral || row.is_template) skip('it is ephemeral or a template');
-  if (/^(?:message|molecule|gate)$/.test(String(row.issue_type))) skip(`it is a ${row.issue_type}, not a task`);
   return issueSchema.parse(row);
 }
 
-function taskOf(issue: Issue): Task {
-  const links = issue.dependencies.filter(({ issue_id = issue.id }) => issue_id === issue.id).map(linkOf);
-  const status = meaningOf(issue.status) ?? (convertToUtc(issue.closed_at) ? 'resolved' : 'open');
-  const duplicate = links.some(({ relation }) => relation === 'duplicates') ? 'duplicate' : undefined;
+/** Why an issue is no work for the board, if it is not. */
+function explainNotWork({ ephemeral, wisp, is_template, issue_type = '', labels }: Issue): string | undefined {
+  if (ephemeral || wisp || is_template) return 'it is ephemeral or a template';
+  const marks = labels.flatMap((label) => /^gt:(.*)/.exec(label)?.[1] ?? []);
+  const type = [issue_type, ...marks].map(normalizeLabel).find((name) => NOT_WORK.test(name));
+  return type && `its type is ${type}, which is not work`;
+}
+
+function readStatus({ status, closed_at }: Issue): Standing['status'] {
+  return meaningOf(status) ?? (convertToUtc(closed_at) ? 'resolved' : 'open');
+}
+
+function describeBead(issue: Issue): Bead {
+  const status = normalizeLabel(issue.status ?? '');
+  // Older exports have fields for these two links.
+  const replacements = Object.entries({ duplicates: issue.duplicate_of, supersedes: issue.superseded_by });
+  return {
+    id: issue.id,
+    status,
+    isClosed: readStatus(issue) === 'resolved',
+    isPinned: Boolean(issue.pinned) || status === 'pinned',
+    isPostponed: Date.parse(convertToUtc(issue.defer_until) ?? '') > Date.now(),
+    isWork: !explainNotWork(issue),
+    dependencies: [
+      ...issue.dependencies.filter(({ issue_id = issue.id }) => issue_id === issue.id),
+      ...replacements.flatMap(([type, id]) => (id ? { depends_on_id: id, type } : [])),
+    ],
+  };
+}
+
+/** The board frees a blocked entry with its last blocker, so the blockers of a held bead are only related to it. */
+function makeLinks({ dependencies }: Bead, { blockers, isHeld }: Wait): Link[] {
+  const others = dependencies.filter(
+    ({ depends_on_id: id, type }) => type === 'parent-child' || !blockers.includes(id),
+  );
+  return [
+    ...blockers.map(
+      (id): Link => ({ field: isHeld ? 'related' : 'blocked_by', key: `beads:${id}`, relation: 'blocked by' }),
+    ),
+    ...others.map(
+      ({ depends_on_id: id, type }): Link =>
+        type === 'parent-child'
+          ? { field: 'parent', key: `beads:${id}` }
+          : { field: 'related', key: `beads:${id}`, relation: type },
+    ),
+  ];
+}
+
+function readStanding(issue: Issue, { dependencies }: Bead, { isHeld }: Wait): Standing {
+  const status = readStatus(issue);
+  if (status !== 'resolved') return { status: isHeld && status === 'open' ? 'blocked' : status };
+  // `bd duplicate` and `bd supersede` both put the link on the bead that they close.
+  if (dependencies.some(({ type = '' }) => REPLACED.test(type))) return { status, resolution: 'duplicate' };
+  const resolution = readClosingNote(issue.close_reason);
+  return resolution ? { status, resolution } : standingOf(status, [issue.status, ...issue.labels]);
+}
+
+function taskOf(issue: Issue, waits: BeadWaits): Task {
+  const bead = describeBead(issue);
+  const wait = waits.find(bead);
   return {
     key: `beads:${issue.id}`,
     citedAs: issue.id,
     externalRef: issue.external_ref,
     title: issue.title,
     kind: issue.issue_type,
-    standing: standingOf(status, [duplicate, issue.status, issue.close_reason, ...issue.labels]),
+    standing: readStanding(issue, bead, wait),
     priority: issue.priority,
     ...readDates(issue.created_at, [issue.closed_at, issue.updated_at]),
     labels: issue.labels,
     paths: [],
-    links,
+    links: makeLinks(bead, wait),
     facts: {
       Status: issue.status,
       Author: issue.created_by,
@@ -87,6 +153,7 @@ function taskOf(issue: Issue): Task {
       Updated: convertToUtc(issue.updated_at),
       Due: issue.due_at,
       'Deferred until': issue.defer_until,
+      Pinned: issue.pinned ? 'yes' : undefined,
       Metadata: issue.metadata ? JSON.stringify(issue.metadata) : undefined,
     },
     sections: [
@@ -111,5 +178,13 @@ export function readBeads(jsonLines: string): Source {
   const rows = linesOf(jsonLines).flatMap((line, index) =>
     line.trim() ? [[`line ${index + 1}`, line.trim()] as const] : [],
   );
-  return readRows(rows, (line) => taskOf(readIssue(line)));
+  const waits = new BeadWaits();
+  const { tasks: issues, skipped } = readRows(rows, (line) => {
+    const issue = readIssue(line);
+    // A gate is not imported, but work waits for it.
+    waits.add(describeBead(issue));
+    const reason = explainNotWork(issue);
+    return reason ? skip(reason) : issue;
+  });
+  return { tasks: issues.map((issue) => taskOf(issue, waits)), skipped };
 }

@@ -46,9 +46,12 @@ export interface Skipped {
   reason: string;
 }
 
-export interface Source {
-  tasks: Task[];
+interface Rows<Read> {
+  tasks: Read[];
   skipped: Skipped[];
+}
+
+export interface Source extends Rows<Task> {
   /** Drafts and archived tasks that this import leaves out. An earlier one may have made entries of them. */
   setAside?: Task[];
   /** The absolute folder of the tracker's own files, when it has one. */
@@ -70,8 +73,11 @@ export function listOf<Item extends z.ZodType>(item: Item) {
 }
 
 /** A bad row costs that row only. */
-export function readRows<Row>(rows: Iterable<readonly [string, Row]>, read: (row: Row) => Task): Source {
-  const source: Source = { tasks: [], skipped: [] };
+export function readRows<Row, Read = Task>(
+  rows: Iterable<readonly [string, Row]>,
+  read: (row: Row) => Read,
+): Rows<Read> {
+  const source: Rows<Read> = { tasks: [], skipped: [] };
   for (const [row, content] of rows) {
     try {
       source.tasks.push(read(content));

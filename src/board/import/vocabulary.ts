@@ -13,7 +13,7 @@ const STATUS_WORDS: [RegExp, Standing['status']][] = [
 const NOT_PLANNED = [
   /^(?:not-planned|(?:won-?t|will-not)-?(?:do|fix|implement)|not-a-bug|no-longer-(?:needed|relevant)|out-of-scope)(?:$|-)/,
   /^(?:(?:can-?not|can-?t|could-not)-reproduce|not-reproducible|work(?:s|ing)-as-(?:intended|designed))(?:$|-)/,
-  /^(?:cancell?ed|rejected|declined|dropped|obsolete|abandoned|invalid|stale|not-needed)$/,
+  /^(?:cancell?ed|rejected|declined|dropped|obsolete|abandoned|invalid|stale|not-needed|false-positive)$/,
 ];
 const DUPLICATE = /^(?:duplicate|dupe?|superseded)(?:$|-(?:of|by)-)/;
 const TYPE_WORDS: [RegExp, EntryType][] = [
@@ -28,7 +28,7 @@ const PRIORITY_WORDS = [
   /^(?:p?[34]|low|lowest)$/,
 ];
 
-function resolutionOf(phrase: string): Standing['resolution'] {
+export function resolutionOf(phrase: string): Standing['resolution'] {
   const words = normalizeLabel(phrase).replace(/^(?:closed-as|closed|status|resolution)-/, '');
   if (DUPLICATE.test(words)) return 'duplicate';
   return NOT_PLANNED.some((form) => form.test(words)) ? 'not_planned' : undefined;
@@ -42,7 +42,7 @@ export function meaningOf(status = ''): Standing['status'] | undefined {
 
 export const meansDone = (status: string): boolean => DONE.test(normalizeLabel(status));
 
-/** `reasons` are whatever may say why a task was closed: its status, a closing note, its labels. */
+/** `reasons` are whatever may say why a task was closed: its status, a reason's name, its labels. */
 export function standingOf(status: Standing['status'], reasons: readonly (string | undefined)[]): Standing {
   if (status !== 'resolved') return { status };
   const phrases = reasons.flatMap((reason = '') => [reason, reason.split(/[:;,.(\n]| [-–—] /, 1).join('')]);
