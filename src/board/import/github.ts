@@ -44,6 +44,8 @@ const issueSchema = z.object({
   blockedBy: urls,
   closedByPullRequestsReferences: urls,
 });
+/** What `gh issue list --json` must be asked for. */
+export const GITHUB_FIELDS: string[] = Object.keys(issueSchema.shape);
 type Issue = z.infer<typeof issueSchema>;
 
 function standingOfIssue({ state, stateReason, labels, closedByPullRequestsReferences: fixes }: Issue): Standing {
