@@ -30,6 +30,7 @@ const NOTES = {
     'Stale MR - branch no longer exists',
     'Cleanup: stale issue',
     'False positive',
+    'False positive because the probe is old',
     'This was a false positive from the scanner',
     'False-positive: the probe was down',
     'Not needed - the job passed',
@@ -47,6 +48,8 @@ const NOTES = {
     'Replaced by a streaming parser',
     'Added two states: open, stale',
     'Stale tasks are hidden',
+    'Stale entries expire after an hour',
+    'Duplicate detection works',
     'Done',
   ],
 };

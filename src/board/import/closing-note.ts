@@ -9,7 +9,11 @@ const LEAD_IN =
 const VERDICT =
   /^(?:(duplicate[sd]?|dup(?:e|es|s)?|super[sc]eded)|stale|obsolete|outdated|moot|spurious|false-(?:positive|alarm)s?)(?:-|$)/;
 const TRACKER_ITEM = /(?:^|-)(?:issue|bead|ticket|task|wisp|molecule|mr)s?$/;
-const PREPOSITION = /(?:^|-)(?:of|by|from|after|since|for|in|with|per|due|because)(?:-|$)/;
+/** Several words may hide a verb, as "Stale entries expire" does, so they name the task only if they end like this. */
+const LEFTOVER =
+  /-(?:(?:item|leftover|orphan|artifact|report|request|idea|plan|note|event)s?|entry|entries|work|cruft)$/;
+const EXPLANATION = /(?:^|-)(?:because|since|that|which)(?:-.*|$)/;
+const PREPOSITION = /(?:^|-)(?:of|by|from|after|for|in|on|with|per|due)(?:-|$)/;
 /** An id is the only thing that tells "Replaced by bd-7" from "Replaced by a streaming parser". */
 const POINTS_TO_OTHER =
   /^(?:duplicates?|dupe?|replaced by|merged into|folded into|consolidated into|same as)\s+(?:#\d+|\w+-(?:[\w.-]*\d[\w.]*|[\w.-]+\s*$))/i;
@@ -18,7 +22,6 @@ const CHANGE =
 /** A helping verb or a past form, but for those that tell what became of the task itself. */
 const VERB =
   /(?:^|-)(?:is|are|was|were|gets?|has|have|can|will|do|does|never|rebuilt|rewritten|reset|caught|(?!(?:closed|orphaned|abandoned|ended|filed|created|opened|reported|imported|untouched|unused|needed|rejected)(?:-|$))[a-z]{2,}[a-df-z]ed)(?:-|$)/;
-const MOST_NAMING_WORDS = 3;
 
 /**
  * "Stale notes from May" dismisses the task, and "Stale cache is now invalidated" reports a fix. The first only names
@@ -30,10 +33,11 @@ function readClause(clause: string, note: string, isFirst: boolean): Standing['r
   const plain = resolutionOf(words);
   const [verdict, duplicate] = VERDICT.exec(words) ?? [];
   if (plain || !verdict) return plain;
-  const rest = words.slice(verdict.length);
+  const rest = words.slice(verdict.length).replace(EXPLANATION, '');
   const [name = ''] = rest.split(PREPOSITION);
-  const isTask = rest === '' || (TRACKER_ITEM.test(name) && !VERB.test(name) && !CHANGE.test(rest));
-  const isBareName = isFirst && name.split('-').length <= MOST_NAMING_WORDS && !VERB.test(rest) && !CHANGE.test(note);
+  const isTask = words === verdict || (TRACKER_ITEM.test(name) && !VERB.test(name) && !CHANGE.test(rest));
+  const isName = !name.includes('-') || LEFTOVER.test(name);
+  const isBareName = isFirst && isName && !VERB.test(rest) && !CHANGE.test(note);
   if (!isTask && !isBareName) return undefined;
   return duplicate ? 'duplicate' : 'not_planned';
 }
