@@ -8,6 +8,7 @@ import { type Command, EXIT, type Flags, type Launch, type Output, textFlag } fr
 import { listingNamed } from './command-table.ts';
 import { COMMON_FLAGS, commandHelp, programHelp } from './help.ts';
 import { printable, writeOut } from './terminal.ts';
+import { pinWorkingFolder } from './working-folder.ts';
 
 function plain(text: string): Output {
   return { result: { text }, text };
@@ -67,6 +68,7 @@ async function run(argv: string[], launch: Launch): Promise<Output | undefined> 
 }
 
 export async function main(argv: string[], launch: Launch): Promise<void> {
+  pinWorkingFolder();
   const wantsJson = optionsIn(argv).includes('--json');
   const print = (text: string): void => writeOut(`${text}\n`);
   try {
