@@ -1,5 +1,4 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import {
   CallToolRequestSchema,
   type CallToolResult,
@@ -11,6 +10,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { hostProcess } from '../sessions/host-process.ts';
 import { failureText } from '../tools/failure.ts';
 import { CODEX_SANDBOX, hostRoot, type RootSettings } from './host-root.ts';
+import { LineTransport } from './transport.ts';
 
 // Codex shows only the first line, cut at about 250 characters.
 const INSTRUCTIONS = `This repository's memory of what broke before and why. Call board_context before you pick a fix, and board_capture_finding for problems that you notice and leave.
@@ -76,5 +76,5 @@ export async function serve(settings: RootSettings, beforeWork: () => void): Pro
     beforeWork();
     return callTool(server, settings, params);
   });
-  await server.connect(new StdioServerTransport());
+  await server.connect(new LineTransport());
 }
