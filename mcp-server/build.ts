@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
+import manifest from '../package.json' with { type: 'json' };
 
 const root = join(dirname(fileURLToPath(import.meta.url)), '..');
 const BUILD_ID = '@BUILD_ID______@';
@@ -73,7 +74,16 @@ const ascii = main.replace(
   /[\u0080-\uffff]/g,
   (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
 );
-const launcher = await bundle('src/cli/launch.ts', { ...forNode, banner: { js: '#!/usr/bin/env node' } });
+// Any Node must get far enough in the executable to say that it is too old.
+const lowered = await bundle('src/cli/launch.ts', {
+  ...forNode,
+  target: ['es5', 'node0.10'],
+  supported: { 'const-and-let': true },
+  define: { LEAST_NODE: manifest.engines.node.replace('>=', ''), VERSION: JSON.stringify(manifest.version) },
+  banner: { js: '#!/usr/bin/env node' },
+});
+// esbuild cannot lower these two, so the executable's source must not rely on block scope.
+const launcher = lowered.replace(/^( *)(?:const|let) /gm, '$1var ');
 const forBrowser: BuildOptions = { minify: true, target: ['chrome123', 'firefox120', 'safari17.5'] };
 const pageScript = await bundle('src/views/browser/main.tsx', { ...forBrowser, format: 'iife' });
 const pageStyles = await bundle('src/views/browser/styles/page.css', forBrowser);
