@@ -7,6 +7,8 @@ const HOST_COMMAND =
   /^(?:[^\0]*\/)?(?:claude|codex)(?:\.exe)?(?:[\0 ]|$)|^[^\0]*node\0[^\0]*(?:\/claude|\/claude-code\/cli\.js)(?:\0|$)/;
 /** A shell or a version manager's shim may stand between the host and us. */
 const MOST_HOPS = 2;
+/** Not looked up on PATH, which may lead into the repository. */
+const PS = '/bin/ps';
 
 function describeProcess(pid: number): { command: string; parent: number } | undefined {
   try {
@@ -14,7 +16,7 @@ function describeProcess(pid: number): { command: string; parent: number } | und
       return { command: readFileSync(`/proc/${pid}/cmdline`, 'utf8'), parent: Number(processFields(pid)?.[1]) };
     }
     const [, parent, command = ''] =
-      /^\s*(\d+) (.*)/.exec(execFileSync('ps', ['-o', 'ppid=,comm=', '-p', String(pid)], { encoding: 'utf8' })) ?? [];
+      /^\s*(\d+) (.*)/.exec(execFileSync(PS, ['-o', 'ppid=,comm=', '-p', String(pid)], { encoding: 'utf8' })) ?? [];
     return { command, parent: Number(parent) };
   } catch {
     return undefined;

@@ -1,12 +1,20 @@
+import { accessSync, constants } from 'node:fs';
 import type { Socket } from 'node:net';
+import { homedir } from 'node:os';
+import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
-import { BoardError, codeOf } from '../records/board-error.ts';
+import { BoardError } from '../records/board-error.ts';
+import { memoize } from '../records/collections.ts';
 import { clip, oneLine } from '../records/text.ts';
 import type { Checkout } from './checkout.ts';
+import { realPath, relativeInside, statOf, unlessUnreadable } from './files.ts';
 
 /** Git is missing, or refused. The message says which. */
 export class GitError extends BoardError {}
+
+/** Git ran and gave up by itself, so what it had printed is not cut short. */
+export class GitRefusal extends GitError {}
 
 export interface GitOptions {
   input?: string;
@@ -17,7 +25,10 @@ export interface GitOptions {
 const LONGEST_SILENCE_MS = 60_000;
 const MOST_OUTPUT_BYTES = 256 * 1024 * 1024;
 
-const GIT_FLAGS = ['--no-optional-locks', '-c', 'core.quotePath=false', '-c', 'core.fsmonitor=false'];
+const GIT_FILE = process.platform === 'win32' ? 'git.exe' : 'git';
+const USUAL_PATH = '/usr/bin:/bin';
+const GIT_SETTINGS = ['core.quotePath=false', 'core.fsmonitor=false', 'core.hooksPath=/dev/null'];
+const GIT_FLAGS = ['--no-optional-locks', ...GIT_SETTINGS.flatMap((setting) => ['-c', setting])];
 
 /** Inherited variables would point git at another repository, and a partial clone must not reach the network. */
 const GIT_ENV = {
@@ -25,7 +36,42 @@ const GIT_ENV = {
   GIT_WORK_TREE: undefined,
   GIT_INDEX_FILE: undefined,
   GIT_NO_LAZY_FETCH: '1',
+  // For a git too old to know the line above. This list overrides all configuration, and names no real protocol.
+  GIT_ALLOW_PROTOCOL: 'none',
 };
+
+/** The working directory and the repository, unless one is the home folder or above it, where git may be installed. */
+function listUntrustedFolders({ root, git: places }: Checkout): string[] {
+  const top = join(root, places?.prefix.replace(/[^/]+/g, '..') ?? '');
+  const mainWorktree = places && basename(places.common) === '.git' ? dirname(places.common) : top;
+  const home = unlessUnreadable(() => realPath(homedir())) ?? dirname(process.execPath);
+  return [process.cwd(), top, mainWorktree].filter((folder) => relativeInside(folder, home) === undefined);
+}
+
+function isProgram(path: string): boolean {
+  const check = (): boolean | undefined => {
+    accessSync(path, constants.X_OK);
+    return statOf(path)?.isFile();
+  };
+  return unlessUnreadable(check) ?? false;
+}
+
+/**
+ * Git's absolute path, and an environment whose PATH is safe for what git starts in turn. A bare name would be looked
+ * up in the repository: always on Windows, and elsewhere through an empty or relative entry of PATH.
+ */
+const locateGit = memoize((checkout: Checkout): { file: string; env: NodeJS.ProcessEnv } => {
+  const untrusted = listUntrustedFolders(checkout);
+  const isTrusted = (path: string): boolean => {
+    const real = isAbsolute(path) && unlessUnreadable(() => realPath(path));
+    return real ? untrusted.every((folder) => relativeInside(folder, real) === undefined) : false;
+  };
+  const entries = (process.env.PATH ?? USUAL_PATH).split(delimiter).map((entry) => entry.replace(/^"(.*)"$/, '$1'));
+  const folders = entries.filter(isTrusted);
+  const file = folders.map((folder) => join(folder, GIT_FILE)).find((path) => isProgram(path) && isTrusted(path));
+  if (!file) throw new GitError('git is not installed or not on PATH');
+  return { file, env: { ...process.env, ...GIT_ENV, PATH: folders.join(delimiter) } };
+});
 
 /**
  * Runs git in the checkout's root, with no shell, and gives its output.
@@ -35,20 +81,21 @@ export async function git(checkout: Checkout, args: readonly string[], options: 
   if (!checkout.git) throw new GitError(`${checkout.root} is not in a git repository`);
   const { input, timeout = LONGEST_SILENCE_MS, encoding = 'utf8' } = options;
   const { execFile } = await import('node:child_process');
+  const { file, env } = locateGit(checkout);
   const settings = {
     cwd: checkout.root,
-    env: { ...process.env, ...GIT_ENV },
+    env,
     timeout,
     encoding,
     maxBuffer: MOST_OUTPUT_BYTES,
     windowsHide: true,
   };
   return new Promise((resolve, reject) => {
-    const { stdin } = execFile('git', [...GIT_FLAGS, ...args], settings, (error, stdout, stderr) => {
+    const { stdin } = execFile(file, [...GIT_FLAGS, ...args], settings, (error, stdout, stderr) => {
       if (error)
         reject(
           failureOf(args, {
-            code: error.code,
+            exitCode: error.code,
             stderr,
             shortMessage: error.killed ? 'it took too long' : error.message,
           }),
@@ -62,10 +109,10 @@ export async function git(checkout: Checkout, args: readonly string[], options: 
 
 function failureOf(
   args: readonly string[],
-  result: { code?: unknown; stderr?: unknown; shortMessage?: string },
+  result: { exitCode?: unknown; stderr?: unknown; shortMessage?: string },
 ): GitError {
-  if (codeOf(result) === 'ENOENT') return new GitError('git is not installed or not on PATH');
-  return new GitError(`git ${args[0]} failed: ${clip(oneLine(String(result.stderr || result.shortMessage)), 500)}`);
+  const Failure = typeof result.exitCode === 'number' ? GitRefusal : GitError;
+  return new Failure(`git ${args[0]} failed: ${clip(oneLine(String(result.stderr || result.shortMessage)), 500)}`);
 }
 
 /** Lets other work run, without keeping the process alive. */
@@ -74,19 +121,24 @@ export function pause(): Promise<void> {
 }
 
 /** Git's output as it comes, for work in the background: nothing here keeps the process alive. */
-export async function* streamGit(checkout: Checkout, args: readonly string[]): AsyncGenerator<string> {
+export async function* streamGit(
+  checkout: Checkout,
+  args: readonly string[],
+  inputLines: readonly string[] = [],
+): AsyncGenerator<string> {
   const { execa } = await import('execa');
-  const child = execa('git', [...GIT_FLAGS, ...args], {
+  const { file, env } = locateGit(checkout);
+  const child = execa(file, [...GIT_FLAGS, ...args], {
     cwd: checkout.root,
-    env: { ...GIT_ENV, GIT_FLUSH: '0' },
-    stdin: 'ignore',
+    env: { ...env, GIT_FLUSH: '0' },
+    input: inputLines.map((line) => `${line}\n`).join(''),
     buffer: { stdout: false },
     reject: false,
   });
   // Read through a stream of its own, since execa drains an output that nobody has begun to read.
   const output = child.stdout.pipe(new PassThrough({ encoding: 'utf8' }));
   child.stdout.once('close', () => output.end());
-  for (const handle of [child, child.stdout as Socket, child.stderr as Socket]) handle.unref?.();
+  for (const handle of [child, ...([child.stdin, child.stdout, child.stderr] as Socket[])]) handle.unref?.();
   const silence = setTimeout(() => child.kill(), LONGEST_SILENCE_MS).unref();
   try {
     for await (const chunk of output) {
