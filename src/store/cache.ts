@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DAY_MS } from '../records/dates.ts';
@@ -7,13 +8,18 @@ import { type Checkout, siblingsOf, statePath, writableStatePath } from './check
 import { removeOlderThan, replaceFile } from './files.ts';
 
 /** The build replaces this with a digest of the bundle, so a cache is only ever read by the code that wrote it. */
-const HEADER = Buffer.from('@BUILD_ID______@');
+const BUILD_ID = '@BUILD_ID______@';
+const CHECKSUM_BYTES = 20;
 const QUIET_MS = 2000;
 /** Each worktree has its own caches, which outlive it. */
 const KEPT_MS = 30 * DAY_MS;
 
 const unsaved = new Map<string, () => void>();
 let timer: NodeJS.Timeout | undefined;
+
+function computeChecksum(name: string, payload: Uint8Array): Buffer {
+  return createHash('sha1').update(BUILD_ID).update(name).update(payload).digest();
+}
 
 /** A cache is disposable: one that is missing, damaged or another build's gives undefined. */
 export function readCache<Value>(
@@ -23,7 +29,8 @@ export function readCache<Value>(
 ): Value | undefined {
   try {
     const bytes = readFileSync(statePath(checkout, 'cache', name));
-    return bytes.subarray(0, HEADER.length).equals(HEADER) ? decode(bytes.subarray(HEADER.length)) : undefined;
+    const payload = bytes.subarray(CHECKSUM_BYTES);
+    return computeChecksum(name, payload).equals(bytes.subarray(0, CHECKSUM_BYTES)) ? decode(payload) : undefined;
   } catch {
     return undefined;
   }
@@ -53,7 +60,8 @@ export function saveCacheLater(checkout: Checkout, name: string, encode: () => U
   unsaved.set(`${checkout.stateDir}\0${name}`, () => {
     // A checkout that was deleted meanwhile must not come back as a folder of caches.
     if (!existsSync(checkout.root)) return;
-    replaceFile(writableStatePath(checkout, 'cache', name), Buffer.concat([HEADER, encode()]));
+    const payload = encode();
+    replaceFile(writableStatePath(checkout, 'cache', name), Buffer.concat([computeChecksum(name, payload), payload]));
     removeOlderThan(statePath(checkout, 'cache'), KEPT_MS);
   });
   clearTimeout(timer);
