@@ -1,5 +1,5 @@
 import type { Checkout } from '../../store/checkout.ts';
-import { streamGit } from '../../store/git.ts';
+import { GitRefusal, streamGit } from '../../store/git.ts';
 
 export const MOST_COMMITS = 50_000;
 /** Counting lines makes git compare every file, which is too slow for a whole history. */
@@ -14,17 +14,23 @@ export interface FileChange {
 
 export interface LoggedCommit {
   hash: string;
+  tree: string;
   time: number;
   message: string;
   changes: FileChange[];
+  /** Git could not tell what it changed. */
+  lacksFiles?: true;
 }
+
+/** How much git has to read for a log: commits alone, their trees too, or also files, to find renames with edits. */
+export type Detail = keyof typeof DETAILS;
+
+const DETAILS = { messages: [], names: ['--name-status', '-M100%'], contents: ['--name-status', '-M'] };
 
 /** Every setting that a user's configuration could otherwise change. No field of the author is asked for. */
 const LOG = [
   'log',
   '-z',
-  '--reverse',
-  '--date-order',
   '--no-merges',
   '--root',
   '--relative',
@@ -36,13 +42,20 @@ const LOG = [
   '-l400',
 ];
 
-export function messageLog(range: string, isPartial = false): string[] {
-  const renames = isPartial ? '-M100%' : '-M';
-  return [...LOG, '--format=%x00%H %at%x00%B', '--name-status', renames, `-n${MOST_COMMITS}`, range, '--'];
+const OLDEST_FIRST = ['--reverse', '--date-order'];
+const HEADER = '--format=%x00%H %T %at%x00';
+
+export function messageLog(range: string, detail: Detail): string[] {
+  return [...LOG, ...OLDEST_FIRST, `${HEADER}%B`, ...DETAILS[detail], `-n${MOST_COMMITS}`, range, '--'];
+}
+
+/** The commits that git's input names, in that order. */
+export function listedLog(detail: Detail): string[] {
+  return [...LOG, `${HEADER}%B`, ...DETAILS[detail], '--no-walk=unsorted', '--ignore-missing', '--stdin', '--'];
 }
 
 export function lineCountLog(range: string): string[] {
-  return [...LOG, '--format=%x00%H %at%x00', '--numstat', '-M', `-n${MOST_COUNTED_COMMITS}`, range, '--'];
+  return [...LOG, ...OLDEST_FIRST, HEADER, '--numstat', '-M', `-n${MOST_COUNTED_COMMITS}`, range, '--'];
 }
 
 /** Parses the whole commits in `fields`, and says how many fields they took. An empty field opens a commit. */
@@ -50,7 +63,7 @@ function parseCommits(fields: readonly string[]): { commits: LoggedCommit[]; use
   const commits: LoggedCommit[] = [];
   let used = 0;
   for (let end = fields.indexOf('', 3); end >= 0; end = fields.indexOf('', used + 3)) {
-    const [hash = '', seconds] = (fields[used + 1] ?? '').split(' ');
+    const [hash = '', tree = '', seconds] = (fields[used + 1] ?? '').split(' ');
     const changes: FileChange[] = [];
     for (let at = used + 3; at < end; ) {
       const field = (fields[at++] ?? '').replace(/^\n/, '');
@@ -59,24 +72,35 @@ function parseCommits(fields: readonly string[]): { commits: LoggedCommit[]; use
       // Records and queries have composed names, and a file made on macOS may not.
       changes.push({ status, from: from?.normalize('NFC'), path: (path || (fields[at++] ?? '')).normalize('NFC') });
     }
-    commits.push({ hash, time: Number(seconds) * 1000 || 0, message: fields[used + 2] ?? '', changes });
+    commits.push({ hash, tree, time: Number(seconds) * 1000 || 0, message: fields[used + 2] ?? '', changes });
     used = end;
   }
   return { commits, used };
 }
 
 /** The commits of a log in small batches, oldest first, while git is still at work. */
-export async function* readLog(checkout: Checkout, args: readonly string[]): AsyncGenerator<LoggedCommit[]> {
+export async function* readLog(
+  checkout: Checkout,
+  args: readonly string[],
+  hashes?: readonly string[],
+): AsyncGenerator<LoggedCommit[]> {
   let fields: string[] = [];
   let unfinished = '';
-  for await (const chunk of streamGit(checkout, args)) {
-    const parts = chunk.split('\0');
-    parts[0] = unfinished + parts[0];
-    unfinished = parts.pop() ?? '';
-    fields = fields.concat(parts);
-    const { commits, used } = parseCommits(fields);
-    fields = fields.slice(used);
-    yield commits;
+  let refusal: GitRefusal | undefined;
+  try {
+    for await (const chunk of streamGit(checkout, args, hashes)) {
+      const parts = chunk.split('\0');
+      parts[0] = unfinished + parts[0];
+      unfinished = parts.pop() ?? '';
+      fields = fields.concat(parts);
+      const { commits, used } = parseCommits(fields);
+      fields = fields.slice(used);
+      yield commits;
+    }
+  } catch (error) {
+    if (!(error instanceof GitRefusal)) throw error;
+    refusal = error;
   }
   yield parseCommits([...fields, '']).commits;
+  if (refusal) throw refusal;
 }

@@ -12,6 +12,16 @@ export interface Commit extends Message {
   order: number;
   files: string[];
   isFix: boolean;
+  lacksFiles?: true;
+}
+
+/** What git could not read. */
+export interface Gaps {
+  /** When the first was met. */
+  since: number;
+  commitsWithoutFiles: number;
+  lacksCommits?: true;
+  lacksLineCounts?: true;
 }
 
 /** What a commit did to earlier work. These are few and small, so that a short-lived process can read them alone. */
@@ -47,6 +57,7 @@ export class HistoryIndex {
   mark = '';
   shallow = '';
   lastOrder = 0;
+  gaps: Gaps | undefined;
   corpus = new Corpus();
   /** Commits stay JSON until one is needed, which makes the index quick to load. Oldest first. */
   rows = new Map<string, string>();
@@ -72,7 +83,12 @@ export class HistoryIndex {
     this.snapshot?.changed.add(commit.hash);
   }
 
-  add({ hash: slice, time, changes }: LoggedCommit, message: Message): void {
+  noteGaps(): Gaps {
+    this.gaps ??= { since: Date.now(), commitsWithoutFiles: 0 };
+    return this.gaps;
+  }
+
+  add({ hash: slice, time, changes, lacksFiles }: LoggedCommit, message: Message): void {
     const hash = detached(slice);
     const order = ++this.lastOrder;
     const revert = readRevert(message);
@@ -83,7 +99,8 @@ export class HistoryIndex {
       this.traces.set(hash, structuredClone({ hash, time, order, renames, deletions, undid, reason: revert?.reason }));
     }
     const files = changes.slice(0, MOST_FILES).map(({ path }) => path);
-    this.put({ ...message, hash, time, order, files, isFix: isPlainlyFix(message) });
+    this.put({ ...message, hash, time, order, files, isFix: isPlainlyFix(message), lacksFiles });
+    if (lacksFiles) this.noteGaps().commitsWithoutFiles++;
   }
 
   addLineCounts(hash: string, changes: readonly FileChange[]): void {
@@ -98,6 +115,7 @@ export class HistoryIndex {
   }
 
   remove(hash: string): void {
+    if (this.gaps && this.get(hash)?.lacksFiles) this.gaps.commitsWithoutFiles--;
     this.traces.delete(hash);
     this.corpus.remove(hash);
     if (this.rows.delete(hash)) this.snapshot?.changed.add(hash);

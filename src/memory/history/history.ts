@@ -1,10 +1,11 @@
 import { messageOf } from '../../records/board-error.ts';
 import { recentlyUsed } from '../../records/collections.ts';
+import { plural } from '../../records/text.ts';
 import type { Checkout, GitPlaces } from '../../store/checkout.ts';
 import { Aftermath } from './aftermath.ts';
 import { MOST_COMMITS } from './git-log.ts';
 import { grewFrom, type Head, readHead } from './head.ts';
-import type { HistoryIndex } from './history-index.ts';
+import type { Gaps, HistoryIndex } from './history-index.ts';
 import { loadIndex, type Position, readDifference, saveIndexLater } from './saved-index.ts';
 
 export interface History {
@@ -69,6 +70,16 @@ async function finish(work: Promise<void>): Promise<void> {
   await work.finally(() => clearInterval(timer));
 }
 
+function describeGaps({ lacksCommits, commitsWithoutFiles, lacksLineCounts }: Gaps): string[] {
+  const missing = [
+    lacksCommits && 'an unreadable commit and those behind it',
+    commitsWithoutFiles > 0 && `the files of ${plural(commitsWithoutFiles, 'commit')}`,
+    lacksLineCounts && 'the line counts that show rewrites',
+  ].filter(Boolean);
+  const cause = 'Git cannot read some objects: this clone is partial, or damaged ("git fsck" tells)';
+  return missing.length > 0 ? [`Git history is incomplete. Missing: ${missing.join('; ')}. ${cause}.`] : [];
+}
+
 function limitsOf({ shallow, rows }: HistoryIndex): string[] {
   if (shallow) return ['This clone is shallow, so older commits are not recalled. "git fetch --unshallow" gets them.'];
   return rows.size >= MOST_COMMITS ? [`Only the latest ${MOST_COMMITS} commits are recalled.`] : [];
@@ -82,7 +93,7 @@ export async function historyOf(checkout: Checkout, options: HistoryOptions): Pr
   while (options.wait && state.update) await finish(state.update);
   const head = readHead(git);
   if (!state.update) {
-    state.index ??= loadIndex(checkout);
+    state.index ??= loadIndex(checkout, (loaded) => state.index === loaded);
     const hasJustFailed = state.failure?.mark === head.mark && Date.now() - state.failure.time < RETRY_AFTER_MS;
     if (state.index?.mark !== head.mark && !hasJustFailed) {
       state.update = update(checkout, state, head, options);
@@ -92,7 +103,7 @@ export async function historyOf(checkout: Checkout, options: HistoryOptions): Pr
   const index = state.index && isWithin(state, git, state.index, head) ? state.index : undefined;
   const cause = index?.mark !== head.mark && state.failure?.mark === head.mark && state.failure.cause;
   if (cause) return { index, warnings: [`Git history is ${index ? 'behind' : 'absent'}: ${cause}.`] };
-  return { index, warnings: index ? limitsOf(index) : [] };
+  return { index, warnings: [...(index?.gaps ? describeGaps(index.gaps) : []), ...(index ? limitsOf(index) : [])] };
 }
 
 /** Renames, deletions and reverts as last indexed. It starts no git, and does not load the whole index. */

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { deserialize, serialize } from 'node:v8';
 import { readCache, saveCacheLater } from '../../store/cache.ts';
 import { type Checkout, checkoutKey } from '../../store/checkout.ts';
 import { Corpus } from '../ranking/corpus.ts';
-import { seal, unseal } from '../ranking/envelope.ts';
-import { HistoryIndex, type Trace } from './history-index.ts';
+import { type Gaps, HistoryIndex, type Trace } from './history-index.ts';
 
 // All worktrees share one large snapshot. Each keeps only its difference from it, so a new commit saves little.
 
@@ -12,6 +12,7 @@ export interface Position {
   mark: string;
   shallow: string;
   lastOrder: number;
+  gaps?: Gaps;
   traces: Map<string, Trace>;
   snapshotId: string;
 }
@@ -19,19 +20,21 @@ export interface Position {
 type Snapshot = Position & { rows: Map<string, string>; corpus: Uint8Array };
 type Difference = Position & { changed: [hash: string, row: string | undefined][] };
 
-const FORMAT = 'history 1';
+/** Asked at the time of saving: an index in the middle of an update is not saved. */
+type IsWhole = (index: HistoryIndex) => boolean;
+
 const SNAPSHOT = 'history';
 const MOST_CHANGED = 300;
 
 const differenceName = (checkout: Checkout): string => `history-${checkoutKey(checkout)}`;
 
 export function readDifference(checkout: Checkout): Difference | undefined {
-  return readCache(checkout, differenceName(checkout), (bytes) => unseal(FORMAT, bytes) as Difference);
+  return readCache(checkout, differenceName(checkout), (bytes) => deserialize(bytes) as Difference);
 }
 
-export function loadIndex(checkout: Checkout): HistoryIndex | undefined {
+export function loadIndex(checkout: Checkout, isWhole: IsWhole): HistoryIndex | undefined {
   return readCache(checkout, SNAPSHOT, (bytes) => {
-    const snapshot = unseal(FORMAT, bytes) as Snapshot;
+    const snapshot = deserialize(bytes) as Snapshot;
     const index = new HistoryIndex();
     index.rows = snapshot.rows;
     index.corpus = Corpus.decode(snapshot.corpus);
@@ -42,28 +45,29 @@ export function loadIndex(checkout: Checkout): HistoryIndex | undefined {
       if (row) index.put(JSON.parse(row));
       else index.remove(hash);
     }
-    const { head, mark, shallow, lastOrder, traces } = difference ?? snapshot;
-    return Object.assign(index, { head, mark, shallow, lastOrder, traces });
+    // Hooks read the difference alone, so a lost one is written again even if HEAD never moves.
+    if (!saved) saveIndexLater(checkout, index, isWhole);
+    const { head, mark, shallow, lastOrder, gaps, traces } = difference ?? snapshot;
+    return Object.assign(index, { head, mark, shallow, lastOrder, gaps, traces });
   });
 }
 
-/** `isWhole` is asked at the time of saving: an index in the middle of an update is not saved. */
-export function saveIndexLater(checkout: Checkout, index: HistoryIndex, isWhole: () => boolean): void {
+export function saveIndexLater(checkout: Checkout, index: HistoryIndex, isWhole: IsWhole): void {
   const position = (): Position => {
-    const { head, mark, shallow, lastOrder, traces, snapshot } = index;
-    if (!isWhole()) throw new Error('The history index is being updated.');
-    return { head, mark, shallow, lastOrder, traces, snapshotId: snapshot?.id ?? '' };
+    const { head, mark, shallow, lastOrder, gaps, traces, snapshot } = index;
+    if (!isWhole(index)) throw new Error('The history index is being updated.');
+    return { head, mark, shallow, lastOrder, gaps, traces, snapshotId: snapshot?.id ?? '' };
   };
   if (!index.snapshot || index.snapshot.changed.size > MOST_CHANGED) {
     index.snapshot = undefined;
     saveCacheLater(checkout, SNAPSHOT, () => {
       const snapshot = { ...position(), snapshotId: randomUUID(), rows: index.rows, corpus: index.corpus.encode() };
       index.snapshot = { id: snapshot.snapshotId, changed: new Set() };
-      return seal(FORMAT, snapshot);
+      return serialize(snapshot);
     });
   }
   saveCacheLater(checkout, differenceName(checkout), () => {
     const changed = [...(index.snapshot?.changed ?? [])].map((hash) => [hash, index.rows.get(hash)]);
-    return seal(FORMAT, { ...position(), changed });
+    return serialize({ ...position(), changed });
   });
 }

@@ -1,10 +1,12 @@
+import { DAY_MS } from '../../records/dates.ts';
 import { listBoards } from '../../store/boards.ts';
 import { BOARDS_FOLDER, type Checkout, LOCAL_FOLDER, ROUTERS } from '../../store/checkout.ts';
 import { GitError, pause, streamGit } from '../../store/git.ts';
-import { type LoggedCommit, lineCountLog, MOST_COMMITS, messageLog, readLog } from './git-log.ts';
+import { type LoggedCommit, lineCountLog, MOST_COMMITS, readLog } from './git-log.ts';
 import { type Head, isPartialClone } from './head.ts';
 import { HistoryIndex } from './history-index.ts';
 import { cleanMessages } from './message.ts';
+import { readCommits } from './salvage.ts';
 
 export interface UpdateEvents {
   /** The index that was passed in is about to change, and is unusable until the update ends. */
@@ -39,6 +41,7 @@ function projectChanges(checkout: Checkout, { shallow }: Head): (commit: LoggedC
   const folders = own.map((path) => path.replace(/\/?$/, '/'));
   const boundary = new Set(shallow.split('\n'));
   return (commit) => {
+    if (commit.lacksFiles) return [commit];
     // Where a shallow clone ends, git shows every file as new.
     if (boundary.has(commit.hash)) return [{ ...commit, changes: [] }];
     const changes = commit.changes.filter(({ path }) => !folders.some((folder) => `${path}/`.startsWith(folder)));
@@ -71,15 +74,21 @@ export async function updateIndex(
   const hash = head.hash ?? (await wordsFrom(checkout, ['rev-list', '-n1', '--ignore-missing', 'HEAD', '--']))[0];
   const position = { head: hash, mark: head.mark, shallow: head.shallow };
   if (!hash) return Object.assign(new HistoryIndex(), position);
+  // The clone may have been repaired since git failed to read it.
+  const isRetryDue = known?.gaps !== undefined && Date.now() - known.gaps.since > DAY_MS;
   const difference =
-    known?.head && known.shallow === head.shallow ? await differenceOf(checkout, known, hash) : undefined;
+    known?.head && known.shallow === head.shallow && !isRetryDue
+      ? await differenceOf(checkout, known, hash)
+      : undefined;
   const { index = new HistoryIndex(), lost = [], gained = MOST_COMMITS, range = hash } = difference ?? {};
 
   const { maskSecrets } = await import('../../records/secrets.ts');
   const inProject = projectChanges(checkout, head);
   const isPartial = checkout.git !== undefined && isPartialClone(checkout.git);
   const counting = isPartial ? undefined : allOf(readLog(checkout, lineCountLog(range))).catch(orNothing);
-  const log = readLog(checkout, messageLog(range, isPartial));
+  const log = readCommits(checkout, range, isPartial, () => {
+    index.noteGaps().lacksCommits = true;
+  });
   const [batches] = gained <= SMALL_UPDATE ? await Promise.all([allOf(log), counting]) : [log];
 
   if (difference) events.onChange();
@@ -96,7 +105,8 @@ export async function updateIndex(
     for (const [at, message] of messages.entries()) index.add(commits[at] as LoggedCommit, message);
     events.onProgress(index.rows.size);
   }
-  for (const commit of ((await counting) ?? []).flat().flatMap(inProject))
-    index.addLineCounts(commit.hash, commit.changes);
+  const counted = await counting;
+  if (!counted && !isPartial) index.noteGaps().lacksLineCounts = true;
+  for (const commit of (counted ?? []).flat().flatMap(inProject)) index.addLineCounts(commit.hash, commit.changes);
   return Object.assign(index, position);
 }
