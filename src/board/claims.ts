@@ -1,15 +1,16 @@
 import { basename } from 'node:path';
 import { timestamp } from '../records/dates.ts';
 import { compareIds, normalizeId } from '../records/ids.ts';
-import { AN_ENTRY_OR_LEARNING } from '../records/record.ts';
+import { AN_ENTRY_OR_LEARNING, isResolved } from '../records/record.ts';
 import type { BoardRef } from '../store/boards.ts';
 import { type Checkout, statePath, writableStatePath } from '../store/checkout.ts';
 import type { FileChange } from '../store/commit.ts';
 import type { Draft } from '../store/draft.ts';
-import { namesIn, readState } from '../store/files.ts';
+import { namesIn } from '../store/files.ts';
 import type { Liveness } from '../store/liveness.ts';
 import type { Result } from '../store/plans.ts';
 import { presenceOf } from '../store/presence.ts';
+import { isNumber, isText, objectWith, optional, readState } from '../store/state-files.ts';
 
 export const LEASE_MS = 30 * 60_000;
 
@@ -24,6 +25,15 @@ interface StoredClaim {
   file?: string;
 }
 
+const STORED_CLAIM = objectWith({
+  project: isText,
+  entry: isText,
+  session: isText,
+  root: isText,
+  claimedAt: isNumber,
+  file: optional(isText),
+});
+
 /** A lease on an entry across all worktrees. Anything that its session does renews it. */
 export interface Claim extends StoredClaim {
   expiresAt: number;
@@ -35,7 +45,7 @@ export interface Claim extends StoredClaim {
 const fileOf = (project: string, entry: string): string => basename(`${project}@${entry}.json`);
 
 function readClaim(checkout: Checkout, file: string): Claim | undefined {
-  const stored = readState<StoredClaim>(statePath(checkout, 'claims', file));
+  const stored = readState<StoredClaim>(statePath(checkout, 'claims', file), STORED_CLAIM);
   if (!stored?.session) return undefined;
   const { lastActive, liveness } = presenceOf(checkout, stored.session);
   const expiresAt = Math.max(stored.claimedAt, lastActive) + LEASE_MS;
@@ -118,6 +128,8 @@ export function releaseEntry(draft: Draft, typed: string, session: string | unde
   const id = normalizeId(typed);
   const held = claimOn(draft.board.ref, id);
   const outcome = { action: 'release', entry_id: id };
+  // Resolving has freed it already.
+  if (!held && draft.board.all(id).some(isResolved)) return { ...outcome, result: 'released', released: true };
   if (!held || (held.session !== session && !force)) {
     return { ...outcome, result: 'owner_mismatch_or_missing', released: false, ...(held && holderOf(held)) };
   }

@@ -5,7 +5,7 @@ import { authoredBody, contained, section, textBullets } from '../records/compos
 import { today } from '../records/dates.ts';
 import { idsOf } from '../records/ids.ts';
 import { type EntryType, isWork } from '../records/kinds.ts';
-import { isFixed, isResolved } from '../records/record.ts';
+import { isFixed, isResolved, pathsOf } from '../records/record.ts';
 import { clip, oneLine } from '../records/text.ts';
 import { newRecord } from '../records/write-frontmatter.ts';
 import type { Board } from '../store/board.ts';
@@ -13,7 +13,9 @@ import { repoPath } from '../store/boards.ts';
 import type { Draft } from '../store/draft.ts';
 import type { Result } from '../store/plans.ts';
 import { addEntry, pathFields } from './add-entry.ts';
+import { refuseCycle } from './blocker-cycles.ts';
 import { sameThings } from './likeness.ts';
+import { keepCreatedRecord } from './uncommitted-notes.ts';
 
 interface SharedRequest {
   title: string;
@@ -87,6 +89,15 @@ export async function createEntry(draft: Draft, request: EntryRequest): Promise<
     fields: { ...fields, ...paths, pattern_ids: ids, recurrence_of },
     blocks: [detailsOf(body, type !== 'observation' || done_when !== undefined)],
   });
+  refuseCycle(board, id, fields.blocked_by);
+  keepCreatedRecord(draft, id, {
+    type,
+    title,
+    files: pathsOf(paths),
+    evidence: [body, ...(done_when ?? [])].filter(Boolean).join('\n'),
+    patterns: fields.pattern ?? [],
+    priority: fields.priority,
+  });
   const open = same.find((entry) => !isResolved(entry));
   const warnings = [
     ...labelWarnings(unresolved),
@@ -116,6 +127,13 @@ export async function createLearning(draft: Draft, request: LearningRequest & { 
     takeaway && detailsOf(body, true),
   ]);
   const file = repoPath(board.ref, draft.create('learning', id, title, text));
+  keepCreatedRecord(draft, id, {
+    type: 'observation',
+    title,
+    files: fields.applies_to ?? [],
+    evidence: [takeaway, context, body].filter(Boolean).join('\n'),
+    patterns: fields.pattern ?? [],
+  });
   const warnings = [...labelWarnings(unresolved), ...referenceWarnings(board, { parent: fields.parent })];
   return { id, type: 'learning', title, file, status: fields.status ?? '(none)', warnings: ifAny(warnings) };
 }

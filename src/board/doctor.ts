@@ -3,15 +3,20 @@ import { indexBy, memoize } from '../records/collections.ts';
 import { typeOfId } from '../records/ids.ts';
 import { LINK_FIELDS } from '../records/kinds.ts';
 import { type BoardRecord, isEntry, isResolved, type Learning } from '../records/record.ts';
+import { someOf } from '../records/text.ts';
 import type { Board } from '../store/board.ts';
+import { hideSecretNames } from '../store/board.ts';
 import { repoPath } from '../store/boards.ts';
 import { ROUTERS } from '../store/checkout.ts';
-import { readInbox } from './inbox.ts';
+import { describeCycle, findBlockerCycles } from './blocker-cycles.ts';
+import { readInboxFiles } from './inbox.ts';
 
 export interface Problem {
   kind:
     | 'broken_record'
     | 'bad_value'
+    | 'secret'
+    | 'blocker_cycle'
     | 'duplicate_id'
     | 'dangling_reference'
     | 'pattern_conflict'
@@ -41,25 +46,51 @@ function referencesOf(record: BoardRecord): [field: string, ids: string[]][] {
   return [patterns, sources, ['supersedes', record.supersedes], ['merged_into', one(record.merged_into)]];
 }
 
+function describeSecrets({ secrets, maskedFile }: BoardRecord): string {
+  const lines = secrets && `${secrets.lines.length > 1 ? 'lines' : 'line'} ${someOf(secrets.lines.map(String), 5)}`;
+  const places = [lines, maskedFile && "the file's name"].filter(Boolean).join(' and ');
+  const rename = maskedFile ? ' Setting the title with "update" renames the file.' : '';
+  return `what looks like a secret is in ${places}. Remove it, and change the secret if it was ever committed.${rename}`;
+}
+
 /** What makes answers about this board incomplete. Every result mentions these. */
 export const readingProblems = memoize((board: Board): Problem[] => {
   const path = (file: string): string => repoPath(board.ref, file);
-  return [
-    ...board.broken.map(
-      ({ file, cause }): Problem => ({ kind: 'broken_record', file: path(file), message: `skipped: ${cause}` }),
-    ),
-    ...[...board.duplicates].map(
-      ([id, [first, ...others]]): Problem => ({
-        kind: 'duplicate_id',
-        id,
-        file: path(first?.file ?? ''),
-        message: `${id} is also the id of ${others.map(({ file }) => path(file)).join(' and ')}. Writes to it are refused until "engineering-board doctor --fix" renumbers one`,
-      }),
-    ),
-    ...board.flagged.flatMap(({ id, file, flags = [] }) =>
-      flags.map((message): Problem => ({ kind: 'bad_value', id, file: path(file), message })),
-    ),
-  ];
+  return hideSecretNames(
+    [board],
+    [
+      ...board.withSecrets.map(
+        (record): Problem => ({
+          kind: 'secret',
+          id: record.id,
+          file: path(record.file),
+          message: describeSecrets(record),
+        }),
+      ),
+      ...board.broken.map(
+        ({ file, cause }): Problem => ({ kind: 'broken_record', file: path(file), message: `skipped: ${cause}` }),
+      ),
+      ...[...board.duplicates].map(
+        ([id, [first, ...others]]): Problem => ({
+          kind: 'duplicate_id',
+          id,
+          file: path(first?.file ?? ''),
+          message: `${id} is also the id of ${others.map(({ file }) => path(file)).join(' and ')}. Writes to it are refused until "engineering-board doctor --fix" renumbers one`,
+        }),
+      ),
+      ...board.flagged.flatMap(({ id, file, flags = [] }) =>
+        flags.map((message): Problem => ({ kind: 'bad_value', id, file: path(file), message })),
+      ),
+      ...findBlockerCycles(board).map(
+        ([first, ...others]): Problem => ({
+          kind: 'blocker_cycle',
+          id: first.id,
+          file: path(first.file),
+          message: `${describeCycle([first, ...others])}, so none of them can become ready. Remove one of these from blocked_by`,
+        }),
+      ),
+    ],
+  );
 });
 
 export function danglingReferences(board: Board, record: BoardRecord): Problem[] {
@@ -115,22 +146,25 @@ export function repeatedLearnings(board: Board): { pattern: string; first: Learn
 }
 
 export function diagnose(board: Board): Problem[] {
-  return [
-    ...readingProblems(board),
-    ...board.records.flatMap((record) => danglingReferences(board, record)),
-    ...patternConflicts(board),
-    ...repeatedLearnings(board).map(
-      ({ first, repeat }): Problem => ({
-        kind: 'duplicate_learning',
-        id: repeat.id,
-        file: repoPath(board.ref, repeat.file),
-        message: `${first.id} was curated for the same pattern. "engineering-board doctor --fix" joins them`,
-      }),
-    ),
-    ...[...readInbox(board).problems].map(
-      ([file, message]): Problem => ({ kind: 'broken_inbox', file: repoPath(board.ref, file), message }),
-    ),
-  ];
+  return hideSecretNames(
+    [board],
+    [
+      ...readingProblems(board),
+      ...board.records.flatMap((record) => danglingReferences(board, record)),
+      ...patternConflicts(board),
+      ...repeatedLearnings(board).map(
+        ({ first, repeat }): Problem => ({
+          kind: 'duplicate_learning',
+          id: repeat.id,
+          file: repoPath(board.ref, repeat.file),
+          message: `${first.id} was curated for the same pattern. "engineering-board doctor --fix" joins them`,
+        }),
+      ),
+      ...[...readInboxFiles(board.ref).problems].map(
+        ([file, message]): Problem => ({ kind: 'broken_inbox', file: repoPath(board.ref, file), message }),
+      ),
+    ],
+  );
 }
 
 export function problemLine({ file, message }: Problem): string {

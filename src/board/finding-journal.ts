@@ -5,7 +5,8 @@ import type { BoardRef } from '../store/boards.ts';
 import { branchOf, statePath, writableStatePath } from '../store/checkout.ts';
 import type { FileChange } from '../store/commit.ts';
 import type { Draft } from '../store/draft.ts';
-import { namesIn, readState } from '../store/files.ts';
+import { namesIn } from '../store/files.ts';
+import { arrayOf, isText, objectWith, optional, readState } from '../store/state-files.ts';
 
 /** The inbox is ignored by git and dies with its worktree, so the clone keeps a copy of each finding until it is handled. */
 export interface JournalledFinding {
@@ -16,6 +17,14 @@ export interface JournalledFinding {
   branch?: string;
 }
 
+const TEXTS = arrayOf(isText);
+export const FINDING = objectWith({
+  ...{ id: isText, type: isText, title: isText, evidence: isText, capturedAt: isText },
+  ...{ files: TEXTS, patterns: TEXTS, priority: optional(isText), session: optional(isText) },
+});
+const COPY = objectWith({ finding: FINDING, inbox: isText, root: isText, branch: optional(isText) });
+const MARK = objectWith({ entryId: optional(isText) });
+
 const OWN_ID = /^f-[0-9a-f]{12}$/;
 /** A copy never changes, so each is read once. */
 const copies = new Map<string, Map<string, JournalledFinding | undefined>>();
@@ -24,7 +33,9 @@ export function journalledFindings({ checkout, project }: BoardRef): JournalledF
   const folder = statePath(checkout, 'findings', project, 'waiting');
   const known = copies.get(folder);
   const names = namesIn(folder).filter((name) => OWN_ID.test(name));
-  const current = new Map(names.map((id) => [id, known?.get(id) ?? readState<JournalledFinding>(join(folder, id))]));
+  const current = new Map(
+    names.map((id) => [id, known?.get(id) ?? readState<JournalledFinding>(join(folder, id), COPY)]),
+  );
   copies.set(folder, current);
   return [...current.values()]
     .filter((copy) => copy !== undefined)
@@ -45,5 +56,5 @@ export function markHandled(draft: Draft, id: string, entryId: string | undefine
 }
 
 export function wasHandledAnywhere({ checkout, project }: BoardRef, id: string): { entryId?: string } | undefined {
-  return OWN_ID.test(id) ? readState(statePath(checkout, 'findings', project, 'handled', id)) : undefined;
+  return OWN_ID.test(id) ? readState(statePath(checkout, 'findings', project, 'handled', id), MARK) : undefined;
 }

@@ -11,6 +11,7 @@ import { type BoardRef, boardFilePath, readBoardFile } from '../store/boards.ts'
 import { namesIn, statOf } from '../store/files.ts';
 import { isUnchanged, type Stamp, stampOf } from '../store/stamp.ts';
 import { journalledFindings, wasHandledAnywhere } from './finding-journal.ts';
+import { findLostNotes } from './uncommitted-notes.ts';
 
 export const INBOX_FOLDER = '_sessions';
 export const RECEIPTS = `${INBOX_FOLDER}/receipts.jsonl`;
@@ -76,8 +77,7 @@ function parseReceipts(text: string): Map<string, { entryId?: string }> {
 const entriesByFinding = memoize((board: Board) => indexBy(board.entries, ({ promoted_from }) => promoted_from));
 
 /** This checkout's inbox, then the findings whose own inbox has gone, as with a removed worktree. */
-export function readInbox(board: Board): Inbox {
-  const { ref } = board;
+export function readInboxFiles(ref: BoardRef): Inbox {
   const problems = new Map<string, string>();
   const names = existsSync(join(ref.dir, INBOX_FOLDER))
     ? (orProblem(problems, INBOX_FOLDER, () => namesIn(boardFilePath(ref, INBOX_FOLDER))) ?? [])
@@ -108,14 +108,23 @@ export function readInbox(board: Board): Inbox {
   );
   for (const item of items) {
     const { id } = item.finding;
-    const entry = entriesByFinding(board).get(id)?.[0];
-    item.handled = entry
-      ? { entryId: entry.id }
-      : (receipts.find((known) => known.has(id))?.get(id) ?? wasHandledAnywhere(ref, id));
+    item.handled = receipts.find((known) => known.has(id))?.get(id) ?? wasHandledAnywhere(ref, id);
   }
   return { items, problems };
 }
 
-export function waitingFindings(board: Board): Finding[] {
-  return readInbox(board).items.flatMap(({ finding, handled }) => (handled ? [] : [finding]));
+/** The inbox's files, and the notes whose record disappeared before it was committed. */
+export async function readInbox(board: Board): Promise<Inbox> {
+  const { items, problems } = readInboxFiles(board.ref);
+  const lost = new Map((await findLostNotes(board)).map((finding) => [finding.id, finding]));
+  for (const item of items) {
+    const entry = entriesByFinding(board).get(item.finding.id)?.[0];
+    if (entry) item.handled = { entryId: entry.id };
+    else if (lost.delete(item.finding.id)) item.handled = undefined;
+  }
+  return { items: [...items, ...[...lost.values()].map((finding, index) => ({ finding, index }))], problems };
+}
+
+export async function waitingFindings(board: Board): Promise<Finding[]> {
+  return (await readInbox(board)).items.flatMap(({ finding, handled }) => (handled ? [] : [finding]));
 }

@@ -6,9 +6,10 @@ import { leavesRepository } from '../records/paths.ts';
 import { addRouterRow, EMPTY_ROUTER, prefixesOf } from '../records/router.ts';
 import { lineEndingOf, splice } from '../records/text.ts';
 import { type BoardRef, boardFilePath, boardRef, listBoards, repoPath } from '../store/boards.ts';
-import { BOARDS_FOLDER, type Checkout, ROUTERS } from '../store/checkout.ts';
+import { BOARDS_FOLDER, type Checkout, ROUTERS, SINGLE_BOARD } from '../store/checkout.ts';
 import { commit, type FileChange } from '../store/commit.ts';
 import { readInside, resolveInside } from '../store/files.ts';
+import { findLeftOut, refuseIfLeftOut } from '../store/sparse.ts';
 import { IGNORE_FILE, ignoreText } from './ignore.ts';
 
 export interface InitRequest {
@@ -68,7 +69,8 @@ function checkedPrefix(prefix: string): string {
 }
 
 /** Makes what is missing of a board and overwrites nothing. The caller holds the lock. */
-export function initBoard(checkout: Checkout, request: InitRequest): Initialised {
+export async function initBoard(checkout: Checkout, request: InitRequest): Promise<Initialised> {
+  await refuseIfLeftOut(checkout, [...ROUTERS, SINGLE_BOARD]);
   const { router = ROUTERS[0], boards, problems } = listBoards(checkout);
   if (problems.length > 0) throw new BoardError(`Mend the router first. ${problems.join(' ')}`);
   const project = request.project ?? boards[0]?.project ?? inferProjectName(checkout);
@@ -76,10 +78,12 @@ export function initBoard(checkout: Checkout, request: InitRequest): Initialised
   if (!listed && UNUSABLE_FOLDER.test(project))
     throw new BoardError(`${JSON.stringify(project)} cannot be a board's folder on every system. Choose another name.`);
   const asked = request.affects_prefix && checkedPrefix(request.affects_prefix);
-  const affectsPrefix = asked ?? (request.project ? `${project}/` : './');
+  const isWholeRepository = boards.length === 0 && project.toLowerCase() === inferProjectName(checkout);
+  const affectsPrefix = asked ?? (isWholeRepository ? './' : `${project}/`);
   const folder = router === ROUTERS[0] ? BOARDS_FOLDER : dirname(router);
   const ref = listed ?? boardRef(checkout, { project, path: `${folder}/${project}`, affectsPrefix });
 
+  await refuseIfLeftOut(checkout, [ref.path]);
   const outcome: Initialised = { ref, created: [], existed: [], warnings: [] };
   const changes: FileChange[] = [];
   const ensure = (path: string, wanted: (text: string | undefined) => string): void => {
@@ -93,7 +97,9 @@ export function initBoard(checkout: Checkout, request: InitRequest): Initialised
   }
   if (!listed) ensure(router, (text) => addRouterRow(text ?? EMPTY_ROUTER, ref));
   ensure(repoPath(ref, IGNORE_FILE), ignoreText);
-  if (request.agents_md ?? true) {
+  if (await findLeftOut(checkout, ['AGENTS.md'])) {
+    outcome.warnings.push('AGENTS.md is outside this sparse checkout. It was left alone.');
+  } else if (request.agents_md ?? true) {
     orUnusable(
       () => ensure('AGENTS.md', withAgentsBlock),
       (cause) => outcome.warnings.push(`${cause} It was left alone.`),

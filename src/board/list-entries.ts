@@ -6,7 +6,7 @@ import { repoPath } from '../store/boards.ts';
 import type { Result } from '../store/plans.ts';
 import { claimOn, holderOf } from './claims.ts';
 import { type PageRequest, pageOf } from './page.ts';
-import { danglingBlockers, readyQueue } from './readiness.ts';
+import { assessReadiness, danglingBlockers, readyQueue } from './readiness.ts';
 
 export interface ListRequest extends PageRequest {
   type?: string;
@@ -16,8 +16,8 @@ export interface ListRequest extends PageRequest {
   query?: string;
 }
 
-function matching(board: Board, { type, status, needs, ready, query }: ListRequest): BoardRecord[] {
-  const queue = ready ? readyQueue(board) : undefined;
+async function matching(board: Board, { type, status, needs, ready, query }: ListRequest): Promise<BoardRecord[]> {
+  const queue = ready ? readyQueue(board, await assessReadiness(board)) : undefined;
   const isReady = queue && query ? new Set<BoardRecord>(queue) : undefined;
   const records = query ? searchRecords(board, query) : (queue ?? [...board.entries, ...board.learnings]);
   if (!type && !status && !needs && !isReady) return records;
@@ -30,8 +30,9 @@ function matching(board: Board, { type, status, needs, ready, query }: ListReque
   );
 }
 
-export function listEntries(boards: readonly Board[], request: ListRequest): Result {
-  const found = boards.flatMap((board) => matching(board, request).map((record) => ({ board, record })));
+export async function listEntries(boards: readonly Board[], request: ListRequest): Promise<Result> {
+  const matches = await Promise.all(boards.map((board) => matching(board, request)));
+  const found = boards.flatMap((board, at) => (matches[at] ?? []).map((record) => ({ board, record })));
   const { rows, ...page } = pageOf(found, request, ({ board, record }) => ({
     ...frontmatterOf(record),
     project: board.project,
@@ -51,7 +52,7 @@ export function getEntry(board: Board, typed: string): Result {
   const open = (item: BoardRecord): Result => ({
     file: repoPath(board.ref, item.file),
     frontmatter: frontmatterOf(item),
-    markdown: board.read(item),
+    markdown: board.readMasked(item),
   });
   const claim = claimOn(board.ref, record.id);
   return {

@@ -5,7 +5,7 @@ import { blockquote, inlineText, section } from '../records/compose.ts';
 import { parseDate, today } from '../records/dates.ts';
 import { appendToSection } from '../records/edit-body.ts';
 import type { Finding } from '../records/finding.ts';
-import { ENTRY_TYPES, isOneOf, PRIORITIES } from '../records/kinds.ts';
+import { ENTRY_TYPES, isOneOf, PRIORITIES, priorityRank } from '../records/kinds.ts';
 import { LIMITS } from '../records/limits.ts';
 import { leavesRepository } from '../records/paths.ts';
 import { AN_ENTRY, type Entry, isResolved, pathsOf } from '../records/record.ts';
@@ -47,6 +47,10 @@ function whyUnusable({ type, title, files }: Finding): string | undefined {
   return outside && `${JSON.stringify(outside)} is not a path relative to the repository`;
 }
 
+function isMoreUrgent(finding: Finding, entry: Entry): boolean {
+  return priorityRank(finding.priority) < priorityRank(entry.priority);
+}
+
 function addEvidence(draft: Draft, entry: Entry, finding: Finding): void {
   const retold = sameThingKey({ ...entry, title: finding.title }) !== sameThingKey(entry);
   const lead = `Reported again on ${parseDate(finding.capturedAt) ?? today()}${retold ? `: ${inlineText(finding.title)}` : '.'}`;
@@ -61,6 +65,7 @@ function addEvidence(draft: Draft, entry: Entry, finding: Finding): void {
       pattern: unique([...now.pattern, ...finding.patterns]),
       pattern_ids: unique([...now.pattern_ids, ...ids]),
       promoted_from: [...now.promoted_from, finding.id],
+      ...(isMoreUrgent(finding, now) && { priority: finding.priority }),
     });
     return appendToSection(
       setFields(text, fields),
@@ -97,10 +102,14 @@ export async function promoteFinding(
 
   const earlier = earlierEntry(draft, finding, same_as, made);
   if (earlier && !isResolved(earlier)) {
-    if (done_when || overrides.priority)
-      throw new BoardError(`${found.id} joins ${earlier.id}, so set its priority or criteria on that entry.`);
+    if (done_when) throw new BoardError(`${found.id} joins ${earlier.id}, so set its criteria on that entry.`);
+    const before = (draft.parsed.get(earlier.file) ?? earlier) as Entry;
     addEvidence(draft, earlier, finding);
-    return { disposition: 'deduplicated', entry_id: earlier.id };
+    const raised = isMoreUrgent(finding, before) && {
+      priority: finding.priority,
+      priority_before: before.priority ?? null,
+    };
+    return { disposition: 'deduplicated', entry_id: earlier.id, ...raised };
   }
   const { ids, unresolved } = resolveLabels(draft.board, { pattern: patterns });
   const fields = {

@@ -12,6 +12,7 @@ import { markHandled } from './finding-journal.ts';
 import { INBOX_FOLDER, type Inbox, type InboxItem, RECEIPTS, readInbox } from './inbox.ts';
 import { suggestionsFor } from './likeness.ts';
 import { type Decision, type NewEntries, type Promoted, promoteFinding } from './promote-finding.ts';
+import { dropCommittedNotes, dropNotes, keepPromotedFinding } from './uncommitted-notes.ts';
 
 export interface PromotionRequest {
   session?: string;
@@ -49,6 +50,13 @@ function selectItems(inbox: Inbox, { session, decisions = [], limit = DEFAULT_PA
 
 function writeReceipts(draft: Draft, rows: readonly Row[]): void {
   const { ref } = draft.board;
+  const decided = rows.filter(({ promoted }) => !['rejected', 'already_applied'].includes(promoted.disposition));
+  dropNotes(
+    draft,
+    decided.map(({ item }) => item.finding.id),
+  );
+  for (const { item, promoted } of decided)
+    if (promoted.entry_id) keepPromotedFinding(draft, promoted.entry_id, item.finding);
   const lines = rows.map(({ item, promoted: { disposition, entry_id, reason } }) => {
     if (disposition !== 'rejected') markHandled(draft, item.finding.id, entry_id);
     const outcome = disposition === 'create' ? `promoted_${entry_id}` : disposition;
@@ -62,6 +70,8 @@ function writeReceipts(draft: Draft, rows: readonly Row[]): void {
     };
     return `${JSON.stringify(receipt)}\n`;
   });
+  if (lines.length > 0 && !statOf(boardFilePath(ref, `${INBOX_FOLDER}/.gitignore`)))
+    draft.write(boardFilePath(ref, `${INBOX_FOLDER}/.gitignore`), '*\n');
   if (lines.length > 0)
     draft.write(boardFilePath(ref, RECEIPTS), (readBoardFile(ref, RECEIPTS) ?? '') + lines.join(''));
 }
@@ -91,7 +101,7 @@ function describe({ item: { finding, file, index }, promoted }: Row): Result {
   const { id, type, title, files } = finding;
   return {
     scratch_id: id,
-    source_file: file ?? '(its worktree or inbox file is gone)',
+    source_file: file ?? '(its worktree, inbox file or uncommitted record is gone)',
     source_index: index,
     type,
     title,
@@ -114,7 +124,8 @@ function resultOf(row: Row): Result & { disposition: string } {
 }
 
 export async function planPromotion(draft: Draft, request: PromotionRequest): Promise<Plan> {
-  const inbox = readInbox(draft.board);
+  await dropCommittedNotes(draft.board.ref);
+  const inbox = await readInbox(draft.board);
   const { items, remaining } = selectItems(inbox, request);
   const made: NewEntries = new Map();
   const seen = new Map<string, Promoted>();

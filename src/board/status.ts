@@ -8,7 +8,8 @@ import { isResolved } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
 import { type Holder, holderOf, liveClaims } from './claims.ts';
 import { waitingFindings } from './inbox.ts';
-import { danglingBlockers, isWaiting, readyQueue } from './readiness.ts';
+import type { Progress } from './progress-elsewhere.ts';
+import { assessReadiness, danglingBlockers, isWaiting, readyQueue } from './readiness.ts';
 
 export interface BoardStatus {
   project: string;
@@ -21,6 +22,8 @@ export interface BoardStatus {
   dangling_blockers: { entry: string; missing: string[] }[];
   unpromoted_scratch: number;
   needs_review?: { id: string; reason: string }[];
+  /** Entries that were resolved, or taken a step further, on a branch or in a worktree that is not merged. */
+  unmerged_work?: (Progress & { entry: string })[];
   claims?: (Holder & { entry: string })[];
 }
 
@@ -53,7 +56,9 @@ export async function statusOf(board: Board): Promise<BoardStatus> {
   // Only a hypothesis can be called into question by a revert.
   if (board.hypotheses.length > 0) await historyOf(board.ref.checkout, { wait: true });
   const { counts, inProgress, blocked } = workOf(board);
-  const ready = readyQueue(board);
+  const readiness = await assessReadiness(board);
+  const ready = readyQueue(board, readiness);
+  const unmerged = [...readiness.elsewhere].map(([entry, progress]) => ({ entry, ...progress }));
   const claims = liveClaims(board.ref).map((claim) => ({ entry: claim.entry, ...holderOf(claim) }));
   return {
     project: board.project,
@@ -63,8 +68,9 @@ export async function statusOf(board: Board): Promise<BoardStatus> {
     ready: idsOf(ready.slice(0, MOST_READY)),
     totals: { in_progress: inProgress.length, blocked: blocked.length, ready: ready.length },
     dangling_blockers: danglingBlockers(board).slice(0, DEFAULT_PAGE),
-    unpromoted_scratch: waitingFindings(board).length,
+    unpromoted_scratch: (await waitingFindings(board)).length,
     needs_review: ifAny(hypothesesToReview(board).slice(0, DEFAULT_PAGE)),
+    unmerged_work: ifAny(unmerged.slice(0, DEFAULT_PAGE)),
     claims: ifAny(claims.slice(0, DEFAULT_PAGE)),
   };
 }

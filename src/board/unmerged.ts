@@ -3,6 +3,7 @@ import { Corpus, type Document } from '../memory/ranking/corpus.ts';
 import { syncCorpus } from '../memory/ranking/sync-corpus.ts';
 import { documentOf, factsOfRecord, recordsByKey } from '../memory/record-index.ts';
 import { BoardError, codeOf } from '../records/board-error.ts';
+import type { Finding } from '../records/finding.ts';
 import type { Board } from '../store/board.ts';
 import { boardRef } from '../store/boards.ts';
 import { branchOf, type Checkout, siblingsOf } from '../store/checkout.ts';
@@ -26,21 +27,26 @@ export async function unmergedBoard(own: Board, sibling: Checkout): Promise<Boar
   }
 }
 
-function leadOfFinding({ finding, branch }: JournalledFinding): Lead {
-  const { id, title, files, evidence: body, capturedAt } = finding;
+function leadOfFinding({ branch }: JournalledFinding, read: () => Finding): Lead {
   return {
-    document: () => ({ title, body, files, time: Date.parse(capturedAt) }),
-    facts: () => ({
-      id,
-      kind: 'finding',
-      title,
-      date: capturedAt.slice(0, 10),
-      status: 'unreviewed',
-      files,
-      cited_by: [],
-      body,
-      branch,
-    }),
+    document: () => {
+      const { title, files, evidence: body, capturedAt } = read();
+      return { title, body, files, time: Date.parse(capturedAt) };
+    },
+    facts: () => {
+      const { id, title, files, evidence: body, capturedAt } = read();
+      return {
+        id,
+        kind: 'finding',
+        title,
+        date: capturedAt.slice(0, 10),
+        status: 'unreviewed',
+        files,
+        cited_by: [],
+        body,
+        branch,
+      };
+    },
   };
 }
 
@@ -62,7 +68,13 @@ export async function unmergedSource(board: Board): Promise<IncidentSource | und
     }
   }
   for (const copy of journalledFindings(board.ref)) {
-    if (copy.root !== checkout.root) leads.set(copy.finding.id, leadOfFinding(copy));
+    if (copy.root === checkout.root) continue;
+    // An earlier release may have let a secret through.
+    const { maskDeep } = await import('../records/secrets.ts');
+    leads.set(
+      copy.finding.id,
+      leadOfFinding(copy, () => maskDeep(copy.finding).value),
+    );
   }
   if (leads.size === 0) return undefined;
   const corpus = corpora.get(dir) ?? new Corpus();

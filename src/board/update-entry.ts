@@ -1,23 +1,28 @@
+import { basename } from 'node:path';
 import type { Heading } from 'mdast';
 import { resolveLabels } from '../memory/patterns.ts';
-import { BoardError, UsageError } from '../records/board-error.ts';
+import { BoardError, ClaimedError, UsageError } from '../records/board-error.ts';
 import { ifAny, unique } from '../records/collections.ts';
 import { bullets, contained, heading, inlineText } from '../records/compose.ts';
 import { timestamp, today } from '../records/dates.ts';
 import { appendBlock, appendToSection } from '../records/edit-body.ts';
 import { AN_ENTRY_OR_LEARNING, type Entry, isEntry, isResolved, type Learning } from '../records/record.ts';
+import { normalizeLabel, slugOf } from '../records/text.ts';
 import { changedFields, type Fields, setFields } from '../records/write-frontmatter.ts';
 import type { Board } from '../store/board.ts';
 import { repoPath } from '../store/boards.ts';
 import type { Draft } from '../store/draft.ts';
 import type { Result } from '../store/plans.ts';
-import { claimOn } from './claims.ts';
+import { refuseCycle } from './blocker-cycles.ts';
+import { claimOn, setClaim } from './claims.ts';
 import { labelWarnings, referenceWarnings } from './create-entry.ts';
+import { listProgressMarks, markProgress } from './progress-elsewhere.ts';
 import { openBlockers } from './readiness.ts';
 
 export interface UpdateRequest {
   entry_id: string;
   session_id?: string;
+  force?: boolean;
   title?: string;
   status?: string;
   resolution?: string;
@@ -79,12 +84,25 @@ function pathChanges(record: Entry | Learning, { affects, files }: UpdateRequest
   return files ? {} : { files: unique(record.files.map((file) => (file === record.affects ? affects : file))) };
 }
 
-function checkClaim(board: Board, id: string, session: string | undefined, warnings: string[]): void {
+/** A caller that names no session holds a claim that was taken in its worktree or through its connection. */
+function requireClaim(board: Board, id: string, request: UpdateRequest, ownSessions: ReadonlySet<string>): void {
   const claim = claimOn(board.ref, id);
-  if (!claim?.isLive || claim.session === session) return;
-  const held = `${id} is claimed by session ${claim.session} until ${timestamp(claim.expiresAt)}.`;
-  if (session) throw new BoardError(`${held} Leave its status to that session, or release the claim with force.`);
-  warnings.push(`${held} Pass session_id to show that the claim is yours.`);
+  if (!claim?.isLive || request.force) return;
+  const isOwn = request.session_id
+    ? claim.session === request.session_id
+    : claim.root === board.ref.checkout.root || ownSessions.has(claim.session);
+  if (isOwn) return;
+  throw new ClaimedError(
+    `${id} is claimed by session ${claim.session} until ${timestamp(claim.expiresAt)}. Leave its status to that session. If the claim is yours, pass session_id; to override it, pass force.`,
+  );
+}
+
+/** A name that someone chose for the file, with no word of the title, is theirs to keep. */
+function isNamedAfterTitle({ file, title }: Entry | Learning): boolean {
+  const words = normalizeLabel(basename(file, '.md')).split('-').slice(1);
+  return slugOf(title)
+    .split('-')
+    .some((word) => words.includes(word));
 }
 
 function unblockDependants(draft: Draft, id: string): string[] {
@@ -100,9 +118,13 @@ function unblockDependants(draft: Draft, id: string): string[] {
   return freed.map((entry) => `unblocked ${entry.id}`);
 }
 
-export function updateEntry(draft: Draft, request: UpdateRequest): Result {
+export function updateEntry(
+  draft: Draft,
+  request: UpdateRequest,
+  ownSessions: ReadonlySet<string> = new Set(),
+): Result {
   const { board } = draft;
-  const { entry_id, session_id, comment, append_section, ...given } = request;
+  const { entry_id, session_id, force, comment, append_section, ...given } = request;
   const record = board.require(entry_id, AN_ENTRY_OR_LEARNING);
   const { id } = record;
   const unusable = Object.keys(given).find((key) =>
@@ -114,6 +136,7 @@ export function updateEntry(draft: Draft, request: UpdateRequest): Result {
   const { parent, blocked_by, recurrence_of } = given;
   if ([parent, blocked_by, recurrence_of].flat().includes(id)) throw new BoardError(`${id} cannot link to itself.`);
 
+  refuseCycle(board, id, blocked_by);
   const warnings = referenceWarnings(board, { parent, blocked_by, recurrence_of });
   const fields = changedFields(record, {
     ...given,
@@ -122,19 +145,33 @@ export function updateEntry(draft: Draft, request: UpdateRequest): Result {
     ...patternFields(board, record, request, warnings),
     ...pathChanges(record, request),
   });
-  if ('status' in fields || 'needs' in fields) checkClaim(board, id, session_id, warnings);
+  const movesOn = 'status' in fields || 'needs' in fields;
+  if (movesOn) requireClaim(board, id, request, ownSessions);
   draft.edit(record, (text) => {
     let edited = setFields(text, fields);
     if (append_section) edited = addSection(edited, append_section.heading, append_section.body);
     return comment ? addComment(edited, comment.author, comment.text) : edited;
   });
+  const file =
+    given.title && (record.maskedFile || ('title' in fields && isNamedAfterTitle(record)))
+      ? draft.rename(record, given.title)
+      : record.file;
+  const releases = fields.status === 'resolved' && claimOn(board.ref, id) !== undefined;
+  if (releases) setClaim(draft, id, undefined);
+  if (board.ref.checkout.git && (fields.status === 'resolved' || 'needs' in fields)) {
+    const { path, text } = markProgress(board.ref, id);
+    draft.writeAfterwards(path, text);
+  }
+  if (isResolved(record) && fields.status === 'open')
+    for (const path of listProgressMarks(board.ref, id)) draft.write(path, null);
   const changes = [
     ...Object.entries(fields).map(
       ([key, value]) => `${key}=${Array.isArray(value) ? `[${value.join(', ')}]` : (value ?? '')}`,
     ),
     ...(append_section ? [`appended section ${append_section.heading}`] : []),
     ...(comment ? [`comment by ${comment.author}`] : []),
+    ...(releases ? ['released its claim'] : []),
     ...(fields.status === 'resolved' ? unblockDependants(draft, id) : []),
   ];
-  return { id, project: board.project, file: repoPath(board.ref, record.file), changes, warnings: ifAny(warnings) };
+  return { id, project: board.project, file: repoPath(board.ref, file), changes, warnings: ifAny(warnings) };
 }

@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import manifest from '../../package.json' with { type: 'json' };
-import { messageOf, UsageError } from '../records/board-error.ts';
+import { ClaimedError, messageOf, UsageError } from '../records/board-error.ts';
 import { saveCaches } from '../store/cache.ts';
 import { openCheckout } from '../store/checkout.ts';
 import { failureText } from '../tools/failure.ts';
@@ -79,6 +79,7 @@ export async function main(argv: string[], launch: Launch): Promise<void> {
   } catch (error) {
     if (wantsJson) print(JSON.stringify({ error: failureText(error) }));
     process.stderr.write(`${printable(failureText(error))}\n`);
-    process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failed;
+    if (error instanceof ClaimedError) process.exitCode = EXIT.refused;
+    else process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failed;
   }
 }

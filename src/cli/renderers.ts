@@ -24,6 +24,10 @@ function renderStatus(board: BoardStatus): string {
       'Claimed',
       `${entry} by ${holder} until ${expires_at}`,
     ]),
+    ...(board.unmerged_work ?? []).map(({ entry, kind, place }) => [
+      'Not merged',
+      `${entry} is ${kind === 'step' ? 'a step further' : kind} ${place}`,
+    ]),
     ...(board.needs_review ?? []).map(({ id, reason }) => ['Review', `${id}: ${reason}`]),
     ...board.dangling_blockers.map(({ entry, missing }) => [
       'Dangling',
@@ -37,6 +41,8 @@ function renderFinding(row: FindingRow): string {
   return details(
     `${row.disposition} ${row.entry_id ?? '-'}  ${row.type}: ${row.title}${row.affects ? ` (${row.affects})` : ''}  [${row.scratch_id}]`,
     row.reason,
+    row.priority_before !== undefined &&
+      `It raises ${row.entry_id} from ${row.priority_before ?? 'no priority'} to ${row.priority}.`,
     row.recurrence_of && `It repeats ${row.recurrence_of.join(', ')}, which is resolved.`,
     ...(row.possible_duplicates ?? []).map(({ id, title }) => `May be the same as ${id}: ${title}`),
     ...(row.suggested_patterns ?? []).map(({ label }) => `May have the pattern ${label}`),

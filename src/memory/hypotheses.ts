@@ -1,6 +1,13 @@
 import { indexBy, memoize, unique } from '../records/collections.ts';
 import { idsOf, sortedIds } from '../records/ids.ts';
-import { type BoardRecord, type Entry, type Evaluation, type Hypothesis, isEntry } from '../records/record.ts';
+import {
+  type BoardRecord,
+  type Entry,
+  type Evaluation,
+  type Hypothesis,
+  isEntry,
+  knownFields,
+} from '../records/record.ts';
 import { someOf } from '../records/text.ts';
 import type { Board } from '../store/board.ts';
 import { type Cluster, clustersByEntry, findCluster, patternClusters } from './clusters.ts';
@@ -38,12 +45,19 @@ export function evidenceMark(record: BoardRecord): string {
   return `${record.id}@${record.evidenceDigest}`;
 }
 
+export function formerEvidenceMark(record: BoardRecord): string {
+  return `${record.id}@${record.formerEvidenceDigest}`;
+}
+
 /** Why it needs another look: its own evidence changed, or its cluster gained members. Undefined when it is current. */
 export function staleReason(board: Board, hypothesis: Hypothesis): string | undefined {
   const { derived_from, reviewed, evidence_digests } = hypothesis;
   const marks = new Map(evidence_digests.map((mark) => [mark.split('@')[0], mark]));
   const changed = derived_from.filter(
-    (id) => !board.all(id).some((record) => (marks.get(id) ?? evidenceMark(record)) === evidenceMark(record)),
+    (id) =>
+      !board
+        .all(id)
+        .some((record) => [undefined, evidenceMark(record), formerEvidenceMark(record)].includes(marks.get(id))),
   );
   const seen = new Set([...derived_from, ...reviewed]);
   const joined = sortedIds(idsOf(scopeOf(board, hypothesis)).filter((id) => !seen.has(id)));
@@ -90,8 +104,7 @@ export function referenceTo(board: Board, hypothesis: Hypothesis): HypothesisRef
 
 /** A row of the hypothesis list. */
 export function hypothesisRow(board: Board, hypothesis: Hypothesis): Record<string, unknown> {
-  const { type, file, digest, evidenceDigest, flags, extra, content, reviewed, evidence_digests, ...fields } =
-    hypothesis;
+  const { type, reviewed, evidence_digests, ...fields } = knownFields(hypothesis);
   return {
     ...fields,
     merged_into: hypothesis.merged_into ?? null,

@@ -5,7 +5,7 @@ import { evaluationLine, hypothesisBlocks } from '../records/hypothesis-body.ts'
 import { compareIds, idsOf, isCommitHash, normalizeId } from '../records/ids.ts';
 import type { Confidence, HypothesisStatus } from '../records/kinds.ts';
 import { A_HYPOTHESIS, type Hypothesis } from '../records/record.ts';
-import { someOf } from '../records/text.ts';
+import { clip, someOf } from '../records/text.ts';
 import { type Fields, newRecord } from '../records/write-frontmatter.ts';
 import type { Board } from '../store/board.ts';
 import type { Draft } from '../store/draft.ts';
@@ -13,7 +13,7 @@ import type { Plan, Result, Settled } from '../store/plans.ts';
 import { type Cluster, requireCluster } from './clusters.ts';
 import { clustersOfHypothesis, referenceTo, rejectionOf, staleReason } from './hypotheses.ts';
 import { basisOf, bindingTo, checkTransition, citedEvidence, type Evidence, reviewOf, revise } from './lifecycle.ts';
-import { type Claim, rejectedAlike } from './negative-memory.ts';
+import { addsNothingTo, type Claim, findRejected } from './negative-memory.ts';
 import { operationOn } from './previewed-record.ts';
 
 export interface Proposal extends Claim {
@@ -88,11 +88,11 @@ export async function planProposal(draft: Draft, proposal: Proposal): Promise<Pl
   requireTwoMembers(cluster, cited.records, 'supporting_evidence');
   const supersedes = supersededIds(board, proposal);
   const binding = bindingTo(board, claim_key, cluster);
-  const alike = rejectedAlike(board, proposal, cluster);
-  const blocker = alike.find(
-    ({ hypothesis, isHere }) => isHere || hypothesis.claim_fingerprint === binding.claim_fingerprint,
-  );
-  if (blocker) return blockedBy(blocker.hypothesis);
+  const rejected = findRejected(board, proposal, cluster);
+  const blocker =
+    rejected.here.find((other) => other.claim_key === claim_key || addsNothingTo(other, proposal.root_cause)) ??
+    rejected.elsewhere.find((other) => other.claim_fingerprint === binding.claim_fingerprint);
+  if (blocker) return blockedBy(blocker);
   refuseDuplicateClaim(board, binding.claim_fingerprint);
 
   const id = await draft.newId('hypothesis');
@@ -126,8 +126,16 @@ export async function planProposal(draft: Draft, proposal: Proposal): Promise<Pl
     ],
   });
   const file = draft.create('hypothesis', id, claim_key, newRecord(fields, blocks));
-  const rejected_elsewhere = ifAny(alike.map(({ hypothesis }) => referenceTo(board, hypothesis)));
-  return planOf(draft, 'propose', file, basisOf(board, fields, cited), { rejected_elsewhere });
+  const describe = (other: Hypothesis) => ({ ...referenceTo(board, other), root_cause: other.content.cause });
+  const warnings = [...rejected.here, ...rejected.elsewhere].map(
+    (other) =>
+      `${other.id} was ruled out: ${JSON.stringify(clip(other.content.cause, 300))} Because: ${JSON.stringify(clip(rejectionOf(other)?.reason ?? '', 300))} Go on only if this is another cause.`,
+  );
+  return planOf(draft, 'propose', file, basisOf(board, fields, cited), {
+    rejected_here: ifAny(rejected.here.map(describe)),
+    rejected_elsewhere: ifAny(rejected.elsewhere.map(describe)),
+    warnings: ifAny(warnings),
+  });
 }
 
 /** Loads what every change needs, lets `decide` check it and add fields, and records the new status. */

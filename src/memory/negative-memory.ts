@@ -44,21 +44,43 @@ export function symptomWords(cluster: Pick<Cluster, 'title' | 'members'>): Set<s
   return new Set(tokenize([cluster.title, ...cluster.members.slice(0, 25).map(({ title }) => title)].join('\n')));
 }
 
-/** The rejected hypotheses that make the same claim, and whether each was rejected for any of these entries. */
-export function rejectedAlike(
-  board: Board,
-  claim: Claim,
-  cluster: Cluster,
-): { hypothesis: Hypothesis; isHere: boolean }[] {
+const NEGATION = /\b(?:not?|never|none|cannot|without)\b|n['’]t\b|[不没沒未无無非]|ない|ません/gi;
+/** Words that search ignores, although they change what a cause says. */
+const QUALIFIER =
+  /\b(?:before|after|until|while|once|again|only|both|some|other|more|most|than|from|into|or|\d)\b|[<>!=]=?/gi;
+/** The two sides of these cannot change places. */
+const RELATION = /\b(?:before|after|until|than|instead of)\b/i;
+
+function meaningfulWords(text: string): string[] {
+  return [...tokenize(text.replace(NEGATION, ' ')), ...(text.toLowerCase().match(QUALIFIER) ?? [])];
+}
+
+/** Whether a cause says nothing that a rejected hypothesis did not. A likeness is not enough: one word can reverse a cause. */
+export function addsNothingTo({ title, content }: Hypothesis, cause: string): boolean {
+  const isWithin = (text: string, original: string): boolean => {
+    const known = new Set(meaningfulWords(original));
+    return meaningfulWords(text).every((word) => known.has(word));
+  };
+  const countNegations = (text: string): number => text.match(NEGATION)?.length ?? 0;
+  const firstSide = (text: string): string => text.split(RELATION)[0] ?? '';
+  const saysTheSame = (original: string): boolean =>
+    countNegations(cause) === countNegations(original) &&
+    (!RELATION.test(cause) || isWithin(firstSide(cause), firstSide(original)));
+  return (
+    isWithin(cause, `${title}\n${content.cause}`) &&
+    (saysTheSame(content.cause) || (isWithin(cause, title) && saysTheSame(title)))
+  );
+}
+
+/** The rejected hypotheses that a proposal must be weighed against: its cluster's, and look-alikes of other clusters. */
+export function findRejected(board: Board, claim: Claim, cluster: Cluster): Record<'here' | 'elsewhere', Hypothesis[]> {
   const symptoms = symptomWords(cluster);
   const members = new Set(cluster.members);
-  return board.hypotheses
-    .filter(rejectionOf)
-    .filter(
-      ({ claim_key, title, content }) =>
-        claim_key === claim.claim_key ||
-        isRewording(claim.root_cause, content.cause, symptoms) ||
-        isRewording(`${claim.title}. ${claim.root_cause}`, `${title}. ${content.cause}`, symptoms),
-    )
-    .map((hypothesis) => ({ hypothesis, isHere: scopeOf(board, hypothesis).some((entry) => members.has(entry)) }));
+  const rejected = board.hypotheses.filter(rejectionOf);
+  const here = rejected.filter((hypothesis) => scopeOf(board, hypothesis).some((entry) => members.has(entry)));
+  const looksAlike = ({ claim_key, title, content }: Hypothesis): boolean =>
+    claim_key === claim.claim_key ||
+    isRewording(claim.root_cause, content.cause, symptoms) ||
+    isRewording(`${claim.title}. ${claim.root_cause}`, `${title}. ${content.cause}`, symptoms);
+  return { here, elsewhere: rejected.filter((hypothesis) => !here.includes(hypothesis) && looksAlike(hypothesis)) };
 }

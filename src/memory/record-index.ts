@@ -37,7 +37,7 @@ export const citations = memoize((board: Board) =>
 /** What its author wrote, without the headings and placeholders that every record has. */
 function proseOf(board: Board, record: Searchable): string {
   try {
-    return bodyOf(board.read(record))
+    return bodyOf(board.readMasked(record))
       .replace(PLACEHOLDER_CRITERION, '')
       .replace(
         /^## (?:Done when|Details|Evidence|Comments|Takeaway|Sources|Pattern history|When this applies)\r?$|^(?:- \[[ x]\]|- \*\*.{1,120}?\*\* \S+Z:|>)/gm,

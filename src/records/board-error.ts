@@ -4,6 +4,9 @@ export class BoardError extends Error {}
 /** The call itself is malformed, whatever the board holds. */
 export class UsageError extends BoardError {}
 
+/** Another session holds the entry. */
+export class ClaimedError extends BoardError {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,7 +1,7 @@
 import { bullets, paragraph, section, textBullets } from './compose.ts';
 import { canonicalJson } from './digest.ts';
 import { normalizeId } from './ids.ts';
-import { findSection, itemsOf, parseBlocks, type Section, sectionsOf, textOf } from './markdown.ts';
+import { findSection, itemsOf, parseBlocks, type Section, sectionsOf, textOf, unescapeMarks } from './markdown.ts';
 import type { Evaluation, HypothesisContent, Outcome } from './record.ts';
 import { outcomeSchema } from './schema.ts';
 import { oneLine } from './text.ts';
@@ -70,7 +70,7 @@ function readHistory(lines: string[], flags: string[]): Pick<HypothesisContent, 
     if (date) evaluations.push({ date, status, actor, evidence: cited.split(/, */).filter(Boolean), reason });
     if (!line.startsWith(OUTCOME_PREFIX)) continue;
     try {
-      const outcome = outcomeSchema.parse(JSON.parse(line.slice(OUTCOME_PREFIX.length)));
+      const outcome = outcomeSchema.parse(JSON.parse(unescapeMarks(line.slice(OUTCOME_PREFIX.length))));
       outcomes.push(outcome);
       if (outcome.hypothesis_disposition !== 'unchanged') evaluations.push(evaluationBy(outcome));
     } catch {

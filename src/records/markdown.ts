@@ -80,6 +80,11 @@ export function textOf(text: string, nodes: readonly Nodes[] = []): string {
     : '';
 }
 
+/** Undoes the backslashes that a formatter puts before Markdown's marks. */
+export function unescapeMarks(text: string): string {
+  return text.replace(/\\(\\|[*_[\]#<>~|&$+.-])/g, (all, mark: string) => (mark === '\\' ? all : mark));
+}
+
 export function itemsOf(text: string, section: Section | undefined): string[] {
   return (section?.nodes ?? []).flatMap((node) =>
     node.type === 'list' ? node.children.map((item) => textOf(text, item.children)) : [],

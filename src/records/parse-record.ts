@@ -3,6 +3,7 @@ import { BoardError } from './board-error.ts';
 import { ifAny } from './collections.ts';
 import { parseDate } from './dates.ts';
 import { digestOf, sha256 } from './digest.ts';
+import { digestEvidence } from './evidence-digest.ts';
 import { CONFLICT_MARKER, conflictAt, locateFrontmatter } from './frontmatter-fields.ts';
 import { readHypothesisBody } from './hypothesis-body.ts';
 import { typeOfId } from './ids.ts';
@@ -12,6 +13,8 @@ import { leavesRepository } from './paths.ts';
 import { readFrontmatter } from './read-frontmatter.ts';
 import { type BoardRecord, pathsOf } from './record.ts';
 import { entrySchema, hypothesisSchema, learningSchema, patternSchema } from './schema.ts';
+import { hideSecrets } from './secrets/in-records.ts';
+import { maskDeep } from './secrets.ts';
 import { linesOf } from './text.ts';
 
 type Raw = Record<string, unknown>;
@@ -26,8 +29,16 @@ const LEARNING_VALUES: Vocabulary = {
 };
 const HYPOTHESIS_VALUES: Vocabulary = { status: kinds.HYPOTHESIS_STATUSES, confidence: kinds.CONFIDENCES };
 
-/** Throws a BoardError that names the cause when the text is not a usable record. */
+/** Throws a BoardError that names the cause when the text is not a usable record. Neither holds a secret. */
 export function parseRecord(text: string, file: string): BoardRecord {
+  try {
+    return hideSecrets(readRecord(text, file), text);
+  } catch (error) {
+    throw error instanceof BoardError ? new BoardError(maskDeep([error.message, text]).value[0]) : error;
+  }
+}
+
+function readRecord(text: string, file: string): BoardRecord {
   const span = locateFrontmatter(text);
   const raw = readFrontmatter(text, span);
   refuseConflict(text);
@@ -35,28 +46,28 @@ export function parseRecord(text: string, file: string): BoardRecord {
   const flags: string[] = [];
   const read = <Schema extends z.ZodObject>(schema: Schema, vocabulary: Vocabulary) =>
     readFields(raw, schema, vocabulary, flags);
-  const stored = (evidence: string[]) => ({
+  const stored = (title: string, paths: string[] = []) => ({
     file,
     digest: digestOf(text),
-    // Spacing is left out, so that a checkout with other line endings agrees.
-    evidenceDigest: sha256([...evidence, text.slice(span.bodyStart)].join('').replace(/\s+/g, ''), 8),
+    evidenceDigest: digestEvidence(title, paths, text.slice(span.bodyStart)),
+    formerEvidenceDigest: sha256([title, ...paths, text.slice(span.bodyStart)].join('').replace(/\s+/g, ''), 8),
     flags: ifAny(flags),
   });
 
   if (type === 'pattern') {
     const fields = read(patternSchema, { status: kinds.PATTERN_STATUSES });
-    return { ...fields, type, content: { definition: sectionText(text, 'Definition') }, ...stored([fields.label]) };
+    return { ...fields, type, content: { definition: sectionText(text, 'Definition') }, ...stored(fields.label) };
   }
   if (type === 'hypothesis') {
     const fields = read(hypothesisSchema, HYPOTHESIS_VALUES);
     const content = readHypothesisBody(text, flags);
-    return { ...fields, type, status: fields.status ?? 'proposed', content, ...stored([fields.title]) };
+    return { ...fields, type, status: fields.status ?? 'proposed', content, ...stored(fields.title) };
   }
   if (type === 'learning') {
     const fields = read(learningSchema, LEARNING_VALUES);
     flagOutsidePaths(fields.applies_to, flags);
     const content = { takeaway: sectionText(text, 'Takeaway') || fields.title };
-    return { ...fields, type, content, ...stored([fields.title]) };
+    return { ...fields, type, content, ...stored(fields.title) };
   }
   if (Array.isArray(raw.affects)) {
     raw.files = [raw.affects.slice(1), raw.files ?? []].flat();
@@ -64,7 +75,7 @@ export function parseRecord(text: string, file: string): BoardRecord {
   }
   const fields = read(entrySchema, ENTRY_VALUES);
   if (!fields.discovered) flags.push('"discovered" is missing, so it counts as not recent');
-  return { ...fields, type, content: undefined, ...stored([fields.title, ...pathsOf(fields)]) };
+  return { ...fields, type, content: undefined, ...stored(fields.title, pathsOf(fields)) };
 }
 
 function refuseConflict(text: string): void {

@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import { ENTRY_TYPES, type EntryType, isOneOf, RESOLUTIONS } from './kinds.ts';
 import type { entrySchema, hypothesisSchema, learningSchema, outcomeSchema, patternSchema } from './schema.ts';
+import type { Range } from './secrets/range.ts';
 
 /** What is known of a record besides its frontmatter. Records are plain data, so that they can be cached as JSON. */
 interface Stored<Content = undefined> {
@@ -8,10 +9,16 @@ interface Stored<Content = undefined> {
   file: string;
   /** Changes with any byte of the file. */
   digest: string;
-  /** Changes with its title, paths or body, and not with its place in the workflow. */
+  /** Changes with what it says about the problem, and not with its formatting or its place in the workflow. */
   evidenceDigest: string;
+  /** The digest that hypotheses of format 1 hold, which covers every word and mark of the body. */
+  formerEvidenceDigest: string;
   /** Values that could not be understood. The record is still usable. */
   flags?: string[];
+  /** Where its text holds secrets. Every other property here has them masked. */
+  secrets?: { ranges: Range[]; lines: number[] };
+  /** What to show in place of `file`, when its name holds a secret. */
+  maskedFile?: string;
   /** Frontmatter keys that are not ours. */
   extra?: Record<string, unknown>;
   content: Content;
@@ -80,11 +87,17 @@ export function pathsOf({ affects, files }: { affects?: string; files: string[] 
   return affects ? [affects, ...files.filter((file) => file !== affects)] : files;
 }
 
+/** The frontmatter fields that are ours. */
+export function knownFields<Kind extends BoardRecord>(record: Kind): Omit<Kind, keyof Stored> {
+  const { file, digest, evidenceDigest, formerEvidenceDigest, flags, secrets, maskedFile, extra, content, ...fields } =
+    record;
+  return fields;
+}
+
 /** The fields as they were understood, with the empty ones left out. */
 export function frontmatterOf(record: BoardRecord): Record<string, unknown> {
-  const { file, digest, evidenceDigest, flags, extra, content, ...fields } = record;
-  const present = Object.entries(fields).filter(([, value]) => value !== undefined && value.length > 0);
-  return { ...Object.fromEntries(present), ...extra };
+  const present = Object.entries(knownFields(record)).filter(([, value]) => value !== undefined && value.length > 0);
+  return { ...Object.fromEntries(present), ...record.extra };
 }
 
 function kind<Kind extends BoardRecord>(name: string, isKind: (record: BoardRecord) => record is Kind) {

@@ -61,3 +61,8 @@ export function slugOf(title: string): string {
 export function share(count: number, total: number): string {
   return total === 0 ? 'none' : `${Math.round((100 * count) / total)}% (${count} of ${total})`;
 }
+
+/** Text that matches itself, in JavaScript's regular expressions and in git's. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}

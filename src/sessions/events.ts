@@ -1,4 +1,5 @@
 import type { Discipline } from '../records/kinds.ts';
+import { arrayOf, isNumber, isText, objectWith, optional, type Shape } from '../store/state-files.ts';
 
 export type HostName = 'claude' | 'codex';
 
@@ -41,3 +42,23 @@ export type SessionEvent =
   | { type: 'torn' };
 
 export type Recorded = SessionEvent & { at: string };
+
+const TEXTS = arrayOf(isText);
+const ENTRY_REF = { project: isText, entry: isText };
+/** The fields that a reader of each event relies on. */
+const NEEDED_FIELDS: Partial<Record<SessionEvent['type'], Shape>> = {
+  start: objectWith({ session: isText, root: isText }),
+  captured: objectWith({ quotes: TEXTS }),
+  read: objectWith({ turns: arrayOf(isNumber) }),
+  file: objectWith({ path: isText }),
+  shown: objectWith({ ids: TEXTS }),
+  mode: objectWith({ root: isText, mode: isText }),
+  run: objectWith(ENTRY_REF),
+  step: objectWith({ ...ENTRY_REF, discipline: isText }),
+  stage: objectWith({ stage: isText, ids: optional(TEXTS) }),
+};
+const ANY_EVENT = objectWith({ type: isText, at: isText, text: optional(isText) });
+
+export function isRecorded(value: unknown): value is Recorded {
+  return ANY_EVENT(value) && (NEEDED_FIELDS[(value as Recorded).type]?.(value) ?? true);
+}

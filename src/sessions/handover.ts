@@ -4,12 +4,13 @@ import { BoardError } from '../records/board-error.ts';
 import { clip, oneLine } from '../records/text.ts';
 import { type Checkout, checkoutKey, statePath, writableStatePath } from '../store/checkout.ts';
 import { commit, type FileChange } from '../store/commit.ts';
-import { readState, replaceFile } from '../store/files.ts';
+import { replaceFile } from '../store/files.ts';
 import { notePresence } from '../store/presence.ts';
+import { arrayOf, isNumber, isText, objectWith, readState } from '../store/state-files.ts';
 import type { EntryRef, SessionEvent } from './events.ts';
 import { findSession, type Session } from './in-flight.ts';
 import { record, sessionState } from './journal.ts';
-import { assignMode, modesChange, pauseNotice, readModes, sessionMode } from './modes.ts';
+import { assignMode, modesChange, pauseNotice, readModes, readModesAt, sessionMode } from './modes.ts';
 import { isSameEntry } from './session-state.ts';
 
 /** What the next session needs in order to carry on. */
@@ -64,7 +65,7 @@ function handoverOf(old: Session, to: string): Handover {
 /** The change that takes a session out of the mode file that holds its mode, when that still exists. */
 function leaveMode(checkout: Checkout, { state }: Session): FileChange[] {
   const theirs = { ...checkout, root: state.modeRoot ?? state.root };
-  const modes = readModes(theirs);
+  const modes = readModesAt(theirs.root);
   return existsSync(theirs.root) && modes.sessions.delete(state.session) ? [modesChange(theirs, modes)] : [];
 }
 
@@ -136,9 +137,11 @@ interface Waiting {
   until: number;
 }
 
+const WAITING = arrayOf(objectWith({ session: isText, until: isNumber }));
+
 /** Oldest first, without those that were since resumed or cancelled. */
 function waitingIn(checkout: Checkout): Waiting[] {
-  const all = readState<Waiting[]>(statePath(checkout, waitingName(checkout))) ?? [];
+  const all = readState<Waiting[]>(statePath(checkout, waitingName(checkout)), WAITING) ?? [];
   return all.filter(({ session, until }) => Date.now() < until && !sessionState(checkout, session).closed);
 }
 

@@ -10,7 +10,7 @@ import { presenceOf } from '../store/presence.ts';
 import { isSpent } from './entry-elsewhere.ts';
 import type { HostName } from './events.ts';
 import { JOURNALS, journalName, journalNames, sessionState, stateOfJournal } from './journal.ts';
-import { modeName, readModes } from './modes.ts';
+import { modeName, readModesAt } from './modes.ts';
 import { newState, runOf, type SessionState } from './session-state.ts';
 
 export interface SessionRow {
@@ -56,7 +56,7 @@ function rowOf(checkout: Checkout, state: SessionState, claims: readonly Claim[]
     (hasOpenTurn(state) && !step) || claims.some((claim) => !isSpent(checkout, claim));
   const isPresent = liveness === 'alive' || (liveness === 'unknown' && Date.now() - last < LEASE_MS);
   const isActive = isPresent && (claims.length > 0 || (!closed && (state.hasHooks || state.mode.mode !== 'passive')));
-  const active = (): SessionRow['state'] => (readModes({ ...checkout, root }).isPaused ? 'paused' : 'running');
+  const active = (): SessionRow['state'] => (readModesAt(root).isPaused ? 'paused' : 'running');
   const stopped = (): SessionRow['state'] => (isUnfinished() ? 'interrupted' : (closed ?? 'ended'));
   return {
     session_id: session,

@@ -5,6 +5,7 @@ import { type Checkout, statePath, writableStatePath } from '../store/checkout.t
 import { namesIn, statOf, unlessMissing } from '../store/files.ts';
 import { sessionFileName } from '../store/presence.ts';
 import type { Recorded, SessionEvent } from './events.ts';
+import { isRecorded } from './events.ts';
 import { applyEvent, newState, type SessionState } from './session-state.ts';
 
 export const JOURNALS = 'sessions';
@@ -57,7 +58,7 @@ export function record(checkout: Checkout, session: string, ...events: SessionEv
 function parseLine(line: string): Recorded | undefined {
   try {
     const event = JSON.parse(line);
-    return typeof event.type === 'string' && typeof event.at === 'string' ? event : undefined;
+    return isRecorded(event) ? event : undefined;
   } catch {
     return undefined;
   }

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { BoardError } from '../records/board-error.ts';
 import { DAY_MS, timestamp } from '../records/dates.ts';
 import { DISCIPLINES, isOneOf } from '../records/kinds.ts';
-import { type Checkout, ensureLocalFolder, LOCAL_FOLDER } from '../store/checkout.ts';
+import { type Checkout, ensureLocalFolder, LOCAL_FOLDER, openCheckout } from '../store/checkout.ts';
 import { commit, type FileChange } from '../store/commit.ts';
-import { readInside } from '../store/files.ts';
+import { readInside, replaceFile } from '../store/files.ts';
 import type { Mode, SessionEvent } from './events.ts';
 import { record, sessionState } from './journal.ts';
 
@@ -22,13 +22,34 @@ export interface Modes {
   sessions: Map<string, SessionMode>;
 }
 
-export function readModes(checkout: Checkout): Modes {
+/** Inside git's own folder for this worktree, where `git clean` and `git stash` cannot reach it and a move takes it along. */
+function pauseMarker({ git, stateDir }: Checkout): string {
+  return join(git ? join(git.dir, relative(git.common, stateDir)) : stateDir, 'paused');
+}
+
+function readModeFile(root: string): Modes {
   try {
-    const { mode, sessions = {} } = JSON.parse(readInside(checkout.root, MODE_FILE)?.trim() ?? '{}');
+    const { mode, sessions = {} } = JSON.parse(readInside(root, MODE_FILE)?.trim() ?? '{}');
+    // Format 1 kept the pause here.
     return { isPaused: mode === 'paused', isDamaged: false, sessions: new Map(Object.entries(sessions)) };
   } catch {
     return { isPaused: true, isDamaged: true, sessions: new Map() };
   }
+}
+
+export function readModes(checkout: Checkout): Modes {
+  const modes = readModeFile(checkout.root);
+  return { ...modes, isPaused: modes.isPaused || existsSync(pauseMarker(checkout)) };
+}
+
+/** The modes of another worktree. One that is gone has none. */
+export function readModesAt(root: string): Modes {
+  return existsSync(root) ? readModes(openCheckout(root)) : readModeFile(root);
+}
+
+/** Moves a pause of format 1 out of reach of `git clean`. */
+export function keepFormerPause(checkout: Checkout, { isPaused, isDamaged }: Modes): void {
+  if (isPaused && !isDamaged && !existsSync(pauseMarker(checkout))) replaceFile(pauseMarker(checkout), '');
 }
 
 export function modeOf({ sessions }: Modes, session: string): Mode {
@@ -42,7 +63,7 @@ export function sessionMode(checkout: Checkout, session: string, modes = readMod
   const here = modeOf(modes, session);
   const { mode, modeRoot: root = checkout.root } = sessionState(checkout, session);
   if (here.mode !== 'passive' || root === checkout.root) return here;
-  return existsSync(root) ? modeOf(readModes({ ...checkout, root }), session) : mode;
+  return existsSync(root) ? modeOf(readModeFile(root), session) : mode;
 }
 
 export function modeName({ mode, discipline }: Mode): string {
@@ -54,7 +75,11 @@ export function pauseNotice({ isDamaged }: Modes): string {
   return `${cause}: nothing is captured or journalled in this checkout until /board-resume.`;
 }
 
-export function modesChange(checkout: Checkout, { isPaused, sessions }: Modes): FileChange {
+export function modesChange(
+  checkout: Checkout,
+  { sessions }: Modes,
+  isPaused = readModeFile(checkout.root).isPaused,
+): FileChange {
   const recent = [...sessions].filter(([, mode]) => Date.now() - Date.parse(mode?.started_at) < FORGOTTEN_MS);
   const text = `${JSON.stringify({ mode: isPaused ? 'paused' : null, sessions: Object.fromEntries(recent) }, null, 2)}\n`;
   return { path: join(ensureLocalFolder(checkout), 'session-mode.json'), text };
@@ -87,9 +112,13 @@ export function enterMode(checkout: Checkout, session: string, wanted: Mode): bo
 /** The caller holds the lock. Says whether anything changed. */
 export function setPaused(checkout: Checkout, isPaused: boolean): boolean {
   const modes = readModes(checkout);
-  if (modes.isPaused === isPaused && !modes.isDamaged) return false;
-  commit(checkout, [modesChange(checkout, { ...modes, isPaused })]);
-  return true;
+  if (!checkout.git) ensureLocalFolder(checkout);
+  const marker = { path: pauseMarker(checkout), text: isPaused ? '' : null };
+  // The marker is set first and removed last, so that a crash between the two leaves the checkout paused.
+  if (isPaused) commit(checkout, [marker]);
+  if (readModeFile(checkout.root).isPaused) commit(checkout, [modesChange(checkout, modes, false)]);
+  if (!isPaused) commit(checkout, [marker]);
+  return modes.isPaused !== isPaused || modes.isDamaged;
 }
 
 export function recordUnlessPaused(checkout: Checkout, session: string, ...events: SessionEvent[]): void {

@@ -49,7 +49,9 @@ const WORK: Record<PmStage, (pass: Pass) => Promise<StageWork | undefined>> = {
     return unread_turns > 0 ? { input: { unread_turns } } : undefined;
   },
   consolidate: async ({ boards, state }) => {
-    const waiting = boards.map((board) => ({ project: board.project, ids: idsOf(waitingFindings(board)) }));
+    const waiting = await Promise.all(
+      boards.map(async (board) => ({ project: board.project, ids: idsOf(await waitingFindings(board)) })),
+    );
     const projects = waiting.filter(({ ids }) => ids.some((id) => !state.offered.has(id)));
     return projects.length > 0
       ? { input: { projects: projects.map(({ project }) => project) }, ids: projects.flatMap(({ ids }) => ids) }
@@ -90,7 +92,7 @@ export async function nextStage(pass: Pass): Promise<({ stage: PmStage } & Stage
 }
 
 /** What the pass promoted, and the medium and high confidence learnings that bear on it. */
-export function passSummary(pass: Pass): Result {
+export async function passSummary(pass: Pass): Promise<Result> {
   const promoted = promotedIn(pass);
   const learnings = pass.boards.flatMap((board) => {
     const entries = promoted.filter((row) => row.board === board).map(({ entry }) => entry);
@@ -104,6 +106,6 @@ export function passSummary(pass: Pass): Result {
     stages: [...pass.state.loop.stages.keys()],
     promoted: promoted.map(({ entry }) => ({ id: entry.id, title: clip(entry.title, 120) })),
     matched_learnings: learnings.slice(0, MOST_ROWS),
-    still_waiting: pass.boards.reduce((sum, board) => sum + waitingFindings(board).length, 0),
+    still_waiting: (await Promise.all(pass.boards.map(waitingFindings))).flat().length,
   };
 }

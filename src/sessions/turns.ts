@@ -4,8 +4,9 @@ import { BoardError } from '../records/board-error.ts';
 import { indexBy } from '../records/collections.ts';
 import { fingerprint } from '../records/digest.ts';
 import { type Checkout, statePath, writableStatePath } from '../store/checkout.ts';
-import { namesIn, readState, replaceFile, statOf } from '../store/files.ts';
+import { namesIn, replaceFile, statOf } from '../store/files.ts';
 import { sessionFileName } from '../store/presence.ts';
+import { arrayOf, isNumber, isText, objectWith, readState } from '../store/state-files.ts';
 import { JOURNAL_SUFFIX, JOURNALS, journalPath, readJournal, record } from './journal.ts';
 
 /** Holds a file per session with one byte for each unread turn, so that counting them opens no journal. */
@@ -25,6 +26,8 @@ export interface Turn {
 }
 
 type TurnRef = Pick<Turn, 'session' | 'number'>;
+
+const TURN_REFS = arrayOf(objectWith({ session: isText, number: isNumber }));
 
 function turnsIn(path: string): Turn[] {
   const turns: Turn[] = [];
@@ -101,7 +104,9 @@ export function nextBatch(checkout: Checkout): { batch?: string; turns: Turn[]; 
 }
 
 export function turnsOfBatch(checkout: Checkout, batch: string): Turn[] {
-  const refs = /^[0-9a-f]{16}$/.test(batch) ? readState<TurnRef[]>(statePath(checkout, BATCHES, batch)) : undefined;
+  const refs = /^[0-9a-f]{16}$/.test(batch)
+    ? readState<TurnRef[]>(statePath(checkout, BATCHES, batch), TURN_REFS)
+    : undefined;
   if (!refs) throw new BoardError('No such batch is known. Ask for the turns again.');
   return [...indexBy(refs, ({ session }) => [session])].flatMap(([session, wanted]) =>
     turnsIn(journalPath(checkout, session)).filter((turn) => wanted.some(({ number }) => number === turn.number)),

@@ -1,15 +1,11 @@
-import { allClaims, claimChange, claimOn, setClaim } from '../board/claims.ts';
-import { openBlockers } from '../board/readiness.ts';
+import { claimOn, setClaim } from '../board/claims.ts';
+import { assessReadiness } from '../board/readiness.ts';
 import { updateEntry } from '../board/update-entry.ts';
 import { BoardError } from '../records/board-error.ts';
 import { DISCIPLINES, type Discipline, isOneOf, isWork, type Needs } from '../records/kinds.ts';
 import { AN_ENTRY, type Entry, isResolved } from '../records/record.ts';
-import type { Checkout } from '../store/checkout.ts';
-import { commit } from '../store/commit.ts';
 import type { Draft } from '../store/draft.ts';
-import type { EntryRef, Step } from './events.ts';
-import { record, sessionState } from './journal.ts';
-import { isSameEntry } from './session-state.ts';
+import type { Step } from './events.ts';
 import type { StepResult } from './step-results.ts';
 import { NEXT_NEED } from './step-results.ts';
 import { needOf } from './work-queue.ts';
@@ -23,15 +19,12 @@ export function startStep(draft: Draft, entry: Entry, session: string, disciplin
 }
 
 /** The step that a run of this entry comes to next, or why it can go no further. */
-export function runStepOf(draft: Draft, entry: Entry, session: string): Discipline | { reason: string } {
+export async function runStepOf(draft: Draft, entry: Entry, session: string): Promise<Discipline | { reason: string }> {
   const { id } = entry;
-  const claim = claimOn(draft.board.ref, id);
-  const blockers = openBlockers(draft.board, entry);
   const need = needOf(entry);
   if (!isWork(entry.type)) return { reason: `${id} is of type ${entry.type}. Only bugs and features are run.` };
-  if (isResolved(entry)) return { reason: `${id} is resolved.` };
-  if (claim?.isLive && claim.session !== session) return { reason: `${id} is claimed by session ${claim.session}.` };
-  if (blockers.length > 0) return { reason: `${id} is blocked by ${blockers.join(', ')}.` };
+  const obstacle = (await assessReadiness(draft.board)).findObstacle(entry, session);
+  if (obstacle) return { reason: obstacle };
   if (isOneOf(DISCIPLINES, need)) return need;
   return {
     reason:
@@ -43,21 +36,6 @@ export function runStepOf(draft: Draft, entry: Entry, session: string): Discipli
 
 export function releaseOwn(draft: Draft, entry: string, session: string): void {
   if (claimOn(draft.board.ref, entry)?.session === session) setClaim(draft, entry, undefined);
-}
-
-/** Needs no board, since the entry or its project may be gone. The caller holds the lock. */
-export function giveUp(checkout: Checkout, session: string, ref: EntryRef): void {
-  if (allClaims(checkout).some((claim) => claim.session === session && isSameEntry(claim, ref)))
-    commit(checkout, [claimChange(checkout, ref.project, ref.entry, undefined)]);
-}
-
-/** Ends a run that was cut short, when the session turns to other work. The caller holds the lock. */
-export function dropRun(checkout: Checkout, session: string): void {
-  const { step, loop } = sessionState(checkout, session);
-  const held = loop.run ?? step;
-  if (!held) return;
-  giveUp(checkout, session, held);
-  record(checkout, session, { type: 'loop_end', reason: `${held.entry} was left for other work.` });
 }
 
 /** Moves the entry on as the result says, notes what was done, and gives what the entry needs now. */

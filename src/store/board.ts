@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { BoardError } from '../records/board-error.ts';
-import { memoize } from '../records/collections.ts';
-import { sha256 } from '../records/digest.ts';
+import { mapStrings, memoize } from '../records/collections.ts';
+import { digestOf, sha256 } from '../records/digest.ts';
 import { idInFileName, normalizeId } from '../records/ids.ts';
 import { LIMITS } from '../records/limits.ts';
 import type { BoardRecord, Entry, Hypothesis, Learning, Pattern } from '../records/record.ts';
+import { maskRanges } from '../records/secrets/range.ts';
 import { type BoardRef, repoPath } from './boards.ts';
 import { readText } from './files.ts';
 
@@ -23,6 +24,8 @@ export class Board {
   /** Ids that several records use, as after a merge of two clones. */
   readonly duplicates = new Map<string, BoardRecord[]>();
   readonly flagged: BoardRecord[] = [];
+  /** Records with a secret in their text or their file's name. */
+  readonly withSecrets: BoardRecord[] = [];
   readonly ref: BoardRef;
   readonly records: readonly BoardRecord[];
   readonly broken: readonly BrokenFile[];
@@ -38,6 +41,7 @@ export class Board {
       else if (record.type === 'hypothesis') this.hypotheses.push(record);
       else this.entries.push(record);
       if (record.flags) this.flagged.push(record);
+      if (record.secrets || record.maskedFile) this.withSecrets.push(record);
       if (this.#byId.has(record.id)) this.duplicates.set(record.id, [...this.all(record.id), record]);
       else this.#byId.set(record.id, record);
     }
@@ -77,6 +81,27 @@ export class Board {
   read(record: BoardRecord): string {
     return readText(join(this.ref.dir, record.file), LIMITS.recordBytes);
   }
+
+  /** The record's file, which must be as it was scanned. */
+  readUnchanged(record: BoardRecord): string {
+    const text = this.read(record);
+    if (digestOf(text) === record.digest) return text;
+    throw new BoardError(`source_changed: ${record.maskedFile ?? record.file} was edited during this call. Try again.`);
+  }
+
+  /** The record's file as it may be shown. */
+  readMasked(record: BoardRecord): string {
+    return record.secrets ? maskRanges(this.readUnchanged(record), record.secrets.ranges) : this.read(record);
+  }
+}
+
+/** Anything that is about to be shown, without the file names that hold a secret. */
+export function hideSecretNames<Value>(boards: Iterable<Board>, value: Value): Value {
+  const named = [...boards].flatMap((board) => board.withSecrets).filter(({ maskedFile }) => maskedFile);
+  if (named.length === 0) return value;
+  return mapStrings(value, (text) =>
+    named.reduce((hidden, { file, maskedFile = '' }) => hidden.replaceAll(file, () => maskedFile), text),
+  );
 }
 
 /** Changes with any byte of any of the records. */

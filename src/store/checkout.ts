@@ -54,8 +54,23 @@ function gitFolders(top: string): Omit<GitPlaces, 'prefix'> | undefined {
   return { dir, common: realPath(common ? resolve(dir, common) : dir) };
 }
 
-/** The checkout that `folder` belongs to: the nearest folder with a board, else the top of its git worktree. */
+/** The checkout that `folder` belongs to. A submodule with no board of its own uses that of the repository around it. */
 export function openCheckout(folder: string): Checkout {
+  const own = openOwnCheckout(folder);
+  if (!own.git || hasBoard(own.root) || !isSubmodule(own.root)) return own;
+  const outer = openCheckout(dirname(own.root));
+  return hasBoard(outer.root) ? outer : own;
+}
+
+function isSubmodule(top: string): boolean {
+  const outer = [...selfAndParents(top)].slice(1).find((folder) => statOf(join(folder, '.git')));
+  const listed = outer && unlessUnreadable(() => readFileSync(join(outer, '.gitmodules'), 'utf8'));
+  if (!outer || !listed) return false;
+  return [...listed.matchAll(/^\s*path\s*=\s*"?(.*?)"?\s*$/gm)].some(([, path]) => path === relativeInside(outer, top));
+}
+
+/** The nearest folder with a board, else the top of the git worktree that `folder` is in. */
+export function openOwnCheckout(folder: string): Checkout {
   const start = realPath(resolve(folder.replace(/^~(?=$|[\\/])/, () => homedir())));
   if (!statOf(start)?.isDirectory()) throw new UsageError(`root ${JSON.stringify(folder)} is not a folder.`);
   let boardRoot: string | undefined;

@@ -7,7 +7,6 @@ import { type Checkout, checkoutKey, siblingsOf, statePath, writableStatePath } 
 import {
   deleteFile,
   namesIn,
-  readState,
   realPath,
   relativeInside,
   renameFile,
@@ -17,6 +16,7 @@ import {
   unlessUnreadable,
 } from './files.ts';
 import { requireLockKept, withLock } from './lock.ts';
+import { arrayOf, isText, objectWith, optional, readState } from './state-files.ts';
 
 /** A file's whole new text, or null to delete it. The path is real and absolute. */
 export interface FileChange {
@@ -31,6 +31,8 @@ interface Step {
   /** The target's digest when the step was planned, to tell whether someone edited it after a crash. */
   before: string;
 }
+
+const STEPS = arrayOf(objectWith({ path: isText, staged: optional(isText), before: isText }));
 
 const pendingName = (checkout: Checkout): string => `pending-${checkoutKey(checkout)}.json`;
 
@@ -151,7 +153,9 @@ function completePending(checkout: Checkout): void {
   if (!fs.existsSync(pending)) return;
   const isOurs = (path: string): boolean =>
     [checkout.root, checkout.stateDir].some((folder) => relativeInside(folder, realPath(path)) !== undefined);
-  const steps = (readState<Step[]>(pending) ?? []).filter(({ path, staged }) => isOurs(path) && isOurs(staged ?? path));
+  const steps = (readState<Step[]>(pending, STEPS) ?? []).filter(
+    ({ path, staged }) => isOurs(path) && isOurs(staged ?? path),
+  );
   const states = steps.map(stateOf);
   const overtaken = states.indexOf('overtaken');
   const hadBegun = states[0] === 'done';

@@ -1,5 +1,5 @@
+import { posix } from 'node:path';
 import { BoardError } from '../records/board-error.ts';
-import { digestOf } from '../records/digest.ts';
 import { KINDS, type RecordType } from '../records/kinds.ts';
 import { LIMITS } from '../records/limits.ts';
 import { parseRecord } from '../records/parse-record.ts';
@@ -8,7 +8,10 @@ import { slugOf } from '../records/text.ts';
 import type { Board } from './board.ts';
 import { boardFilePath, repoPath } from './boards.ts';
 import { commit, type FileChange } from './commit.ts';
+import { replaceFile, unlessUnreadable } from './files.ts';
 import { IdReservation } from './id-reservation.ts';
+
+const nameRecordFile = (folder: string, id: string, name: string): string => `${folder}/${id}-${slugOf(name)}.md`;
 
 /**
  * Changes to one board that are not on disk yet. A preview builds a draft and drops it; a write builds one under the
@@ -23,6 +26,7 @@ export class Draft {
   /** What those texts read as. */
   readonly parsed = new Map<string, BoardRecord>();
   readonly #otherFiles = new Map<string, string | null>();
+  readonly #backups = new Map<string, string>();
   #ids: IdReservation | undefined;
 
   constructor(board: Board) {
@@ -39,7 +43,7 @@ export class Draft {
   create(type: RecordType, id: string, name: string, text: string): string {
     const unread = this.board.broken.find(({ file }) => file === KINDS[type].folder);
     if (unread) throw new BoardError(`${repoPath(this.board.ref, unread.file)} is not read, since ${unread.cause}.`);
-    const file = `${KINDS[type].folder}/${id}-${slugOf(name)}.md`;
+    const file = nameRecordFile(KINDS[type].folder, id, name);
     this.#put(file, text);
     return file;
   }
@@ -55,11 +59,23 @@ export class Draft {
 
   /** An edit that names its record by file, and so may touch one whose id is in doubt. */
   editFile(record: BoardRecord, change: (text: string) => string): void {
-    const before = this.records.get(record.file) ?? this.#read(record);
+    const before = this.records.get(record.file) ?? this.board.readUnchanged(record);
     const after = change(before);
     if (after === before) return;
     if (!this.records.has(record.file)) this.edited.set(record.file, record.digest);
     this.#put(record.file, after);
+  }
+
+  /** Names a record's file after its new title, and gives that name. Call it after the record's last edit. */
+  rename(record: BoardRecord, title: string): string {
+    const file = nameRecordFile(posix.dirname(record.file), record.id, title);
+    // Where names ignore case, deleting the old name would delete the new file.
+    if (file.toLowerCase() === record.file.toLowerCase()) return record.file;
+    this.#put(file, this.records.get(record.file) ?? this.board.readUnchanged(record));
+    this.records.delete(record.file);
+    this.parsed.delete(record.file);
+    this.write(boardFilePath(this.board.ref, record.file), null);
+    return file;
   }
 
   /** Gives a record's file a whole new text, whatever it holds now. */
@@ -72,8 +88,13 @@ export class Draft {
     this.#otherFiles.set(path, text);
   }
 
+  /** Writes a state file once the change is saved. It only backs the change up, so it is not worth a wait for the disk. */
+  writeAfterwards(path: string, text: string): void {
+    this.#backups.set(path, text);
+  }
+
   get hasDeletions(): boolean {
-    return [...this.#otherFiles.values()].includes(null);
+    return [...this.#otherFiles].some(([path, text]) => text === null && path.startsWith(this.board.ref.dir));
   }
 
   /** The caller holds the lock. */
@@ -84,12 +105,7 @@ export class Draft {
     ];
     this.#ids?.save();
     commit(this.board.ref.checkout, changes);
-  }
-
-  #read(record: BoardRecord): string {
-    const text = this.board.read(record);
-    if (digestOf(text) === record.digest) return text;
-    throw new BoardError(`source_changed: ${record.file} was edited during this call. Try again.`);
+    for (const [path, text] of this.#backups) unlessUnreadable(() => replaceFile(path, text));
   }
 
   /** Nothing is written that could not be read back. */

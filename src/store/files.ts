@@ -103,15 +103,6 @@ export function readInside(root: string, path: string, limit = MOST_OTHER_BYTES)
   }
 }
 
-/** One of our own state files. A missing or damaged one gives undefined. */
-export function readState<State>(path: string): State | undefined {
-  try {
-    return JSON.parse(readFileSync(path, 'utf8')) ?? undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 /** Where a file's next text waits. Scans skip such a name and a board's .gitignore hides it, so a crash leaves no litter. */
 export function stagedPath(path: string, tag: string): string {
   return join(dirname(path), `.staged-${tag}.tmp`);

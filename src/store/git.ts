@@ -170,3 +170,14 @@ export async function findCommit(checkout: Checkout, revision: string): Promise<
     await gitIfAble(checkout, ['rev-parse', '-q', '--verify', '--end-of-options', `${revision}^{commit}`])
   )?.trim();
 }
+
+/** A log's changed lines, in a form that no user's configuration changes. */
+export const BARE_PATCH = [
+  '-p',
+  '-U0',
+  '--no-renames',
+  '--no-color',
+  '--no-ext-diff',
+  '--no-textconv',
+  '--no-show-signature',
+];

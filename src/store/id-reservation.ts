@@ -1,15 +1,14 @@
-import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { unique } from '../records/collections.ts';
-import { sha256 } from '../records/digest.ts';
 import { formatId, idInFileName } from '../records/ids.ts';
 import { KINDS, RECORD_FOLDERS, type RecordType } from '../records/kinds.ts';
 import type { Board } from './board.ts';
 import { type BoardRef, readBoardFile } from './boards.ts';
 import { siblingsOf, statePath, writableStatePath } from './checkout.ts';
-import { namesIn, readState, replaceFile, statOf, unlessMissing, unlessUnreadable } from './files.ts';
+import { namesIn, replaceFile, unlessUnreadable } from './files.ts';
 import { GitError, git, gitIfAble } from './git.ts';
-import { stampOf, UNKNOWN_STAMP } from './stamp.ts';
+import { stampPaths, stampRefs } from './refs.ts';
+import { arrayOf, isNumber, isText, mapOf, objectWith, readState } from './state-files.ts';
 
 interface Reserved {
   /** The highest number ever seen or handed out, by letter. */
@@ -19,6 +18,8 @@ interface Reserved {
   /** The branch tips whose trees are counted. */
   tips: string[];
 }
+
+const RESERVED = objectWith({ highest: mapOf(isNumber), counted: mapOf(isText), tips: arrayOf(isText) });
 
 /** An older board keeps the ids of deleted records only in its archive, which migration copies to the second. */
 const ARCHIVES = ['ARCHIVE.md', 'HISTORY.md'];
@@ -33,8 +34,8 @@ export class IdReservation {
 
   private constructor(ref: BoardRef) {
     this.#ref = ref;
-    const saved = readState<Reserved>(statePath(ref.checkout, 'ids', `${ref.project}.json`));
-    this.#reserved = { highest: {}, counted: {}, tips: [], ...saved };
+    const saved = readState<Reserved>(statePath(ref.checkout, 'ids', `${ref.project}.json`), RESERVED);
+    this.#reserved = saved ?? { highest: {}, counted: {}, tips: [] };
   }
 
   static async open(board: Board): Promise<IdReservation> {
@@ -72,21 +73,20 @@ export class IdReservation {
     const previous = this.#reserved.counted;
     const counted: Record<string, string> = {};
     this.#reserved.counted = counted;
-    const hasChanged = (source: string, paths: string[]): boolean => {
-      const stamps = paths.map(statOf).map((stats) => stats && stampOf(stats));
-      if (stamps.includes(UNKNOWN_STAMP)) return true;
-      counted[source] = sha256(stamps.join(), 12);
-      return counted[source] !== previous[source];
+    const hasChanged = (source: string, stamp: string | undefined): boolean => {
+      if (stamp) counted[source] = stamp;
+      return !stamp || stamp !== previous[source];
     };
-    for (const archive of ARCHIVES.filter((name) => hasChanged(join(dir, name), [join(dir, name)]))) {
+
+    for (const archive of ARCHIVES.filter((name) => hasChanged(join(dir, name), stampPaths([join(dir, name)])))) {
       for (const [, id] of archiveText(this.#ref, archive).matchAll(/^- +([BFQOL]\d{1,9}) /gm)) this.#note(id);
     }
     for (const { root } of siblingsOf(checkout)) {
       const folders = RECORD_FOLDERS.map((folder) => join(root, path, folder));
-      const names = unlessUnreadable(() => (hasChanged(root, folders) ? folders.flatMap(namesIn) : []));
+      const names = unlessUnreadable(() => (hasChanged(root, stampPaths(folders)) ? folders.flatMap(namesIn) : []));
       for (const name of names ?? []) this.#note(idInFileName(name));
     }
-    if (!checkout.git || !hasChanged('refs', placesOfRefs(checkout.git.common))) return;
+    if (!checkout.git || !hasChanged('refs', stampRefs(checkout.git.common))) return;
     try {
       await this.#countBranches(checkout.git.prefix + path);
     } catch (error) {
@@ -137,17 +137,4 @@ function archiveText(ref: BoardRef, name: string): string {
     // An unreadable view must not stop a record from being saved.
     return '';
   }
-}
-
-/** Git moves a ref by renaming a file, so one of these changes whenever a branch does. */
-function placesOfRefs(common: string): string[] {
-  const withSubfolders = (folder: string): string[] => [
-    folder,
-    ...(unlessMissing(() => readdirSync(folder, { withFileTypes: true })) ?? [])
-      .filter((item) => item.isDirectory())
-      .flatMap((item) => withSubfolders(join(folder, item.name))),
-  ];
-  return ['refs/heads', 'refs/remotes', 'reftable', 'packed-refs'].flatMap((name) =>
-    withSubfolders(join(common, name)),
-  );
 }

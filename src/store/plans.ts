@@ -4,7 +4,8 @@ import { DAY_MS } from '../records/dates.ts';
 import { fingerprint } from '../records/digest.ts';
 import { type Checkout, statePath, writableStatePath } from './checkout.ts';
 import type { Draft } from './draft.ts';
-import { readState, removeOlderThan, replaceFile } from './files.ts';
+import { removeOlderThan, replaceFile } from './files.ts';
+import { isText, objectWith, readState } from './state-files.ts';
 
 export type Result = Record<string, unknown>;
 
@@ -33,6 +34,8 @@ export interface SavedPlan<Request> {
   basis: string;
 }
 
+const SAVED_PLAN = objectWith({ kind: isText, root: isText, project: isText, request: objectWith({}), basis: isText });
+
 const KEPT_MS = 30 * DAY_MS;
 let hasPruned = false;
 
@@ -53,7 +56,9 @@ export function savePlan<Request>(kind: string, request: Request, draft: Draft, 
 }
 
 export function loadPlan<Request>(checkout: Checkout, kind: string, id: string): SavedPlan<Request> {
-  const saved = /^[0-9a-f]{32}$/.test(id) ? readState<SavedPlan<Request>>(statePath(checkout, 'plans', id)) : undefined;
+  const saved = /^[0-9a-f]{32}$/.test(id)
+    ? readState<SavedPlan<Request>>(statePath(checkout, 'plans', id), SAVED_PLAN)
+    : undefined;
   if (!saved) throw new BoardError('plan_stale: no such plan is known in this repository. Preview again.');
   if (saved.kind !== kind) throw new BoardError(`That plan was made by ${saved.kind}. Apply it there.`);
   if (saved.root !== checkout.root) throw new BoardError(`That plan is for ${saved.root}. Pass that as root.`);

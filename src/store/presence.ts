@@ -1,8 +1,9 @@
 import { utimesSync } from 'node:fs';
 import { sha256 } from '../records/digest.ts';
 import { type Checkout, statePath, writableStatePath } from './checkout.ts';
-import { readState, replaceFile, statOf } from './files.ts';
+import { replaceFile, statOf } from './files.ts';
 import { type Liveness, livenessOf, type ProcessMark } from './liveness.ts';
+import { isNumber, isText, objectWith, optional, readState } from './state-files.ts';
 
 export const PRESENCE = 'presence';
 
@@ -12,6 +13,8 @@ interface Signs {
   /** The host said that the session is over. */
   ended?: boolean;
 }
+
+const SIGNS = objectWith({ host: optional(objectWith({ machine: isText, pid: isNumber, started: isText })) });
 
 export interface Presence {
   lastActive: number;
@@ -26,7 +29,7 @@ export function sessionFileName(session: string): string {
 /** Records that a session did something, which renews all its claims. It needs no lock. */
 export function notePresence(checkout: Checkout, session: string, signs: Signs): void {
   const path = statePath(checkout, PRESENCE, sessionFileName(session));
-  const known = readState<Signs>(path);
+  const known = readState<Signs>(path, SIGNS);
   // A session that acts after its host has gone lives on in a host that is not known.
   const host = signs.host ?? (known?.host && livenessOf(known.host) !== 'ended' ? known.host : undefined);
   const text = JSON.stringify({ ...signs, host });
@@ -37,7 +40,7 @@ export function notePresence(checkout: Checkout, session: string, signs: Signs):
 
 export function presenceOf(checkout: Checkout, session: string): Presence {
   const path = statePath(checkout, PRESENCE, sessionFileName(session));
-  const { host, ended } = readState<Signs>(path) ?? {};
+  const { host, ended } = readState<Signs>(path, SIGNS) ?? {};
   const ofHost = host ? livenessOf(host) : 'unknown';
   return { lastActive: statOf(path)?.mtimeMs ?? 0, liveness: ended ? 'ended' : ofHost };
 }

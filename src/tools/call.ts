@@ -2,7 +2,7 @@ import { problemLine, readingProblems } from '../board/doctor.ts';
 import { type BoardHint, boardsFor, selectBoard } from '../board/select-board.ts';
 import { messageOf } from '../records/board-error.ts';
 import { normalizeId } from '../records/ids.ts';
-import { type BoardRecord, isResolved } from '../records/record.ts';
+import { type BoardRecord, isResolved, titleOf } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
 import type { BoardRef } from '../store/boards.ts';
 import type { Checkout } from '../store/checkout.ts';
@@ -11,6 +11,7 @@ import type { Draft } from '../store/draft.ts';
 import type { ProcessMark } from '../store/liveness.ts';
 import { notePresence } from '../store/presence.ts';
 import { loadBoard, loadWritten, preloadBoard, type Recheck } from '../store/scan.ts';
+import { requireCheckedOut } from '../store/sparse.ts';
 import type { View } from '../views/write-views.ts';
 
 /** What an entry point knows about who is calling. */
@@ -19,6 +20,8 @@ export interface Caller {
   defaultRoot: () => string | Promise<string>;
   /** The Claude Code or Codex process that this one serves. */
   host?: () => ProcessMark | undefined;
+  /** The sessions that have acted through this connection, whose claims are therefore its own. */
+  sessions?: Set<string>;
 }
 
 export interface WriteOptions {
@@ -40,6 +43,7 @@ export class Call {
   readonly checkout: Checkout;
   readonly caller: Caller;
   readonly warnings = new Set<string>();
+  readonly opened = new Set<Board>();
   /** The board as the last write left it. */
   written: Board | undefined;
   /** A call that may have written says which checkout it was in. */
@@ -84,11 +88,14 @@ export class Call {
   ): Promise<Value> {
     const ref = 'dir' in target ? target : await selectBoard(this.checkout, target);
     const { Draft } = await import('../store/draft.ts');
+    const { upgradeEvidenceMarks } = await import('../memory/former-marks.ts');
     // A cold process does its reading before it takes the lock, so that others do not wait for that.
     await preloadBoard(ref);
+    await requireCheckedOut(ref);
     return this.locked(async () => {
       const draft = new Draft(await this.#open(ref, options.recheck));
       const value = await work(draft);
+      upgradeEvidenceMarks(draft);
       draft.save();
       this.written = await boardAfter(draft);
       await this.#refreshViews(this.written, draft, options.views ?? []);
@@ -98,6 +105,7 @@ export class Call {
 
   /** Anything that a session does renews its claims. */
   noteActivity(session: string): void {
+    this.caller.sessions?.add(session);
     notePresence(this.checkout, session, { host: this.caller.host?.() });
   }
 
@@ -109,18 +117,26 @@ export class Call {
     if ([...draft.parsed.values()].some((record) => isResolved(record) && !wasResolved(record)))
       views.add('ARCHIVE.md');
     const { writeView } = await import('../views/write-views.ts');
-    for (const view of views) {
+    const retitled = [...draft.parsed.values()].filter((record) =>
+      draft.board.all(record.id).some((before) => titleOf(before) !== titleOf(record) || before.file !== record.file),
+    );
+    const attempt = (what: string, write: () => void): void => {
       try {
-        writeView(board, view);
+        write();
       } catch (error) {
         if (draft.records.size === 0) throw error;
-        this.warnings.add(`The change is saved, but ${view} was not rebuilt: ${messageOf(error)}`);
+        this.warnings.add(`The change is saved, but ${what} was not rebuilt: ${messageOf(error)}`);
       }
-    }
+    };
+    for (const view of views) attempt(view, () => writeView(board, view));
+    if (retitled.length === 0) return;
+    const { forgetOldTitles } = await import('../views/retitled.ts');
+    attempt('a view with the old title', () => forgetOldTitles(board, retitled));
   }
 
   async #open(ref: BoardRef, recheck?: Recheck): Promise<Board> {
     const board = await loadBoard(ref, recheck);
+    this.opened.add(board);
     const problems = readingProblems(board);
     for (const problem of problems.slice(0, MOST_PROBLEMS)) this.warnings.add(problemLine(problem));
     if (problems.length > MOST_PROBLEMS) {

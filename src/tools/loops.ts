@@ -10,13 +10,13 @@ import { nextStage, passSummary } from '../sessions/pm-pass.ts';
 import { isSameEntry } from '../sessions/session-state.ts';
 import type { StepResult } from '../sessions/step-results.ts';
 import { nextEntry } from '../sessions/work-queue.ts';
-import { dropRun, finishStep, giveUp, releaseOwn, runStepOf, startStep } from '../sessions/worker-steps.ts';
+import { finishStep, releaseOwn, runStepOf, startStep } from '../sessions/worker-steps.ts';
 import type { Board } from '../store/board.ts';
 import { repoPath } from '../store/boards.ts';
-import { exclusively } from '../store/commit.ts';
 import type { Result } from '../store/plans.ts';
 import { briefOf, MOST_IN_A_BRIEF } from '../views/brief.ts';
 import type { Call } from './call.ts';
+import { dropRun, giveUp } from './give-back.ts';
 
 /* The PM, worker and run loops. Code picks each step and ends each loop; an agent only does the step. */
 
@@ -78,7 +78,7 @@ async function nextForPm(call: Call, session: string): Promise<Result> {
   const work = await nextStage(pass);
   if (!work)
     return endLoop(call, session, pass.state.loop.stages.size > 0 ? 'The pass is complete.' : 'Nothing is new.', {
-      summary: passSummary(pass),
+      summary: await passSummary(pass),
     });
   record(call.checkout, session, { type: 'stage', stage: work.stage, ids: work.ids });
   return { ...delegate(work.stage), input: work.input, afterwards: 'Call action "next" again.' };
@@ -92,20 +92,19 @@ async function nextForWorker(
 ): Promise<Result> {
   const state = sessionState(call.checkout, session);
   const { step: open } = state;
-  const isOpenOn = (board: Board): boolean =>
-    board.project === open?.project && nextEntry(board, state, discipline)?.id === open.entry;
-  const begun = open && (await call.boards(undefined)).find(isOpenOn);
+  const ofStep = open && (await call.boards(undefined)).find(({ project }) => project === open.project);
+  const begun = ofStep && (await nextEntry(ofStep, state, discipline))?.id === open?.entry ? ofStep : undefined;
   // Its entry was closed, blocked or moved on by hand, and the claim would be renewed for ever.
-  if (open && !begun) await exclusively(call.checkout, () => giveUp(call.checkout, session, open));
+  if (open && !begun) await giveUp(call, session, open);
   if (state.loop.idleSteps >= MOST_IDLE_STEPS)
     return endLoop(call, session, `${MOST_IDLE_STEPS} steps in a row made no progress.`);
   if (state.loop.steps >= MOST_WORKER_STEPS && !begun)
     return endLoop(call, session, `A loop does at most ${MOST_WORKER_STEPS} steps.`);
   for (const board of begun ? [begun] : await call.boards(project)) {
-    if (!nextEntry(board, state, discipline)) continue;
+    if (!(await nextEntry(board, state, discipline))) continue;
     // Another worker may have been quicker, so the choice is made again under the lock.
-    const step = await call.write(board.ref, (draft) => {
-      const entry = nextEntry(draft.board, state, discipline);
+    const step = await call.write(board.ref, async (draft) => {
+      const entry = await nextEntry(draft.board, state, discipline);
       return entry && startStep(draft, entry, session, discipline);
     });
     if (step) return handOut(call, session, step);
@@ -115,9 +114,9 @@ async function nextForWorker(
 
 async function nextForRun(call: Call, session: string, run: EntryRef): Promise<Result> {
   const { loop, step: open } = sessionState(call.checkout, session);
-  const outcome = await call.write({ project: run.project }, (draft): Step | { reason: string } => {
+  const outcome = await call.write({ project: run.project }, async (draft): Promise<Step | { reason: string }> => {
     const entry = draft.board.require(run.entry, AN_ENTRY);
-    const next = runStepOf(draft, entry, session);
+    const next = await runStepOf(draft, entry, session);
     if (typeof next === 'string' && (open || loop.steps < MOST_RUN_ROUNDS))
       return startStep(draft, entry, session, next);
     releaseOwn(draft, entry.id, session);
@@ -130,7 +129,7 @@ async function nextForRun(call: Call, session: string, run: EntryRef): Promise<R
 
 /** Gives up a step that was never reported. */
 async function abandon(call: Call, session: string, step: Step): Promise<void> {
-  await exclusively(call.checkout, () => giveUp(call.checkout, session, step));
+  await giveUp(call, session, step);
   record(call.checkout, session, {
     type: 'report',
     project: step.project,
@@ -157,7 +156,7 @@ export async function nextStep(
       throw new BoardError(`A run needs a passive session, and this one is in ${modeName(mode)} mode.`);
     const board = await call.board({ project: asked.project, id: entry });
     const run = { project: board.project, entry: board.require(entry, AN_ENTRY).id };
-    await exclusively(checkout, () => dropRun(checkout, session));
+    await dropRun(call, session);
     record(checkout, session, { type: 'run', ...run });
     return nextForRun(call, session, run);
   }

@@ -32,6 +32,8 @@ export interface Operation {
   /** The most that it can do: only read, only add, or also change what exists. */
   effect: 'reads' | 'adds' | 'changes';
   idempotent: boolean;
+  /** In a submodule it works on the submodule itself, and not on the board of the repository around it. */
+  makesBoard?: true;
   /** The argument that chooses a variant. An operation without one has a single variant. */
   selector?: { name: string; fallback?: string };
   variants: Record<string, Variant>;

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { UsageError } from '../records/board-error.ts';
-import { openCheckout } from '../store/checkout.ts';
+import { hideSecretNames } from '../store/board.ts';
+import { openCheckout, openOwnCheckout } from '../store/checkout.ts';
 import type { Result } from '../store/plans.ts';
 import { parseArguments, withRepositoryPaths } from './arguments.ts';
 import { Call, type Caller } from './call.ts';
@@ -56,8 +57,9 @@ export async function runOperation(
   const [only] = Object.values(operation.variants);
   if (only && 'answer' in only) return only.answer(args, caller);
   if (root && typeof root !== 'string') throw new UsageError('root must be a path.');
-  const call = new Call(openCheckout((root as string | undefined) || (await caller.defaultRoot())), caller);
-  const result = await dispatch(call, operation, args);
+  const open = operation.makesBoard ? openOwnCheckout : openCheckout;
+  const call = new Call(open((root as string | undefined) || (await caller.defaultRoot())), caller);
+  const result = hideSecretNames(call.opened, await dispatch(call, operation, args));
   const warnings = [...((result.warnings as string[] | undefined) ?? []), ...call.warnings];
   return {
     ...result,

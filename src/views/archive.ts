@@ -26,3 +26,9 @@ export function archiveText(board: Board, existing: string | undefined): string 
   if (rows[0]) return splice(text, rows[0].index, rows[0].index, added);
   return text + (/(?:^|[\r\n])$/.test(text) ? '' : eol) + added;
 }
+
+/** The archive with an entry's new title in its row. */
+export function retitleArchiveRow(archive: string, id: string, title: string): string {
+  const row = new RegExp(`^(-[ \\t]+${id}(?:[ \\t]+P[0-3])?[ \\t]+\\| ).*?(?= \\| (?:pattern|resolved|closed):)`, 'gm');
+  return archive.replace(row, (_row, lead: string) => lead + inlineText(title));
+}

@@ -5,7 +5,8 @@ import { ENTRY_TYPES } from '../records/kinds.ts';
 import { type Entry, isEntry, isResolved, type Learning } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
 
-function linkTo({ title, file }: Entry | Learning): string {
+function linkTo({ title, file, maskedFile }: Entry | Learning): string {
+  if (maskedFile) return inlineText(title);
   const target = file.replace(/[ ()<>#?%\\]/g, (character) => `%${character.charCodeAt(0).toString(16)}`);
   return `[${inlineText(title).replace(/(?<!\\)((?:\\\\)*)\]/g, '$1\\]')}](${target})`;
 }

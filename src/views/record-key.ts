@@ -3,5 +3,5 @@ import type { Board } from '../store/board.ts';
 
 /** Records that share an id are told apart by their files. */
 export function keyOf(board: Board, record: BoardRecord): string {
-  return board.find(record.id) === record ? record.id : record.file;
+  return board.find(record.id) === record ? record.id : (record.maskedFile ?? record.file);
 }

@@ -2,7 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ensureIgnored } from '../board/ignore.ts';
 import { BoardError } from '../records/board-error.ts';
+import { maskSecrets } from '../records/secrets.ts';
 import type { Board } from '../store/board.ts';
+import { hideSecretNames } from '../store/board.ts';
 import { boardFilePath, readBoardFile, repoPath } from '../store/boards.ts';
 import { commit } from '../store/commit.ts';
 import { replaceFile, statOf } from '../store/files.ts';
@@ -21,11 +23,12 @@ function replaceIfChanged(path: string, text: string): void {
 const WRITERS: Record<View, (board: Board, path: string) => void> = {
   'BOARD.md': (board, path) => replaceIfChanged(path, boardIndex(board)),
   // JSON is YAML too, and the graph's readers have always parsed it as JSON.
-  'GRAPH.yml': (board, path) => replaceIfChanged(path, `${JSON.stringify(graphDocument(board), null, 2)}\n`),
+  'GRAPH.yml': (board, path) =>
+    replaceIfChanged(path, `${JSON.stringify(hideSecretNames([board], graphDocument(board)), null, 2)}\n`),
   // It may hold text that cannot be rebuilt, so it is written as durably as a record.
   'ARCHIVE.md': (board, path) => {
     const existing = readBoardFile(board.ref, 'ARCHIVE.md');
-    const text = archiveText(board, existing);
+    const text = archiveText(board, existing && maskSecrets(existing));
     if (text !== existing) commit(board.ref.checkout, [{ path, text }]);
   },
 };

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { generateKeyPairSync } from 'node:crypto';
-import { readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { readdirSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { ASIDE, commandHook, sessionOn } from '../support/hooks.ts';
@@ -95,7 +95,7 @@ test('a setting keeps prompts and answers out of the journal', async (t) => {
   assert.match(everything(join(board.root, JOURNALS)), /"prompt"/);
 });
 
-test('a pause stops capture and the journal for every session, and deleting the file lifts it', async (t) => {
+test('a pause stops capture and the journal for every session, until it is lifted', async (t) => {
   const board = await newBoard(t);
   await board.call('board_session', { action: 'pause' });
   const session = sessionOn(board);
@@ -108,7 +108,7 @@ test('a pause stops capture and the journal for every session, and deleting the 
     [],
   );
   assert.equal(git(board.root, 'status', '--porcelain'), '');
-  rmSync(join(board.root, '.engineering-board/session-mode.json'));
+  await board.call('board_session', { action: 'unpause' });
   await session.stop(ASIDE);
   assert.equal((await waiting(board)).length, 1);
 });

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
 import { cliJson } from '../support/product.ts';
+import { readFile } from '../support/scratch.ts';
 import { ALL_TOOLS, bash, board, claudeWithPlugin, lastResult, sessionIdIn, subagent } from './claude-support.ts';
 import { ASIDE, entryOf, LESSON, projectWithMemory } from './plugin-source.ts';
 import { inOrder } from './support/scripted-model.ts';
@@ -63,6 +64,27 @@ test('Claude Code loops', async (t) => {
       ['B002'],
     );
     assert.deepEqual(summary.matched_learnings, [{ id: 'L001', confidence: 'medium', takeaway: LESSON }]);
+  });
+
+  await t.test('a subagent in an isolated worktree writes its records there', async () => {
+    const cwd = projectWithMemory();
+    const isolated = subagent('general-purpose');
+    let written;
+    play(
+      inOrder(
+        { ...isolated, input: { ...isolated.input, isolation: 'worktree' } },
+        board('board_remember', { insight: 'A lesson of the subagent' }),
+        (request) => {
+          written = lastResult(request);
+          return 'Kept.';
+        },
+        'Finished.',
+      ),
+    );
+    await claude.converse(['Delegate it.'], { cwd, allowedTools: [ALL_TOOLS] });
+    assert.notEqual(written.root, cwd);
+    assert.match(readFile(written.root, written.file), /A lesson of the subagent/);
+    assert.equal(cliJson(cwd, ['search', 'subagent']).count, 0);
   });
 
   await t.test('a worker does its step and passes the entry on', async () => {

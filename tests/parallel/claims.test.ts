@@ -78,7 +78,7 @@ test('claimed work is not ready, and only its holder changes its status or relea
     await bob.refused('board_update_entry', { ...change, session_id: 'second' }),
     /claimed by session first/,
   );
-  assert.match((await bob.call('board_update_entry', change)).warnings.join(), /claimed by session first/);
+  assert.match(await bob.refused('board_update_entry', change), /claimed by session first/);
   assert.equal((await bob.call('board_release', { entry_id: 'B001', session_id: 'second' })).released, false);
   assert.match(await bob.refused('board_claim', { entry_id: 'B002', session_id: 'second' }), /No record "B002"/);
   assert.equal((await bob.claim('second', 'b1')).holder, 'first');

@@ -91,7 +91,7 @@ test('code and prose about secrets are left alone', () => {
     'mkdir -p build/x86_64 && docker run -u 1000:1000 -p 8080:80 app && gcc -pthread a.c',
     'mysql -u root -p inventory',
     'cacheKey: "user-42-profile"',
-    'secret: ${{ secrets.DEPLOY_KEY_2 }}',
+    `secret: \${{ secrets.DEPLOY_KEY_2 }}`,
     'A key starts with -----BEGIN PRIVATE KEY----- and ends with -----END PRIVATE KEY-----.',
     '密码不能为空，令牌已过期。パスワードは必須です。',
   ];

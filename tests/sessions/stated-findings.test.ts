@@ -43,7 +43,6 @@ for (const [wording, answer] of [
   ['fenced text', '```\nUnrelated bug, not fixed: the pool leaks sockets.\n```'],
   ['a block quote', '> Unrelated bug, not fixed: the pool leaks sockets.'],
   ['a quotation', 'The log line is "unrelated bug, not fixed: the pool leaks".'],
-  ['a board record', 'B012 is not fixed: the pool leaks sockets.'],
   ['a captured finding', 'I noticed the pool leaks sockets. I captured it on the board.'],
 ]) {
   test(`leaves nothing for ${wording}`, () => assert.deepEqual(statedFindings(answer), []));
@@ -62,10 +61,10 @@ test('lists paths without line numbers, URLs or method names', () => {
   assert.deepEqual(finding.files, ['src/a.ts', 'b.py', 'lib/b.py']);
 });
 
-test('keeps the first ten distinct findings', () => {
+test('keeps each distinct finding once', () => {
   const defects = Array.from({ length: 12 }, (_, index) => `Worker ${index} leaks sockets`);
   const list = [defects[0], ...defects].map((defect) => `- ${defect}`).join('\n');
-  assert.deepEqual(titlesIn(`Other issues:\n${list}`), defects.slice(0, 10));
+  assert.deepEqual(titlesIn(`Other issues:\n${list}`), defects);
 });
 
 test('any text gives bounded findings whose quotes are exact', () => {

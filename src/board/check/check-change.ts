@@ -1,4 +1,5 @@
 import { isUnder } from '../../records/paths.ts';
+import { hideSecretNames } from '../../store/board.ts';
 import { listBoards } from '../../store/boards.ts';
 import { type Checkout, ROUTERS } from '../../store/checkout.ts';
 import { loadBoard } from '../../store/scan.ts';
@@ -38,7 +39,7 @@ export async function checkChange(checkout: Checkout, base: string, project?: st
     ...boards.flatMap(diagnose).filter(({ kind }) => kind !== 'broken_inbox'),
     ...(await Promise.all(boards.map((board) => takenIds(board, change)))).flat(),
   ];
-  return {
+  return hideSecretNames(boards, {
     ok: problems.length === 0,
     base,
     base_commit: change.baseCommit,
@@ -51,5 +52,5 @@ export async function checkChange(checkout: Checkout, base: string, project?: st
     learnings: reviews.flatMap((review) => review.learnings),
     left_alone: reviews.flatMap((review) => review.left_alone),
     warnings: [...change.warnings, ...(boards.length + problems.length === 0 ? [noBoard(checkout).message] : [])],
-  };
+  });
 }

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { load } from 'js-yaml';
+import { renewMarks } from '../../memory/former-marks.ts';
 import { parseDate } from '../../records/dates.ts';
 import { fieldSpans, locateFrontmatter } from '../../records/frontmatter-fields.ts';
 import { fieldName, readFrontmatter } from '../../records/read-frontmatter.ts';
 import { isEntry, isResolved } from '../../records/record.ts';
 import { linesOf } from '../../records/text.ts';
-import { type FieldValue, setFields } from '../../records/write-frontmatter.ts';
+import { changedFields, type FieldValue, setFields } from '../../records/write-frontmatter.ts';
 import type { Board } from '../../store/board.ts';
 import { readBoardFile, repoPath } from '../../store/boards.ts';
 import { editOf, type Step } from './steps.ts';
@@ -50,17 +51,25 @@ function resolutionDates(archive: string): Map<string, string> {
   return dates;
 }
 
-/** Gives each record valid YAML, and each resolved entry the date that the archive has for it. */
+/** Gives each record valid YAML, each resolved entry its date from the archive, and each hypothesis today's marks. */
 export function planRecords(board: Board): Partial<Step> {
   const { ref } = board;
   const dates = resolutionDates(['ARCHIVE.md', 'HISTORY.md'].map((file) => readBoardFile(ref, file) ?? '').join('\n'));
   const edits = board.records.flatMap((record) => {
     const lacksDate = isEntry(record) && isResolved(record) && !record.resolved && !board.duplicates.has(record.id);
     const resolved = lacksDate ? dates.get(record.id) : undefined;
+    const marks =
+      record.type === 'hypothesis' &&
+      changedFields(record, {
+        evidence_digests: renewMarks(
+          record,
+          record.derived_from.flatMap((id) => board.all(id)),
+        ),
+      });
     return editOf(
       ref.checkout,
       repoPath(ref, record.file),
-      (text) => text && setFields(withValidYaml(text), resolved ? { resolved } : {}),
+      (text) => text && setFields(withValidYaml(text), { ...marks, ...(resolved && { resolved }) }),
     );
   });
   return { edits };

@@ -9,7 +9,7 @@ import { readBoardFile, repoPath } from '../../store/boards.ts';
 import { type Checkout, LOCAL_FOLDER } from '../../store/checkout.ts';
 import { statOf } from '../../store/files.ts';
 import { IGNORE_FILE, ignoreText } from '../ignore.ts';
-import { INBOX_FOLDER, MIGRATED_INBOX, readInbox } from '../inbox.ts';
+import { INBOX_FOLDER, type Inbox, MIGRATED_INBOX, readInbox } from '../inbox.ts';
 import { listFiles } from './git-index.ts';
 import { editOf, type Step } from './steps.ts';
 
@@ -55,9 +55,9 @@ function historyText(
 }
 
 /** The findings that wait in `files`, in the form of an inbox. */
-function waitingText(board: Board, existing: string | undefined, files: ReadonlySet<string>): string | undefined {
-  const blocks = readInbox(board)
-    .items.filter(({ file, handled }) => file && files.has(file) && !handled)
+function waitingText(inbox: Inbox, existing: string | undefined, files: ReadonlySet<string>): string | undefined {
+  const blocks = inbox.items
+    .filter(({ file, handled }) => file && files.has(file) && !handled)
     // The Python product's hook could leave the date out, and a block needs one to be read back.
     .map(({ finding }) => maskSecrets(findingBlock({ ...finding, capturedAt: finding.capturedAt || today() })))
     .filter((block) => !existing?.includes(block));
@@ -77,9 +77,10 @@ export async function planRuntimeFiles(board: Board, rebuiltArchive: string): Pr
     .map((path) => path.slice(ref.path.length + 1))
     .filter((file) => file.startsWith(`${INBOX_FOLDER}/`));
   const leftovers = LEFTOVERS.filter((file) => exists(file) || untrack.includes(inRepository(file)));
+  const inbox = await readInbox(board);
   const changes: Record<string, (text?: string) => string | undefined> = {
     [HISTORY]: (text) => historyText(board, text, rebuiltArchive, [...LOGS, ...inboxes]),
-    [MIGRATED_INBOX]: (text) => waitingText(board, text, new Set(inboxes)),
+    [MIGRATED_INBOX]: (text) => waitingText(inbox, text, new Set(inboxes)),
     [IGNORE_FILE]: (text) =>
       withLines(
         ignoreText(text),

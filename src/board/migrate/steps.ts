@@ -2,7 +2,8 @@ import { BoardError } from '../../records/board-error.ts';
 import { someOf } from '../../records/text.ts';
 import { type Checkout, checkoutKey, statePath, writableStatePath } from '../../store/checkout.ts';
 import { commit } from '../../store/commit.ts';
-import { readInside, readState, resolveInside, statOf } from '../../store/files.ts';
+import { readInside, resolveInside, statOf } from '../../store/files.ts';
+import { arrayOf, isText, objectWith, optional, readState } from '../../store/state-files.ts';
 import { type IndexEntry, indexEntries, putInIndex, restoreFromIndex, track, untrack } from './git-index.ts';
 import { afterMoves, commitWithMoves, finishMoves, type Move } from './move-folders.ts';
 
@@ -33,6 +34,17 @@ interface Journal {
   taken: TakenStep[];
   unfinished?: { step: TakenStep; isUndone: boolean };
 }
+
+const PATHS = arrayOf(isText);
+const TAKEN_STEP = objectWith({
+  moves: arrayOf(objectWith({ from: isText, to: isText })),
+  edits: arrayOf(objectWith({ path: isText, before: optional(isText), after: optional(isText) })),
+  track: PATHS,
+  untrack: PATHS,
+  copied: PATHS,
+  indexBefore: arrayOf(objectWith({ state: isText, path: isText })),
+});
+const JOURNAL = objectWith({ taken: arrayOf(TAKEN_STEP), unfinished: optional(objectWith({ step: TAKEN_STEP })) });
 
 const MOST_NAMED = 10;
 
@@ -67,7 +79,7 @@ export function editOf(checkout: Checkout, path: string, change: (text?: string)
 }
 
 function readJournal(checkout: Checkout): Journal {
-  return { taken: [], ...readState<Journal>(statePath(checkout, journalName(checkout))) };
+  return readState<Journal>(statePath(checkout, journalName(checkout)), JOURNAL) ?? { taken: [] };
 }
 
 export function isUnfinished(checkout: Checkout): boolean {

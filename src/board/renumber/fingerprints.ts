@@ -1,8 +1,8 @@
-import { clustersOfHypothesis, evidenceMark } from '../../memory/hypotheses.ts';
+import { clustersOfHypothesis, evidenceMark, formerEvidenceMark } from '../../memory/hypotheses.ts';
 import { claimFingerprint } from '../../memory/lifecycle.ts';
 import { hasGeneratedTakeaway, takeawayDigest } from '../../memory/takeaway.ts';
 import { fingerprint } from '../../records/digest.ts';
-import type { BoardRecord, Hypothesis } from '../../records/record.ts';
+import type { Hypothesis } from '../../records/record.ts';
 import { changedFields, setFields } from '../../records/write-frontmatter.ts';
 import { Board } from '../../store/board.ts';
 import type { BoardRef } from '../../store/boards.ts';
@@ -34,9 +34,10 @@ export function refingerprinter(ref: BoardRef, rewrites: readonly Rewrite[]): (r
     rewrites.map(({ after }) => after.record),
     [],
   );
-  const outdatedMark = (before: BoardRecord, { id }: BoardRecord): string => evidenceMark({ ...before, id });
   const marks = new Map(
-    rewrites.map(({ before, after }) => [outdatedMark(before.record, after.record), evidenceMark(after.record)]),
+    rewrites.flatMap(({ before, after: { record } }) =>
+      [evidenceMark, formerEvidenceMark].map((mark) => [mark({ ...before.record, id: record.id }), mark(record)]),
+    ),
   );
   return ({ before: { record: before }, after: { record: after, text } }) => {
     if (before.type === 'learning' && after.type === 'learning' && hasGeneratedTakeaway(before)) {

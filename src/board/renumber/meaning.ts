@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { evidenceMark } from '../../memory/hypotheses.ts';
+import { evidenceMark, formerEvidenceMark } from '../../memory/hypotheses.ts';
 import { unique } from '../../records/collections.ts';
 import { compareText } from '../../records/ids.ts';
 import type { Commit, History } from './history.ts';
@@ -71,8 +71,9 @@ function seenBeforeRebase(history: History, commit: Commit, holders: readonly Ho
 export function meaningOf(history: History, source: Source, mention: Mention, holders: readonly Holder[]): Holder[] {
   const written = mention.id + mention.suffix;
   const named =
-    only(holders, ({ source: { record } }) => [basename(record.file), evidenceMark(record)].includes(written)) ??
-    only(holders, (holder) => holder.source === source);
+    only(holders, ({ source: { record } }) =>
+      [basename(record.file), evidenceMark(record), formerEvidenceMark(record)].includes(written),
+    ) ?? only(holders, (holder) => holder.source === source);
   if (named) return [named];
   const meant = history
     .originsOf(mention.key, versionsOf(history, source))

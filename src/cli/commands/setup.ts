@@ -1,6 +1,7 @@
 import { historyOf } from '../../memory/history/history.ts';
 import { plural } from '../../records/text.ts';
-import { openCheckout } from '../../store/checkout.ts';
+import { listBoards } from '../../store/boards.ts';
+import { openCheckout, openOwnCheckout } from '../../store/checkout.ts';
 import { callTool } from '../call-tool.ts';
 import type { Command } from '../command.ts';
 import { warningLines } from '../render.ts';
@@ -21,11 +22,11 @@ export const setup: Command = {
     'Gives this repository a board, named after its folder unless you name it, and indexes its git history. It is safe to repeat.',
   flags: { 'no-agents-md': { type: 'boolean', help: 'Leave AGENTS.md alone' } },
   run: async ({ folder, words, flags }) => {
-    const { projects } = await callTool<{ projects: unknown[] }>(folder, 'board_list_projects');
+    const isFirst = listBoards(openOwnCheckout(folder)).boards.length === 0;
     const result = await callTool<Initialised>(folder, 'board_init', {
       project: words.join(' '),
       // The first board takes findings from the whole repository.
-      affects_prefix: projects.length === 0 ? './' : undefined,
+      affects_prefix: isFirst ? './' : undefined,
       agents_md: !flags['no-agents-md'],
     });
     const progress = progressLine();

@@ -5,7 +5,8 @@ import { BoardError, UsageError } from '../../records/board-error.ts';
 import { timeForFileName } from '../../records/dates.ts';
 import { sha256 } from '../../records/digest.ts';
 import { type Checkout, ensureLocalFolder, LOCAL_FOLDER } from '../../store/checkout.ts';
-import { namesIn, readState, realPath, statOf } from '../../store/files.ts';
+import { namesIn, realPath, statOf } from '../../store/files.ts';
+import { isText, mapOf, readState } from '../../store/state-files.ts';
 
 export interface Run {
   id: string;
@@ -51,7 +52,7 @@ export function sealRun({ dir }: Run): void {
 
 /** Removes a run that is as it was sealed. Otherwise it removes nothing, and gives the files that differ. */
 export function cleanRun({ dir }: Run): string[] {
-  const sealed = readState<Record<string, string>>(join(dir, MANIFEST));
+  const sealed = readState<Record<string, string>>(join(dir, MANIFEST), mapOf(isText));
   if (!sealed) return [MANIFEST];
   const now = Object.fromEntries(contentsOf(dir));
   const changed = Object.keys({ ...sealed, ...now }).filter((path) => sealed[path] !== now[path]);

@@ -1,5 +1,6 @@
 import { unique } from '../../records/collections.ts';
 import { shortHash } from '../../records/ids.ts';
+import { escapeRegExp } from '../../records/text.ts';
 import { Corpus } from '../ranking/corpus.ts';
 import { type Hit, rank } from '../ranking/rank.ts';
 import { type Commit, documentOfCommit, type HistoryIndex } from './history-index.ts';
@@ -39,7 +40,7 @@ function citedIn(text: string, earlier: ReadonlyMap<string, Commit>): Commit[] {
 function withoutCitations(fix: Commit, cited: readonly Commit[], earlier: ReadonlyMap<string, Commit>): Message {
   const quotes = cited.flatMap(({ title }) => {
     const words = title.replace(/ \(#\d+\)$/, '').split(' ');
-    const pattern = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('\\s+');
+    const pattern = words.map(escapeRegExp).join('\\s+');
     return pattern ? [new RegExp(pattern, 'gi')] : [];
   });
   const unquoted = (text: string): string => quotes.reduce((rest, quote) => rest.replace(quote, ' '), text);

@@ -27,7 +27,9 @@ export interface Message {
 export function cleanMessages(messages: readonly string[], mask: (text: string) => string): Message[] {
   const bounded = messages.map((message) => message.slice(0, LONGEST_MASKED));
   const together = mask(bounded.join(SEPARATOR)).split(SEPARATOR);
-  return (together.length === bounded.length ? together : bounded.map(mask)).map((masked) => {
+  return bounded.map((message, at) => {
+    // One message's secret must not decide what is masked in another.
+    const masked = together[at] === message ? message : mask(message);
     const text = (masked.includes('@') ? masked.replace(NAMED_ADDRESS, '').replace(ADDRESS, '') : masked).trim();
     const [title = ''] = text.split('\n', 1);
     const body = text.slice(title.length).replace(CREDIT_LINE, '').trim();

@@ -30,6 +30,7 @@ const DATE_OR_VERSION = /^(?:\d{4}-\d\d-\d\d|[v^~]?\d+\.\d)/;
 /** Digits that belong to a name or a unit: `sha256`, `v2`, `e2e`, `30s`. */
 const TERM_WITH_DIGITS =
   /^(?:(?:sha|md|utf|base|oauth|u?int|float|argon|pbkdf|aes|rsa|[ehr]s|ed|ipv|http|tls|secp|bip|erc|web|[a-z])\d{1,5}[a-z]?\d?|argon2id?|\d+[a-z]{0,5})$/i;
+const WORD_IN_A_NAME = /^(?:[A-Za-z][a-z]{2,15}|[A-Z]{2,15}|[a-z]{0,2}|I[dfns]|O[fknr]|A[st]|Db|To|By|Up|No)$/;
 const ABOUT_A_SECRET = /pass(?:w|phrase)|secret|token|key|your|example|placeholder/i;
 /** A sentence, or a word that says what state a password is in. */
 const MESSAGE_WORD =
@@ -74,15 +75,19 @@ export function judgeValue(value: string, isQuoted: boolean): ValueKind {
   if (/^\d+$/.test(value)) return 'words';
   if (COMMIT_OR_ID.test(value)) return /\d/.test(value) ? 'mixed' : 'words';
   if (HASH_OR_ID.test(value) && /^(?=.*\d).*[a-f]/i.test(value) && value.length >= 16) return 'random';
-  const words = value.split(/^[&*]|[-_./]+|(?<=[a-z\d])(?=[A-Z])/).filter((word) => !TERM_WITH_DIGITS.test(word));
+  const words = value
+    .split(/^[&*]|[-_./]+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/)
+    .filter((word) => !TERM_WITH_DIGITS.test(word));
   if (words.length === 0) return 'harmless';
-  const isName = words.every((word) => /^(?:[A-Za-z][a-z]{2,15}|[A-Z]{2,15}|[a-z]{0,2})$/.test(word));
+  const isName = words.every((word) => WORD_IN_A_NAME.test(word));
   const isStructured = [PLACEHOLDER, PATH, EXPRESSION].some((form) => form.test(value));
   if (isRandom(value, isStructured || (isName && words.length > 1) ? 'structured' : 'plain')) return 'random';
   if (isStructured) return 'harmless';
   const isNumberedVariable = !isQuoted && ABOUT_A_SECRET.test(value) && /^\D+\d$/.test(value);
   if (isNumberedVariable) return 'harmless';
   if (words.some((word) => /\p{L}/u.test(word) && /[\d!#$%&*+@^]/.test(word))) return 'mixed';
+  const hasStrayCapitals = /^(?=.*[a-z][A-Z])[a-zA-Z\d]{8,}$/.test(value) && (!isName || isRandom(value, 'plain'));
+  if (hasStrayCapitals && !ABOUT_A_SECRET.test(value)) return 'mixed';
   const isCode = !isQuoted && /_|[a-z\d][A-Z]/.test(value) && isName;
   return isCode || !/[a-z]/i.test(value) ? 'harmless' : judgePhrase(value);
 }

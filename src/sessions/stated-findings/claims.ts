@@ -6,7 +6,6 @@ export interface Claim extends Sentence {
   words: string;
 }
 
-const RECORD_ID = /\b[BFQOHL]\d{3,}\b/;
 const MIN_DETAIL = 2;
 /** A longer run without a full stop is pasted output. */
 const MAX_SENTENCE_LENGTH = 1200;
@@ -50,7 +49,7 @@ export function reportsFix({ words }: Claim): boolean {
 
 /** The matter needs no finding: it was fixed, is fine, or is on the board. */
 export function settles(claim: Claim): boolean {
-  return RECORD_ID.test(claim.text) || says(claim.words, 'recorded', 'harmless') || reportsFix(claim);
+  return says(claim.words, 'recorded', 'harmless') || reportsFix(claim);
 }
 
 /** The sentence could be the one that describes a defect. */

@@ -14,7 +14,6 @@ export interface StatedFinding {
   files: string[];
 }
 
-const MAX_FINDINGS = 10;
 const MAX_QUOTE_LENGTH = 600;
 const TYPES_BESIDES_BUG = ['question', 'feature', 'observation'] as const;
 
@@ -30,7 +29,6 @@ export function statedFindings(answer: string): StatedFinding[] {
     if (findingsByTitle.has(title)) continue;
     const quote = quoteOf(answer, statement);
     findingsByTitle.set(title, { type: typeOf(statement.defect), title, quote, files: pathsIn(quote) });
-    if (findingsByTitle.size === MAX_FINDINGS) break;
   }
   return [...findingsByTitle.values()];
 }

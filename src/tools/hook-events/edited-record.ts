@@ -1,10 +1,14 @@
 import { danglingReferences, readingProblems } from '../../board/doctor.ts';
+import { markProgress } from '../../board/progress-elsewhere.ts';
 import { RECORD_FOLDERS, type RecordType } from '../../records/kinds.ts';
 import { type BoardRecord, frontmatterOf, isResolved } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
+import { hideSecretNames } from '../../store/board.ts';
 import { repoPath } from '../../store/boards.ts';
+import { replaceFile } from '../../store/files.ts';
 import { quoted } from '../../views/brief.ts';
 import type { Hook } from './hook-context.ts';
+import { logged } from './hook-context.ts';
 
 const MOST_FAULTS = 4;
 
@@ -32,7 +36,7 @@ function omissions(board: Board, record: BoardRecord): string[] {
 function faultsOf(board: Board, path: string): string[] {
   const record = board.records.find(({ file }) => repoPath(board.ref, file) === path);
   const problems = readingProblems(board).filter(
-    ({ file, id, kind }) => file === path || (kind === 'duplicate_id' && id === record?.id),
+    ({ file, id, kind }) => file === path || (kind !== 'bad_value' && id !== undefined && id === record?.id),
   );
   const ofRecord = record
     ? [...danglingReferences(board, record).map(({ message }) => message), ...omissions(board, record)]
@@ -47,8 +51,18 @@ export async function recordFaults(hook: Hook, edited: readonly string[]): Promi
     const paths = edited.filter((path) => RECORD_FOLDERS.some((folder) => path.startsWith(`${boardPath}/${folder}/`)));
     if (paths.length === 0) continue;
     const board = await hook.call.board({ project });
+    for (const { id } of board.entries
+      .filter(({ file }) => paths.includes(repoPath(board.ref, file)))
+      .filter(isResolved)) {
+      const { path, text } = markProgress(board.ref, id);
+      if (board.ref.checkout.git) logged(() => replaceFile(path, text));
+    }
     for (const path of paths)
-      faults.push(...faultsOf(board, path).map((fault) => `- ${quoted(path, 110)}: ${quoted(fault, 200)}`));
+      faults.push(
+        ...faultsOf(board, path).map(
+          (fault) => `- ${quoted(hideSecretNames([board], path), 110)}: ${quoted(fault, 200)}`,
+        ),
+      );
   }
   return faults.length > 0
     ? ['Engineering Board: mend the record that you edited.', ...faults.slice(0, MOST_FAULTS)].join('\n')

@@ -1,11 +1,14 @@
+import { existsSync } from 'node:fs';
 import { sessionState } from '../../sessions/journal.ts';
-import { readModes } from '../../sessions/modes.ts';
-import { listBoards } from '../../store/boards.ts';
-import { openCheckout } from '../../store/checkout.ts';
+import { keepFormerPause, readModes } from '../../sessions/modes.ts';
+import { hideSecretNames } from '../../store/board.ts';
+import { type BoardRef, listBoards } from '../../store/boards.ts';
+import { type Checkout, openCheckout } from '../../store/checkout.ts';
 import type { Result } from '../../store/plans.ts';
 import { notePresence } from '../../store/presence.ts';
 import { Call, type Caller } from '../call.ts';
 import { type Handler, journal, journalAlways, log, logged } from './hook-context.ts';
+import { directToOwnWorktree } from './own-worktree.ts';
 import { type HookEvent, readEvent } from './payload.ts';
 
 /** Well inside the timeouts in the hook manifests, past which a host shows an error. */
@@ -28,15 +31,38 @@ const HANDLERS = new Map<string, () => Promise<Handler>>([
   ['SessionEnd', async () => onSessionEnd],
 ]);
 
+/** The boards of the agent's directory. When it has moved to a folder with none, those of the checkout that it left. */
+async function findBoards(
+  event: HookEvent,
+  caller: Caller,
+): Promise<{ checkout: Checkout; refs: BoardRef[] } | undefined> {
+  const open = (folder: string | undefined) => {
+    const checkout = folder && existsSync(folder) && openCheckout(folder);
+    const refs = checkout ? listBoards(checkout).boards : [];
+    return checkout && refs.length > 0 ? { checkout, refs } : undefined;
+  };
+  const here = open(event.cwd);
+  if (here) return here;
+  const home = open(
+    await Promise.resolve()
+      .then(caller.defaultRoot)
+      .catch(() => undefined),
+  );
+  if (!home || !event.cwd) return home;
+  const { lastAt, root } = sessionState(home.checkout, event.session);
+  return lastAt ? (open(root) ?? home) : undefined;
+}
+
 async function dispatch(event: HookEvent, caller: Caller, onBoard?: () => void): Promise<Result> {
+  if (event.name === 'PreToolUse') return directToOwnWorktree(event);
   const load = HANDLERS.get(event.name);
   if (!load || !/^\S{1,200}$/.test(event.session)) return {};
-  const checkout = openCheckout(event.cwd || (await caller.defaultRoot()));
-  const refs = listBoards(checkout).boards;
-  if (refs.length === 0) return {};
+  const { checkout, refs } = (await findBoards(event, caller)) ?? {};
+  if (!checkout || !refs) return {};
   onBoard?.();
   const call = new Call(checkout, caller);
   const modes = readModes(checkout);
+  logged(() => keepFormerPause(checkout, modes));
   const { session, host } = event;
   const hook = { event, call, refs, modes, state: sessionState(checkout, session) };
   // The board may have been set up during the session, or the agent may have moved to another worktree.
@@ -45,7 +71,7 @@ async function dispatch(event: HookEvent, caller: Caller, onBoard?: () => void):
     journal(hook, { type: 'start', session, root: checkout.root, host, source: event.cause });
   }
   logged(() => call.noteActivity(session));
-  return (await load())(hook);
+  return hideSecretNames(call.opened, await (await load())(hook));
 }
 
 /** One handler per event, for both hosts and both ways in. It never fails, whatever the payload or the board's state. */

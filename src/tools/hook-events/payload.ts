@@ -12,6 +12,7 @@ export interface HookEvent {
   cause: string;
   prompt: string;
   tool: string;
+  toolInput: Record<string, unknown>;
   filePath: string;
   command: string;
   output: string;
@@ -35,7 +36,8 @@ function fields(value: unknown): Payload {
 }
 
 export function readEvent(payload: Payload): HookEvent {
-  const input = { ...fields(payload.tool_input), ...payload };
+  const toolInput = fields(payload.tool_input);
+  const input = { ...toolInput, ...payload };
   const host = payload.host ?? (payload.turn_id ? 'codex' : undefined);
   return {
     name: text(payload.hook_event_name),
@@ -46,6 +48,7 @@ export function readEvent(payload: Payload): HookEvent {
     cause: text(payload.source) || text(payload.reason),
     prompt: text(payload.prompt),
     tool: text(payload.tool_name),
+    toolInput,
     filePath: text(input.file_path) || text(input.notebook_path),
     command: text(input.command),
     output: text(payload.error) || text(payload.tool_response),

@@ -59,12 +59,12 @@ function interruptions({ call: { checkout }, event }: Hook, journals: readonly J
 }
 
 /** Most urgent first, since the last lines are dropped when there is no room. */
-function statusLines(hook: Hook, boards: readonly Board[], journals: readonly JournalAge[]): string[] {
+async function statusLines(hook: Hook, boards: readonly Board[], journals: readonly JournalAge[]): Promise<string[]> {
   const duplicates = boards.flatMap((board) => [...board.duplicates.keys()]);
   const broken = boards.flatMap((board) => board.broken).length;
   const open = boards.flatMap((board) => board.entries).filter((entry) => !isResolved(entry));
   const doubted = idsOf(boards.flatMap(hypothesesToReview));
-  const waiting = boards.flatMap(waitingFindings).length;
+  const waiting = (await Promise.all(boards.map(waitingFindings))).flat().length;
   const unread = countUnreadTurns(hook.call.checkout);
   const inbox = [
     ...(waiting > 0 ? [plural(waiting, 'finding')] : []),
@@ -139,7 +139,7 @@ export const onSessionStart: Handler = async (hook) => {
 
   const boards = await call.boards(undefined);
   const mode = sessionMode(call.checkout, event.session);
-  const lines = statusLines(hook, boards, journals);
+  const lines = await statusLines(hook, boards, journals);
   let status =
     lines.length > 0 || mode.mode !== 'passive'
       ? `Engineering Board: ${modeName(mode)} mode, session_id ${quoted(event.session, 200)}.`

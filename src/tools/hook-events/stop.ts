@@ -1,4 +1,7 @@
 import { waitingFindings } from '../../board/inbox.ts';
+import { entriesNamed } from '../../memory/hypotheses.ts';
+import { tokenize } from '../../memory/ranking/tokenize.ts';
+import { unique } from '../../records/collections.ts';
 import { plural } from '../../records/text.ts';
 import type { Mode } from '../../sessions/events.ts';
 import { journalText, masked } from '../../sessions/journal-text.ts';
@@ -6,9 +9,19 @@ import { modeName, sessionMode } from '../../sessions/modes.ts';
 import { statedFindings } from '../../sessions/stated-findings/index.ts';
 import { countUnreadTurns, noteUnreadTurn } from '../../sessions/turns.ts';
 import { nextEntry } from '../../sessions/work-queue.ts';
+import type { Board } from '../../store/board.ts';
 import type { Result } from '../../store/plans.ts';
 import { type Handler, type Hook, journal, journalAlways } from './hook-context.ts';
 import { mentionedPath } from './mentions.ts';
+
+const ID_IN_PROSE = /\b[BFQO]\d{3,9}\b/;
+
+/** "H100" and a linter's "B006" look like ids, so the entry must exist and be about the same thing. */
+function citesItsEntry(board: Board, { quote, files }: { quote: string; files: string[] }): boolean {
+  const words = new Set(tokenize(files.reduce((rest, file) => rest.replaceAll(file, ' '), quote)));
+  const cited = entriesNamed(board, quote.match(new RegExp(ID_IN_PROSE, 'g')) ?? []);
+  return cited.some(({ title }) => unique(tokenize(title)).filter((word) => words.has(word)).length > 1);
+}
 
 /** Gives how many findings were new. */
 async function captureStated(hook: Hook): Promise<number> {
@@ -20,17 +33,22 @@ async function captureStated(hook: Hook): Promise<number> {
       quote,
       files: files.flatMap((file) => mentionedPath(hook, file) ?? []),
     }));
-  if (findings.length === 0) return 0;
-  return (await import('../session-findings.ts')).captureQuoted(hook.call, hook.event.session, findings);
+  const boards = findings.some(({ quote }) => ID_IN_PROSE.test(quote)) ? await hook.call.boards(undefined) : [];
+  const unknown = findings.filter((finding) => !boards.some((board) => citesItsEntry(board, finding)));
+  if (unknown.length === 0) return 0;
+  return (await import('../session-findings.ts')).captureQuoted(hook.call, hook.event.session, unknown);
 }
 
 async function hasWork({ call, state }: Hook, mode: Mode): Promise<boolean> {
   if (mode.mode === 'pm' && countUnreadTurns(call.checkout) > 0) return true;
-  return (await call.boards(undefined)).some((board) =>
-    mode.mode === 'worker'
-      ? nextEntry(board, state, mode.discipline)
-      : waitingFindings(board).some(({ id }) => !state.offered.has(id)),
-  );
+  for (const board of await call.boards(undefined)) {
+    const hasSome =
+      mode.mode === 'worker'
+        ? await nextEntry(board, state, mode.discipline)
+        : (await waitingFindings(board)).some(({ id }) => !state.offered.has(id));
+    if (hasSome) return true;
+  }
+  return false;
 }
 
 function startLoop(hook: Hook, mode: Mode): Result {

@@ -19,6 +19,7 @@ const init: Operation = {
   description: 'Create a board, or complete one. Overwrites nothing. project defaults to the repository name.',
   effect: 'changes',
   idempotent: true,
+  makesBoard: true,
   positional: ['project'],
   variants: {
     init: direct(

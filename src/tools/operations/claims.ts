@@ -1,6 +1,8 @@
 import * as z from 'zod';
-import { claimEntry, releaseEntry } from '../../board/claims.ts';
+import { claimEntry, claimOn, releaseEntry } from '../../board/claims.ts';
+import { assessReadiness } from '../../board/readiness.ts';
 import { selectBoard } from '../../board/select-board.ts';
+import { entriesNamed } from '../../memory/hypotheses.ts';
 import { UsageError } from '../../records/board-error.ts';
 import { recordUnlessPaused } from '../../sessions/modes.ts';
 import { id, project, sessionId } from '../fields.ts';
@@ -17,11 +19,15 @@ const claim: Operation = {
     claim: direct(
       { ...project, entry_id: id, session_id: sessionId },
       async ({ project, entry_id, session_id }, call) => {
-        const { ref } = await call.boardWith({ project, id: entry_id });
+        const board = await call.boardWith({ project, id: entry_id });
+        const { ref } = board;
         call.noteActivity(session_id);
         const result = await call.write(ref, (draft) => claimEntry(draft, entry_id, session_id), {
           recheck: () => false,
         });
+        const [entry] = result.acquired ? entriesNamed(board, [entry_id]) : [];
+        const obstacle = entry && (await assessReadiness(board)).findObstacle(entry, session_id);
+        if (obstacle) call.warnings.add(obstacle);
         if (result.acquired)
           recordUnlessPaused(call.checkout, session_id, {
             type: 'claim',
@@ -36,7 +42,7 @@ const claim: Operation = {
 
 const release: Operation = {
   name: 'board_release',
-  description: 'Give up a claim.',
+  description: 'Give up a claim. An entry in progress goes back to open.',
   effect: 'changes',
   idempotent: true,
   positional: ['entry_id'],
@@ -51,8 +57,11 @@ const release: Operation = {
       async ({ project, entry_id, session_id, force = false }, call) => {
         if (!session_id && !force) throw new UsageError('session_id is required, unless force is set.');
         const ref = await selectBoard(call.checkout, { project, id: entry_id });
+        const held = claimOn(ref, entry_id);
+        if (held && (force || held.session === session_id))
+          await (await import('../give-back.ts')).reopenBegun(call, held);
         const result = await call.write(ref, (draft) => releaseEntry(draft, entry_id, session_id, force), {
-          recheck: () => false,
+          recheck: ({ id }) => id === entry_id,
         });
         if (result.released && result.holder) {
           recordUnlessPaused(call.checkout, result.holder, {

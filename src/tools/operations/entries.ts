@@ -121,7 +121,8 @@ const get: Operation = {
 
 const update: Operation = {
   name: 'board_update_entry',
-  description: 'Change fields, comment, or add a section. A list replaces the old one. Resolving unblocks dependants.',
+  description:
+    'Change fields, comment, or add a section. A list replaces the old one. Resolving frees its claim and unblocks dependants.',
   effect: 'changes',
   idempotent: false,
   positional: ['entry_id'],
@@ -140,12 +141,13 @@ const update: Operation = {
         comment: z.strictObject({ author: actor, text: text() }).optional(),
         append_section: z.strictObject({ heading: line(200), body: text().optional() }).optional(),
         session_id: sessionId.optional().describe('Yours, when the entry is claimed'),
+        force: z.boolean().optional().describe("Override another session's claim"),
       },
       async ({ project, ...request }, call) => {
         const { updateEntry } = await import('../../board/update-entry.ts');
         return call.write({ project, id: request.entry_id }, (draft) => {
           if (request.session_id) call.noteActivity(request.session_id);
-          return updateEntry(draft, request);
+          return updateEntry(draft, request, call.caller.sessions);
         });
       },
     ),

@@ -24,7 +24,7 @@ const change = { ...project, actor, hypothesis_id: id, evidence_ids };
 const hypotheses: Operation = {
   name: 'board_hypotheses',
   description:
-    'Root-cause claims about a cluster. Confirm only on cited evidence. A rejected claim cannot be proposed again. Changes preview, then apply.',
+    "Root-cause claims about a cluster. Confirm only on cited evidence. A proposal's preview lists rejected causes: judge whether yours repeats one. Changes preview, then apply.",
   effect: 'changes',
   idempotent: true,
   selector: { name: 'action', fallback: 'list' },

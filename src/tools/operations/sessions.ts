@@ -5,12 +5,11 @@ import { UsageError } from '../../records/board-error.ts';
 import { ifAny } from '../../records/collections.ts';
 import { DISCIPLINES, ENTRY_TYPES, PRIORITIES } from '../../records/kinds.ts';
 import type { Mode } from '../../sessions/events.ts';
-import { cancelSession, resumeSession } from '../../sessions/handover.ts';
+import { resumeSession } from '../../sessions/handover.ts';
 import { listSessions } from '../../sessions/in-flight.ts';
 import { enterMode, pauseNotice, readModes, sessionMode, setPaused } from '../../sessions/modes.ts';
 import { STEP_RESULTS } from '../../sessions/step-results.ts';
 import { nextBatch } from '../../sessions/turns.ts';
-import { exclusively } from '../../store/commit.ts';
 import type { Result } from '../../store/plans.ts';
 import type { Call } from '../call.ts';
 import { id, labels, line, listOf, paging, paths, project, sessionId, text, title } from '../fields.ts';
@@ -77,10 +76,8 @@ const session: Operation = {
           if (!own) throw new UsageError('session_id is required to set a mode.');
           requireBoard(call);
           call.noteActivity(own);
-          const { dropRun } = await import('../../sessions/worker-steps.ts');
-          await call.locked(() => {
-            if (enterMode(call.checkout, own, wanted)) dropRun(call.checkout, own);
-          });
+          const { dropRun } = await import('../give-back.ts');
+          if (await call.locked(() => enterMode(call.checkout, own, wanted))) await dropRun(call, own);
         }
         return modeResult(call, own);
       },
@@ -118,9 +115,7 @@ const session: Operation = {
       call.noteActivity(args.session_id);
       return handover;
     }),
-    cancel: direct({ target }, (args, { checkout }) =>
-      exclusively(checkout, () => cancelSession(checkout, args.target)),
-    ),
+    cancel: direct({ target }, async (args, call) => (await import('../give-back.ts')).cancel(call, args.target)),
   },
 };
 

@@ -10,7 +10,7 @@ import type { Activity } from './model.ts';
 
 export async function activityOf(board: Board): Promise<Activity> {
   const { sessions, unreadable } = listSessions(board.ref.checkout);
-  const { items, problems } = readInbox(board);
+  const { items, problems } = await readInbox(board);
   const activity: Activity = {
     claims: liveClaims(board.ref).map(({ entry, session, root }) => ({ entry, session, worktree: root })),
     sessions: sessions.map(({ session_id: id, state, mode, entry, worktree, last_activity: lastActive }) => {

@@ -9,7 +9,6 @@ import { messageOf } from '../../records/board-error.ts';
 import { indexBy } from '../../records/collections.ts';
 import { bodyOf } from '../../records/frontmatter-fields.ts';
 import { type BoardRecord, frontmatterOf } from '../../records/record.ts';
-import { maskDeep, maskSecrets } from '../../records/secrets.ts';
 import type { Board } from '../../store/board.ts';
 import { repoPath } from '../../store/boards.ts';
 import { keyOf } from '../record-key.ts';
@@ -68,33 +67,23 @@ function fieldsOf(record: BoardRecord): RecordText['fields'] {
     .map(([name, value]) => [name, [value].flat().map(shown).join(', ')]);
 }
 
-/** A page gets passed around, and a record that was typed by hand has not been through the mask. */
-function readTexts(board: Board): { texts: [string, RecordText][]; notices: string[]; hasSecret: boolean } {
-  const notices: string[] = [];
-  let hasSecret = false;
-  const texts = board.records.map((record): [string, RecordText] => {
-    const shown = { file: record.file, fields: fieldsOf(record), body: '' };
+function readTexts(board: Board, notices: string[]): [string, RecordText][] {
+  return board.records.map((record) => {
+    const shown = { file: record.maskedFile ?? record.file, fields: fieldsOf(record), body: '' };
     try {
-      const text = board.read(record);
-      shown.body = bodyOf(text).replace(/\r\n?/g, '\n');
-      if (maskSecrets(text) === text) return [keyOf(board, record), shown];
+      shown.body = bodyOf(board.readMasked(record)).replace(/\r\n?/g, '\n');
     } catch (error) {
       // It changed or went away after the scan.
-      notices.push(`${repoPath(board.ref, record.file)}: ${messageOf(error)}`);
+      notices.push(`${repoPath(board.ref, shown.file)}: ${messageOf(error)}`);
     }
-    hasSecret = true;
-    const fields = shown.fields.map(([name, value]): [string, string] => {
-      // Some secrets are known only by the name before them.
-      return [name, maskSecrets(`${name}: ${value}`).slice(name.length + 2)];
-    });
-    return maskDeep<[string, RecordText]>([keyOf(board, record), { ...shown, fields }]).value;
+    return [keyOf(board, record), shown];
   });
-  return { texts, notices, hasSecret };
 }
 
 /** Everything that the page shows of a board. It depends on the records alone. */
 export function pageBoard(board: Board, linkPrefix: string | undefined): PageBoard {
-  const { texts, notices, hasSecret } = readTexts(board);
+  const notices: string[] = [];
+  const texts = readTexts(board, notices);
   const records = pageRecords(board, archivedDates(board, notices));
   const index = { records, links: pageLinks(board), clusters: pageClusters(board) };
   return {
@@ -102,8 +91,8 @@ export function pageBoard(board: Board, linkPrefix: string | undefined): PageBoa
     folder: board.ref.path,
     linkPrefix,
     value: pageValue(board),
-    ...(hasSecret ? maskDeep(index).value : index),
-    notices: [...readingProblems(board).map(problemLine), ...notices].map(maskSecrets),
+    ...index,
+    notices: [...readingProblems(board).map(problemLine), ...notices],
     texts: deflateSync(JSON.stringify(texts), { level: 3 }).toString('base64'),
   };
 }
