@@ -105,7 +105,7 @@ async function findCommitted({ checkout, path }: BoardRef, notes: readonly KeptN
 /** Reads the notes whose names pass `isWanted`, deletes those that are committed by now, and gives the rest. */
 async function settleNotes(ref: BoardRef, isWanted: (name: string) => boolean, isSafe?: (note: KeptNote) => boolean) {
   const notes = namesIn(notesFolder(ref))
-    .filter(isWanted)
+    .filter((name) => !name.startsWith('.') && isWanted(name))
     .map((name) => join(notesFolder(ref), name))
     .flatMap((path) => {
       const note = readState<KeptNote>(path, KEPT_NOTE);

@@ -69,7 +69,7 @@ test('Claude Code loops', async (t) => {
   await t.test('a subagent in an isolated worktree writes its records there', async () => {
     const cwd = projectWithMemory();
     const isolated = subagent('general-purpose');
-    let written;
+    let written = { root: cwd, file: '' };
     play(
       inOrder(
         { ...isolated, input: { ...isolated.input, isolation: 'worktree' } },
