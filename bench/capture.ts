@@ -1,5 +1,5 @@
-import { share } from '../src/records/text.ts';
-import { type StatedFinding, statedFindings } from '../src/sessions/stated-findings/index.ts';
+import { share } from '../src/common/text.ts';
+import { type StatedFinding, statedFindings } from '../src/inbox/stated-findings/index.ts';
 import { LANGUAGES, type LabelledAnswer, labelledAnswers } from './capture-answers/labelled-answers.ts';
 
 function grade({ answer, phrases }: LabelledAnswer) {

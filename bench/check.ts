@@ -2,9 +2,9 @@
 
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { CheckReport } from '../src/board/check/check-change.ts';
-import type { Insights } from '../src/board/insights.ts';
-import { unique } from '../src/records/collections.ts';
+import type { CheckReport } from '../src/check/check-change.ts';
+import { unique } from '../src/common/collections.ts';
+import type { Insights } from '../src/knowledge/insights.ts';
 import { formatId } from '../src/records/ids.ts';
 import { proposal } from '../tests/support/product.ts';
 import { commitAll, EXECUTABLE, git, writeFiles } from '../tests/support/scratch.ts';

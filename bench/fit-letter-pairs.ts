@@ -1,6 +1,6 @@
 /* Rebuilds src/records/secrets/letter-pairs.ts from the code that agents wrote in real sessions. */
 import { writeFileSync } from 'node:fs';
-import { tally } from '../src/records/collections.ts';
+import { tally } from '../src/common/collections.ts';
 import { readSessionSets } from './real/sessions.ts';
 
 const LETTERS = [...'abcdefghijklmnopqrstuvwxyz'];

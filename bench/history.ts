@@ -1,5 +1,5 @@
 // Usage: tsx bench/history.ts <recall folder> [--trouble]. With --trouble it prints each set's groups instead.
-import { messageLog } from '../src/memory/history/git-log.ts';
+import { messageLog } from '../src/history/git-log.ts';
 import { commitAll, EXECUTABLE, worktreeOf, writeFiles } from '../tests/support/scratch.ts';
 import { repositoryOf } from './history-repository.ts';
 import { loadRecallSets, type RecallSet } from './recall-data.ts';

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Document } from '../src/memory/ranking/corpus.ts';
+import type { Document } from '../src/search/index/corpus.ts';
 
 const change = z.object({ id: z.string(), date: z.string(), title: z.string(), files: z.array(z.string()) });
 const recallRecord = change.extend({ body: z.string() });

@@ -1,9 +1,9 @@
 // Replays recall sets through the shipped ranker, beside textbook BM25: node --import tsx bench/recall.ts <data folder>
 
 import { readFileSync } from 'node:fs';
-import { Corpus } from '../src/memory/ranking/corpus.ts';
-import { type Hit, rank } from '../src/memory/ranking/rank.ts';
-import { DAY_MS } from '../src/records/dates.ts';
+import { DAY_MS } from '../src/common/dates.ts';
+import { Corpus } from '../src/search/index/corpus.ts';
+import { type Hit, rank } from '../src/search/rank.ts';
 import { type RecallQuery, type RecallSet, toDocument } from './recall-data.ts';
 import { setsFromArguments } from './support/boards.ts';
 import { printTable } from './support/timing.ts';

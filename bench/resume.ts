@@ -1,5 +1,5 @@
 /* Times `resume --list` over 1,000 journals of ten real turns each. Usage: <recall data folder> */
-import { record } from '../src/sessions/journal.ts';
+import { recordEvents } from '../src/sessions/journal/journal.ts';
 import { openCheckout } from '../src/store/checkout.ts';
 import { notePresence } from '../src/store/presence.ts';
 import { EXECUTABLE } from '../tests/support/scratch.ts';
@@ -20,7 +20,10 @@ for (let index = 0; index < JOURNALS; index++) {
       { type: 'answer', text: body } as const,
     ]);
   // One session in ten stops in the middle of its last turn.
-  record(checkout, session, ...(index % 10 === 0 ? events.slice(0, -1) : events), { type: 'end', reason: 'other' });
+  recordEvents(checkout, session, ...(index % 10 === 0 ? events.slice(0, -1) : events), {
+    type: 'end',
+    reason: 'other',
+  });
   notePresence(checkout, session, { ended: true });
 }
 

@@ -1,6 +1,7 @@
 /* Measures masking on real sessions that hold no secret. With --show, prints what it would mask. */
-import { findSecrets } from '../src/records/secrets.ts';
-import { share } from '../src/records/text.ts';
+
+import { share } from '../src/common/text.ts';
+import { findSecrets } from '../src/records/secrets/mask.ts';
 import { readSessionSets } from './real/sessions.ts';
 
 const [folder, show] = process.argv.slice(2);

@@ -1,4 +1,4 @@
-import type { Query } from '../src/memory/ranking/rank.ts';
+import type { Query } from '../src/search/rank.ts';
 import type { RecallRecord } from './recall-data.ts';
 
 /** Okapi BM25 (k1 1.2, b 0.75) over the lower-cased words of title, body and paths. */

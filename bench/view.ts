@@ -3,9 +3,9 @@ import { rmSync, statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { formatId } from '../src/records/ids.ts';
 import { openCheckout, statePath } from '../src/store/checkout.ts';
+import { BROWSER, launchBrowser, writtenPage } from '../tests/page/browser.ts';
+import { hypothesisFile, recordFile } from '../tests/page/sample-board.ts';
 import { EXECUTABLE, writeFiles } from '../tests/support/scratch.ts';
-import { BROWSER, launchBrowser, writtenPage } from '../tests/view/browser.ts';
-import { hypothesisFile, recordFile } from '../tests/view/sample-board.ts';
 import { boardOf, realRecords, setsFromArguments } from './support/boards.ts';
 import { median, printMachine, printTable, runProcess, timeOnce } from './support/timing.ts';
 

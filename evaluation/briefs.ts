@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { applyPlan, callJson, type Server, startServer } from '../bench/support/server.ts';
-import type { Context } from '../src/board/context.ts';
-import type { Insights } from '../src/board/insights.ts';
-import { unique } from '../src/records/collections.ts';
-import { today } from '../src/records/dates.ts';
-import { idsOf } from '../src/records/ids.ts';
-import { normalizeLabel } from '../src/records/text.ts';
+import { unique } from '../src/common/collections.ts';
+import { today } from '../src/common/dates.ts';
+import { normalizeLabel } from '../src/common/text.ts';
+import type { Insights } from '../src/knowledge/insights.ts';
+import type { Context } from '../src/recall/context.ts';
+import { listIds } from '../src/records/ids.ts';
 import { scratchFolder } from '../tests/support/scratch.ts';
 import { type Case, type Corpus, isPositive } from './corpus.ts';
 
@@ -79,7 +79,7 @@ function topResult({ results }: Context, id: string | undefined): Context['resul
 function recallProblem(one: Case, context: Context, expected: string | undefined): string | undefined {
   if (one.category === 'independent-issue') {
     // A weak lead says of itself that it is one, and any long history has some.
-    const offered = idsOf([...context.results, ...context.incidents.filter(({ strength }) => strength === 'strong')]);
+    const offered = listIds([...context.results, ...context.incidents.filter(({ strength }) => strength === 'strong')]);
     return offered.length > 0 ? `an independent issue brought back ${offered.join(', ')}` : undefined;
   }
   const found = topResult(context, expected);
@@ -124,7 +124,7 @@ export async function briefsOf({ cases }: Corpus): Promise<Record<string, Brief>
       const context: Context = JSON.parse(text);
       const named = [...context.results.flatMap((result) => [result, ...result.earlier]), ...context.incidents];
       const recall_problem = recallProblem(one, context, memories.get(one)?.hypothesis_id);
-      briefs[one.id] = { text, citable: unique(idsOf(named)), recall_problem };
+      briefs[one.id] = { text, citable: unique(listIds(named)), recall_problem };
     }
     // Outcomes change the board, so they come after every brief.
     for (const [one, remembered] of memories) {

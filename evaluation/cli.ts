@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { messageOf } from '../src/records/board-error.ts';
+import { getMessage } from '../src/common/errors.ts';
 import { briefProblems, briefsOf } from './briefs.ts';
 import { type Corpus, DEFAULT_CORPUS, digestOfCorpus, readCorpus } from './corpus.ts';
 import { readJson, writeJson } from './json-file.ts';
@@ -114,6 +114,6 @@ try {
   const options = Object.fromEntries(command.flags.map((flag) => [flag, { type: 'string' as const }]));
   console.log(await command.run(parseArgs({ args, options }).values));
 } catch (error) {
-  console.error(messageOf(error));
+  console.error(getMessage(error));
   process.exitCode = 2;
 }

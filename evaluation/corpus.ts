@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import * as z from 'zod';
-import { fingerprint } from '../src/records/digest.ts';
+import { fingerprint } from '../src/common/digest.ts';
 import { readJson } from './json-file.ts';
 
 export const DEFAULT_CORPUS = fileURLToPath(new URL('corpora/evidence.json', import.meta.url));

@@ -1,14 +1,14 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as z from 'zod';
-import { messageOf } from '../src/records/board-error.ts';
+import { getMessage } from '../src/common/errors.ts';
 
 export function readJson<Value>(file: string, schema: z.ZodType<Value>): Value {
   try {
     return schema.parse(JSON.parse(new TextDecoder().decode(readFileSync(file))));
   } catch (error) {
     throw new Error(
-      `${file} cannot be used: ${error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)}`,
+      `${file} cannot be used: ${error instanceof z.ZodError ? z.prettifyError(error) : getMessage(error)}`,
     );
   }
 }

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fingerprint, sha256 } from '../src/records/digest.ts';
+import { fingerprint, sha256 } from '../src/common/digest.ts';
 import { EXECUTABLE, filesUnder } from '../tests/support/scratch.ts';
 import { briefsOf } from './briefs.ts';
 import type { Corpus } from './corpus.ts';

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { maskDeep } from '../src/records/secrets.ts';
+import { maskDeep } from '../src/records/secrets/mask.ts';
 import { writeJson } from './json-file.ts';
 import { readRun, recordFile, requireIntactPrompt, type Scored, scoredOf } from './run.ts';
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { sha256 } from '../src/records/digest.ts';
+import { sha256 } from '../src/common/digest.ts';
 import { briefSchema } from './briefs.ts';
 import { corpusSchema } from './corpus.ts';
 import { readJson } from './json-file.ts';

@@ -1,6 +1,6 @@
-import { unique } from '../src/records/collections.ts';
-import { inlineText } from '../src/records/compose.ts';
-import { someOf } from '../src/records/text.ts';
+import { unique } from '../src/common/collections.ts';
+import { joinSome } from '../src/common/text.ts';
+import { inlineText } from '../src/records/markdown/compose.ts';
 import { briefProblems } from './briefs.ts';
 import { isPositive } from './corpus.ts';
 import { CURRENT_INCIDENT } from './prompt.ts';
@@ -89,7 +89,7 @@ export function score(folder: string): Report {
   const none = (name: string, faults: string[]): Report['gates'][number] => ({
     name,
     passed: faults.length === 0,
-    detail: someOf(faults, 3),
+    detail: joinSome(faults, 3),
   });
   const atLeast = (name: string, value: number, least: number): Report['gates'][number] => ({
     name: `${name} is ${least} or more`,

@@ -1,6 +1,6 @@
-import { tokenize } from '../src/memory/ranking/tokenize.ts';
-import { tally, unique } from '../src/records/collections.ts';
-import { domainOf } from '../src/records/paths.ts';
+import { tally, unique } from '../src/common/collections.ts';
+import { findDomain } from '../src/common/paths.ts';
+import { tokenize } from '../src/search/terms/tokenize.ts';
 import { CATEGORIES, type Corpus, digestOfCorpus, isPositive, type PositiveCase } from './corpus.ts';
 import { promptOf } from './prompt.ts';
 
@@ -27,7 +27,7 @@ function leaksOf(one: PositiveCase): string[] {
 
 function faultsOf(one: PositiveCase): string[] {
   const { memory, oracle_terms, category, files } = one;
-  const domain = (paths: string[]): string | undefined => domainOf(paths[0] ?? '');
+  const domain = (paths: string[]): string | undefined => findDomain(paths[0] ?? '');
   const isFamiliar = memory.incidents.some((incident) => domain(incident.files) === domain(files));
   return [
     ...leaksOf(one),

@@ -75,7 +75,7 @@ const ascii = main.replace(
   (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
 );
 // Any Node must get far enough in the executable to say that it is too old.
-const lowered = await bundle('src/cli/launch.ts', {
+const lowered = await bundle('src/cli/start/launch.ts', {
   ...forNode,
   target: ['es5', 'node0.10'],
   supported: { 'const-and-let': true },
@@ -85,8 +85,8 @@ const lowered = await bundle('src/cli/launch.ts', {
 // esbuild cannot lower these two, so the executable's source must not rely on block scope.
 const launcher = lowered.replace(/^( *)(?:const|let) /gm, '$1var ');
 const forBrowser: BuildOptions = { minify: true, target: ['chrome123', 'firefox120', 'safari17.5'] };
-const pageScript = await bundle('src/views/browser/main.tsx', { ...forBrowser, format: 'iife' });
-const pageStyles = await bundle('src/views/browser/styles/page.css', forBrowser);
+const pageScript = await bundle('src/page/browser/main.tsx', { ...forBrowser, format: 'iife' });
+const pageStyles = await bundle('src/page/browser/styles/page.css', forBrowser);
 const id = createHash('sha256').update(ascii).digest('hex').slice(0, BUILD_ID.length);
 
 const outputs: Record<string, string> = {

@@ -2,7 +2,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import * as z from 'zod';
 import { COMMAND_GROUPS } from '../src/cli/command-table.ts';
-import { fieldsOf, type Operation, requiredOf } from '../src/tools/operation.ts';
+import { HOOK_TOOL } from '../src/mcp/hook-tool.ts';
+import { listRequired, mergeFields, type Operation } from '../src/tools/operation.ts';
 import { OPERATIONS } from '../src/tools/table.ts';
 
 type Schema = z.core.JSONSchema.BaseSchema;
@@ -32,7 +33,7 @@ function typeOf(schema: Schema): string {
 function usedBy({ variants, selector }: Operation, name: string): string {
   const users = Object.entries(variants).filter(([, { shape }]) => name in shape);
   const marks = users.map(([variant, definition]) =>
-    requiredOf(definition).includes(name) ? `**${variant}**` : variant,
+    listRequired(definition).includes(name) ? `**${variant}**` : variant,
   );
   if (!selector) return marks[0]?.startsWith('**') ? 'Required' : '';
   return users.length === Object.keys(variants).length && !marks.join().includes('**') ? 'all' : marks.join(', ');
@@ -43,7 +44,7 @@ function sectionOf(operation: Operation): string {
   const commands = Object.values(COMMAND_GROUPS)
     .flatMap(Object.entries)
     .filter(([, { tool }]) => tool === name);
-  const { root, project, ...fields } = fieldsOf(operation);
+  const { root, project, ...fields } = mergeFields(operation);
   const rows = Object.entries(fields).map(([field, type]) => {
     const schema = z.toJSONSchema(type, { io: 'input' }) as Schema;
     const fallback = field === selector?.name && selector.fallback ? `Default \`${selector.fallback}\`` : '';
@@ -59,7 +60,7 @@ function sectionOf(operation: Operation): string {
   ].join('\n\n');
 }
 
-const page = `${[HEAD, ...OPERATIONS.map(sectionOf)].join('\n\n')}\n`;
+const page = `${[HEAD, ...OPERATIONS.map(sectionOf), `## ${HOOK_TOOL.name}`, HOOK_TOOL.description].join('\n\n')}\n`;
 if (!process.argv.includes('--check')) writeFileSync(PAGE, page);
 else if (readFileSync(PAGE, 'utf8') !== page)
   throw new Error('docs/tools.md is stale. Run "npm run reference" and commit it.');

@@ -1,7 +1,7 @@
-import { paragraph, section } from '../../src/records/compose.ts';
+import { newRecord } from '../../src/records/frontmatter/write.ts';
 import { hypothesisBlocks } from '../../src/records/hypothesis-body.ts';
 import { formatId } from '../../src/records/ids.ts';
-import { newRecord } from '../../src/records/write-frontmatter.ts';
+import { paragraph, section } from '../../src/records/markdown/compose.ts';
 import { commitAll, EXECUTABLE, writeFiles } from '../../tests/support/scratch.ts';
 import { repositoryOf } from '../history-repository.ts';
 import type { RecallRecord } from '../recall-data.ts';

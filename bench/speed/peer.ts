@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { dump } from 'js-yaml';
-import { slugOf } from '../../src/records/text.ts';
+import { slugify } from '../../src/common/text.ts';
 import { installTool } from '../../tests/support/install-tool.ts';
 import { commitAll, repository, writeFiles } from '../../tests/support/scratch.ts';
 import type { RecallRecord } from '../recall-data.ts';
@@ -31,7 +31,7 @@ function taskFiles(records: RecallRecord[]): Record<string, string> {
       };
       const description = `## Description\n\n<!-- SECTION:DESCRIPTION:BEGIN -->\n${body}\n<!-- SECTION:DESCRIPTION:END -->\n`;
       return [
-        `backlog/tasks/task-${index + 1} - ${slugOf(title)}.md`,
+        `backlog/tasks/task-${index + 1} - ${slugify(title)}.md`,
         `---\n${dump({ ...fields, modified_files: files, priority: 'medium' })}---\n\n${description}`,
       ];
     }),

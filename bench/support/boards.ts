@@ -1,7 +1,7 @@
-import { contained } from '../../src/records/compose.ts';
+import { slugify } from '../../src/common/text.ts';
+import { newRecord } from '../../src/records/frontmatter/write.ts';
 import { formatId } from '../../src/records/ids.ts';
-import { slugOf } from '../../src/records/text.ts';
-import { newRecord } from '../../src/records/write-frontmatter.ts';
+import { contained } from '../../src/records/markdown/compose.ts';
 import { commitAll, EXECUTABLE, repository, writeFiles } from '../../tests/support/scratch.ts';
 import { loadRecallSets, type RecallRecord, type RecallSet } from '../recall-data.ts';
 import { runProcess } from './timing.ts';
@@ -44,7 +44,7 @@ export function entryFiles(
       const text = newRecord({ ...fields, affects: files[0], files: files.length > 1 ? files : [], ...more(index) }, [
         contained(body),
       ]);
-      return [`engineering-board/${project}/bugs/${id}-${slugOf(title)}.md`, text];
+      return [`engineering-board/${project}/bugs/${id}-${slugify(title)}.md`, text];
     }),
   );
 }

@@ -1,3 +1,4 @@
+import type { ToolName } from '../tools/table.ts';
 import type { Command } from './command.ts';
 
 export interface Listing {
@@ -5,7 +6,7 @@ export interface Listing {
   load: () => Promise<Command>;
 }
 
-function tool(name: string, summary: string): Listing & { tool: string } {
+function tool(name: ToolName, summary: string): Listing & { tool: string } {
   return { tool: name, summary, load: async () => (await import('./operation-command.ts')).commandFor(name) };
 }
 

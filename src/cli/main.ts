@@ -1,14 +1,14 @@
 import { parseArgs } from 'node:util';
 import manifest from '../../package.json' with { type: 'json' };
-import { ClaimedError, messageOf, UsageError } from '../records/board-error.ts';
+import { ClaimedError, getMessage, UsageError } from '../common/errors.ts';
+import { failureText } from '../common/failure.ts';
 import { saveCaches } from '../store/cache.ts';
 import { openCheckout } from '../store/checkout.ts';
-import { failureText } from '../tools/failure.ts';
 import { type Command, EXIT, type Flags, type Launch, type Output, textFlag } from './command.ts';
 import { listingNamed } from './command-table.ts';
 import { COMMON_FLAGS, commandHelp, programHelp } from './help.ts';
+import { pinWorkingFolder } from './start/working-folder.ts';
 import { printable, writeOut } from './terminal.ts';
-import { pinWorkingFolder } from './working-folder.ts';
 
 function plain(text: string): Output {
   return { result: { text }, text };
@@ -41,7 +41,7 @@ function parse(name: string, command: Command, args: string[]): { flags: Flags; 
     return { flags: values as Flags, words: positionals };
   } catch (error) {
     throw new UsageError(
-      `${messageOf(error).replace(/\. To specify.*|\.$/s, '')}. See "engineering-board ${name} --help".`,
+      `${getMessage(error).replace(/\. To specify.*|\.$/s, '')}. See "engineering-board ${name} --help".`,
     );
   }
 }

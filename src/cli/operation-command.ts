@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import * as z from 'zod';
-import { messageOf, UsageError } from '../records/board-error.ts';
-import type { Result } from '../store/plans.ts';
+import { getMessage, UsageError } from '../common/errors.ts';
 import { itemsIn } from '../tools/arguments.ts';
-import { needsOf } from '../tools/describe.ts';
-import { type Arguments, fieldsOf, hasPlans, type Operation, withoutOptional } from '../tools/operation.ts';
+import { describeNeeds } from '../tools/describe.ts';
+import { type Arguments, hasPlans, mergeFields, type Operation, withoutOptional } from '../tools/operation.ts';
+import type { ToolName, ToolResult } from '../tools/table.ts';
 import { applyTool, callTool, requireOperation } from './call-tool.ts';
 import { type Command, EXIT, type Flag, type Invocation } from './command.ts';
-import { renderResult } from './render.ts';
+import { renderResult } from './render/result.ts';
 import { paragraphs } from './terminal.ts';
 
 const SINGULAR_FLAGS: Record<string, string> = { files: 'file', entry_ids: 'entry', session_id: 'session' };
@@ -23,15 +23,15 @@ const SHORTHANDS: Record<string, { help: string; read: (text: string) => unknown
 
 const dashed = (name: string): string => name.replaceAll('_', '-');
 
-function formOf(item: z.core.$ZodType): string {
+function describeForm(item: z.core.$ZodType): string {
   if (item instanceof z.ZodEnum) return item.options.join(' | ');
   return item instanceof z.ZodObject ? `JSON with ${Object.keys(item.shape).join(', ')}` : '';
 }
 
-function flagOf(name: string, field: z.ZodType): Flag {
+function toFlag(name: string, field: z.ZodType): Flag {
   const schema = withoutOptional(field) as z.ZodType;
   const item = schema instanceof z.ZodArray ? schema.element : schema;
-  const form = formOf(item);
+  const form = describeForm(item);
   const described = [field.description ?? schema.description, form, !(field instanceof z.ZodOptional) && 'Required']
     .filter(Boolean)
     .join('. ');
@@ -42,10 +42,10 @@ function flagOf(name: string, field: z.ZodType): Flag {
   };
 }
 
-function flagsOf(operation: Operation, fields: Record<string, z.ZodType>): Record<string, Flag> {
+function buildFlags(operation: Operation, fields: Record<string, z.ZodType>): Record<string, Flag> {
   const flags: Record<string, Flag> = {};
   for (const [name, field] of Object.entries(fields)) {
-    const flag = flagOf(name, field);
+    const flag = toFlag(name, field);
     flags[dashed(name)] = flag;
     const singular = SINGULAR_FLAGS[name];
     if (singular) flags[singular] = { ...flag, help: `Same as --${dashed(name)}` };
@@ -69,7 +69,7 @@ function readJson(text: string, source: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new UsageError(`${source} is not JSON: ${messageOf(error)}`);
+    throw new UsageError(`${source} is not JSON: ${getMessage(error)}`);
   }
 }
 
@@ -79,7 +79,7 @@ function readInput(file: string): Arguments {
   throw new UsageError('--input must hold one JSON object of arguments.');
 }
 
-function argumentsOf(operation: Operation, names: string[], { flags, words }: Invocation): Arguments {
+function readArguments(operation: Operation, names: string[], { flags, words }: Invocation): Arguments {
   const args = flags.input ? readInput(String(flags.input)) : {};
   const give = (name: string, value: unknown): void => {
     if (name in args && !Array.isArray(value)) throw new UsageError(`${name} is given twice.`);
@@ -98,23 +98,26 @@ function argumentsOf(operation: Operation, names: string[], { flags, words }: In
   return args;
 }
 
-function isRefusal(result: Result): boolean {
-  return result.acquired === false || result.released === false || result.disposition === 'blocked_by_negative_memory';
+function isRefusal(result: ToolResult<ToolName>): boolean {
+  if ('acquired' in result) return !result.acquired;
+  if ('released' in result) return result.released === false;
+  return 'disposition' in result && result.disposition === 'blocked_by_negative_memory';
 }
 
-export function commandFor(name: string): Command {
+export function commandFor(name: ToolName): Command {
   const operation = requireOperation(name);
-  const { root, ...fields } = fieldsOf(operation);
+  const { root, ...fields } = mergeFields(operation);
   const needs =
-    operation.selector?.name === 'action' && `Each action needs:\n  ${needsOf(operation).map(dashed).join('\n  ')}`;
+    operation.selector?.name === 'action' &&
+    `Each action needs:\n  ${describeNeeds(operation).map(dashed).join('\n  ')}`;
   return {
     words: operation.positional
       ?.map((word) => (fields[word] instanceof z.ZodOptional ? `[${dashed(word)}]` : `<${dashed(word)}>`))
       .join(' '),
     description: paragraphs(operation.description, needs),
-    flags: flagsOf(operation, fields),
+    flags: buildFlags(operation, fields),
     run: async (invocation) => {
-      const args = argumentsOf(operation, Object.keys(fields), invocation);
+      const args = readArguments(operation, Object.keys(fields), invocation);
       const result = await (invocation.flags.yes && !args.apply ? applyTool : callTool)(invocation.folder, name, args);
       return { result, text: renderResult(name, result), exitCode: isRefusal(result) ? EXIT.refused : EXIT.ok };
     },

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { hostProcess } from '../sessions/host-process.ts';
 import { saveCaches } from '../store/cache.ts';
-import { handleHook } from '../tools/hook-events/handle-hook.ts';
-import { log } from '../tools/hook-events/hook-context.ts';
+import { hostProcess } from '../store/host-process.ts';
+import { handleHook } from './handle-hook.ts';
+import { log } from './hook-context.ts';
 
 function payloadOnStdin(): object {
   try {

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { UsageError } from '../records/board-error.ts';
+import { UsageError } from '../common/errors.ts';
 
 export interface RootSettings {
   /** From `--root`, for clients that report no folder. */
@@ -19,20 +19,20 @@ interface CodexMeta {
 
 const ROOTS_TIMEOUT_MS = 3000;
 
-function pathOf(place: string | undefined): string | undefined {
+function toPath(place: string | undefined): string | undefined {
   return place?.startsWith('file:') ? fileURLToPath(place) : place;
 }
 
 function codexFolder(meta: CodexMeta | undefined): string | undefined {
   const workspaces = Object.keys(meta?.['x-codex-turn-metadata']?.workspaces ?? {});
-  return pathOf(meta?.[CODEX_SANDBOX]?.sandboxCwd) ?? (workspaces.length === 1 ? workspaces[0] : undefined);
+  return toPath(meta?.[CODEX_SANDBOX]?.sandboxCwd) ?? (workspaces.length === 1 ? workspaces[0] : undefined);
 }
 
 /** Asked on every call: Claude Code moves into a worktree without telling a running server. */
 async function clientFolder(server: Server): Promise<string | undefined> {
   if (!server.getClientCapabilities()?.roots) return undefined;
   const listed = await server.listRoots(undefined, { timeout: ROOTS_TIMEOUT_MS }).catch(() => undefined);
-  return pathOf(listed?.roots[0]?.uri);
+  return toPath(listed?.roots[0]?.uri);
 }
 
 /** Where a call without `root` works. */

@@ -1,5 +1,6 @@
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
+import { HOOK_TOOL } from './hook-tool.ts';
 import { type Outline, OutlineScanner } from './outline.ts';
 
 const MOST_MEBIBYTES = 10;
@@ -15,7 +16,7 @@ function refuse({ id, method, tool, isResponse }: Outline, code: ErrorCode, mess
   if (typeof method === 'string' ? id === undefined : isResponse) return;
   const hasId = typeof id === 'string' || typeof id === 'number';
   // A host shows a hook's error to the user, who can do nothing about it.
-  const isHook = hasId && method === 'tools/call' && tool === 'board_hook';
+  const isHook = hasId && method === 'tools/call' && tool === HOOK_TOOL.name;
   const answer = isHook
     ? { result: { content: [{ type: 'text', text: '' }], isError: false } }
     : { error: { code, message } };

@@ -1,4 +1,4 @@
-import { incidentSources } from '../board/context.ts';
+import { incidentSources } from '../recall/context.ts';
 import { listBoards } from '../store/boards.ts';
 import { openCheckout } from '../store/checkout.ts';
 import { loadBoard } from '../store/scan.ts';

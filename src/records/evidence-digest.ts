@@ -1,4 +1,4 @@
-import { sha256 } from './digest.ts';
+import { sha256 } from '../common/digest.ts';
 
 /** Sections that follow the work on an entry, and say nothing new about the problem. */
 const WORKFLOW_SECTION =

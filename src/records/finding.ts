@@ -1,6 +1,6 @@
-import { fingerprint } from './digest.ts';
-import { normalizePath } from './paths.ts';
-import { COLOUR_CODE, linesOf, oneLine } from './text.ts';
+import { fingerprint } from '../common/digest.ts';
+import { normalizePath } from '../common/paths.ts';
+import { COLOUR_CODE, oneLine, splitLines } from '../common/text.ts';
 
 /** Something noticed and not yet reviewed. */
 export interface Finding {
@@ -16,6 +16,8 @@ export interface Finding {
   capturedAt: string;
   session?: string;
 }
+
+export type NewFinding = Omit<Finding, 'id' | 'capturedAt'>;
 
 export interface InboxContent {
   findings: Finding[];
@@ -46,7 +48,7 @@ export function findingBlock(finding: Finding): string {
     `## ${finding.capturedAt} — ${finding.type}: ${oneLine(finding.title)}`,
     fields.flatMap(([key, value]) => (value ? `- ${key}: ${oneLine(value)}` : [])).join('\n'),
     finding.evidence &&
-      linesOf(finding.evidence)
+      splitLines(finding.evidence)
         .map((line) => (line ? `> ${line}` : '>'))
         .join('\n'),
   ];
@@ -56,7 +58,7 @@ export function findingBlock(finding: Finding): string {
 /** Reads Markdown blocks, and the JSON that the Python product's hook wrote. `file` is relative to the board. */
 export function parseInbox(text: string, file: string): InboxContent {
   const blocks: string[][] = [[]];
-  for (const line of linesOf(text.replace(/^\uFEFF/, '').replace(/^(?!>).+/gm, withoutColours))) {
+  for (const line of splitLines(text.replace(/^\uFEFF/, '').replace(/^(?!>).+/gm, withoutColours))) {
     if (STARTS_A_BLOCK.test(line)) blocks.push([]);
     blocks.at(-1)?.push(line);
   }

@@ -1,10 +1,18 @@
-import { bullets, paragraph, section, textBullets } from './compose.ts';
-import { canonicalJson } from './digest.ts';
+import { canonicalJson } from '../common/digest.ts';
+import { oneLine } from '../common/text.ts';
 import { normalizeId } from './ids.ts';
-import { findSection, itemsOf, parseBlocks, type Section, sectionsOf, textOf, unescapeMarks } from './markdown.ts';
+import {
+  findSection,
+  type MarkdownSection,
+  parseBlocks,
+  readItems,
+  readNodes,
+  splitSections,
+  unescapeMarks,
+} from './markdown/blocks.ts';
+import { bullets, paragraph, section, textBullets } from './markdown/compose.ts';
 import type { Evaluation, HypothesisContent, Outcome } from './record.ts';
 import { outcomeSchema } from './schema.ts';
-import { oneLine } from './text.ts';
 
 export const HYPOTHESIS_SECTIONS = {
   cause: 'Proposed root cause',
@@ -42,23 +50,23 @@ export function hypothesisBlocks(content: Omit<HypothesisContent, 'outcomes'>): 
 }
 
 export function readHypothesisBody(text: string, flags: string[]): HypothesisContent {
-  const sections = sectionsOf(parseBlocks(text));
-  const named = (name: keyof typeof HYPOTHESIS_SECTIONS): Section | undefined =>
+  const sections = splitSections(parseBlocks(text));
+  const named = (name: keyof typeof HYPOTHESIS_SECTIONS): MarkdownSection | undefined =>
     findSection(sections, HYPOTHESIS_SECTIONS[name]);
   for (const name of ['cause', 'falsifier'] as const) {
     if (!named(name)?.nodes.length) flags.push(`the section "## ${HYPOTHESIS_SECTIONS[name]}" is missing or empty`);
   }
   return {
-    cause: textOf(text, named('cause')?.nodes),
-    evidence: itemsOf(text, named('evidence')).map((item) => {
+    cause: readNodes(text, named('cause')?.nodes),
+    evidence: readItems(text, named('evidence')).map((item) => {
       const [, id = '', reason = item] = /^(\w+): (.*)$/.exec(item) ?? [];
       return { id: normalizeId(id), reason };
     }),
-    alternatives: itemsOf(text, named('alternatives')),
-    counterEvidence: itemsOf(text, named('counterEvidence')),
-    basis: textOf(text, named('basis')?.nodes),
-    falsifier: textOf(text, named('falsifier')?.nodes),
-    ...readHistory(itemsOf(text, named('history')), flags),
+    alternatives: readItems(text, named('alternatives')),
+    counterEvidence: readItems(text, named('counterEvidence')),
+    basis: readNodes(text, named('basis')?.nodes),
+    falsifier: readNodes(text, named('falsifier')?.nodes),
+    ...readHistory(readItems(text, named('history')), flags),
   };
 }
 

@@ -1,7 +1,14 @@
+import { compareText } from '../common/text.ts';
 import { KINDS, RECORD_TYPES, type RecordType } from './kinds.ts';
 
-const ID = /^([BFQOLPH])(\d{1,9})$/i;
 const LETTERS = RECORD_TYPES.map((type) => KINDS[type].letter).join('');
+/** The source of a pattern for an id as people may type it. */
+export const ID_SOURCE = String.raw`[${LETTERS}]\d{1,9}`;
+/** In prose an id has three digits or more, since `P1` there is a priority. */
+export const ID_IN_PROSE_SOURCE = String.raw`[${LETTERS}]\d{3,9}`;
+const ID = new RegExp(`^${ID_SOURCE}$`, 'i');
+const ID_IN_PROSE = new RegExp(String.raw`\b${ID_IN_PROSE_SOURCE}\b`, 'g');
+const ID_IN_FILE_NAME = new RegExp(`^${ID_SOURCE}(?=[-_. ])`, 'i');
 
 export function formatId(letter: string, number: number): string {
   return `${letter}${String(number).padStart(3, '0')}`;
@@ -10,8 +17,12 @@ export function formatId(letter: string, number: number): string {
 /** `b1` and `B001` are one id. Text that is no id comes back trimmed. */
 export function normalizeId(text: string): string {
   const trimmed = text.trim();
-  const [, letter, digits] = ID.exec(trimmed) ?? [];
-  return letter ? formatId(letter.toUpperCase(), Number(digits)) : trimmed;
+  return ID.test(trimmed) ? formatId(trimmed.charAt(0).toUpperCase(), Number(trimmed.slice(1))) : trimmed;
+}
+
+/** Whatever in a text looks like an id. "H100" does, so look each one up. */
+export function findIdsIn(text: string): string[] {
+  return (text.match(ID_IN_PROSE) ?? []).map(normalizeId);
 }
 
 export function typeOfId(id: string): RecordType | undefined {
@@ -20,8 +31,15 @@ export function typeOfId(id: string): RecordType | undefined {
 
 /** The id that a record's file name starts with. The frontmatter decides identity; this only reserves it. */
 export function idInFileName(name: string): string | undefined {
-  const id = /^[BFQOLPH]\d{1,9}(?=[-_. ])/i.exec(name)?.[0];
+  const id = ID_IN_FILE_NAME.exec(name)?.[0];
   return id && normalizeId(id);
+}
+
+/** A record's path with another id at the start of its name. */
+export function withIdInFileName(path: string, id: string): string {
+  return path.replace(/[^/]*$/, (name) =>
+    ID_IN_FILE_NAME.test(name) ? name.replace(ID_IN_FILE_NAME, id) : `${id}-${name}`,
+  );
 }
 
 /** By kind, then as numbers, so that B999 precedes B1000. */
@@ -30,17 +48,11 @@ export function compareIds(a: string, b: string): number {
   return a.length - b.length || compareText(a, b);
 }
 
-/** The same order in every locale. */
-export function compareText(a: string, b: string): number {
-  if (a === b) return 0;
-  return a < b ? -1 : 1;
-}
-
 export function sortedIds(ids: Iterable<string>): string[] {
   return [...new Set(ids)].sort(compareIds);
 }
 
-export function idsOf(records: readonly { id: string }[]): string[] {
+export function listIds(records: readonly { id: string }[]): string[] {
   return records.map((record) => record.id);
 }
 

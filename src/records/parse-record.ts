@@ -1,21 +1,21 @@
 import type * as z from 'zod';
-import { BoardError } from './board-error.ts';
-import { ifAny } from './collections.ts';
-import { parseDate } from './dates.ts';
-import { digestOf, sha256 } from './digest.ts';
+import { ifAny } from '../common/collections.ts';
+import { parseDate } from '../common/dates.ts';
+import { digestText, sha256 } from '../common/digest.ts';
+import { BoardError } from '../common/errors.ts';
+import { leavesRepository } from '../common/paths.ts';
+import { splitLines } from '../common/text.ts';
 import { digestEvidence } from './evidence-digest.ts';
-import { CONFLICT_MARKER, conflictAt, locateFrontmatter } from './frontmatter-fields.ts';
+import { readFrontmatter } from './frontmatter/read.ts';
+import { CONFLICT_MARKER, conflictAt, locateFrontmatter } from './frontmatter/spans.ts';
 import { readHypothesisBody } from './hypothesis-body.ts';
 import { typeOfId } from './ids.ts';
 import * as kinds from './kinds.ts';
-import { codeLines, parseBlocks, sectionText } from './markdown.ts';
-import { leavesRepository } from './paths.ts';
-import { readFrontmatter } from './read-frontmatter.ts';
-import { type BoardRecord, pathsOf } from './record.ts';
+import { codeLines, parseBlocks, sectionText } from './markdown/blocks.ts';
+import { type BoardRecord, listPaths } from './record.ts';
 import { entrySchema, hypothesisSchema, learningSchema, patternSchema } from './schema.ts';
 import { hideSecrets } from './secrets/in-records.ts';
-import { maskDeep } from './secrets.ts';
-import { linesOf } from './text.ts';
+import { maskDeep } from './secrets/mask.ts';
 
 type Raw = Record<string, unknown>;
 type Vocabulary = Record<string, readonly string[]>;
@@ -42,13 +42,13 @@ function readRecord(text: string, file: string): BoardRecord {
   const span = locateFrontmatter(text);
   const raw = readFrontmatter(text, span);
   refuseConflict(text);
-  const type = typeOf(raw);
+  const type = readType(raw);
   const flags: string[] = [];
   const read = <Schema extends z.ZodObject>(schema: Schema, vocabulary: Vocabulary) =>
     readFields(raw, schema, vocabulary, flags);
   const stored = (title: string, paths: string[] = []) => ({
     file,
-    digest: digestOf(text),
+    digest: digestText(text),
     evidenceDigest: digestEvidence(title, paths, text.slice(span.bodyStart)),
     formerEvidenceDigest: sha256([title, ...paths, text.slice(span.bodyStart)].join('').replace(/\s+/g, ''), 8),
     flags: ifAny(flags),
@@ -75,18 +75,18 @@ function readRecord(text: string, file: string): BoardRecord {
   }
   const fields = read(entrySchema, ENTRY_VALUES);
   if (!fields.discovered) flags.push('"discovered" is missing, so it counts as not recent');
-  return { ...fields, type, content: undefined, ...stored(fields.title, pathsOf(fields)) };
+  return { ...fields, type, content: undefined, ...stored(fields.title, listPaths(fields)) };
 }
 
 function refuseConflict(text: string): void {
   if (!CONFLICT_MARKER.test(text)) return;
   const code = codeLines(parseBlocks(text));
-  const line = linesOf(text).findIndex((content, index) => /^<{7}(?: |$)/.test(content) && !code.has(index + 1));
+  const line = splitLines(text).findIndex((content, index) => /^<{7}(?: |$)/.test(content) && !code.has(index + 1));
   if (line >= 0) throw conflictAt(line + 1);
 }
 
 /** The id's letter gives the kind. Among entries `type` wins, since people reclassify one and keep its id. */
-function typeOf(raw: Raw): kinds.RecordType {
+function readType(raw: Raw): kinds.RecordType {
   if (!raw.id) throw new BoardError('"id" is missing');
   const byId = typeOfId(String(raw.id).trim());
   if (!byId) throw new BoardError(`its id ${JSON.stringify(raw.id)} is not a letter and a number, such as B001`);

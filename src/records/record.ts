@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { ENTRY_TYPES, type EntryType, isOneOf, RESOLUTIONS } from './kinds.ts';
+import { ENTRY_TYPES, type EntryType, isOneOf, priorityRank, RESOLUTIONS } from './kinds.ts';
 import type { entrySchema, hypothesisSchema, learningSchema, outcomeSchema, patternSchema } from './schema.ts';
 import type { Range } from './secrets/range.ts';
 
@@ -67,7 +67,7 @@ export function isFixed(entry: Entry): boolean {
 }
 
 /** The status to show. A record that states none is open, and one closed without a fix says why. */
-export function stateOf(record: BoardRecord): string {
+export function describeState(record: BoardRecord): string {
   if (isEntry(record) && isResolved(record) && !isFixed(record)) return record.resolution ?? 'resolved';
   return record.status ?? 'open';
 }
@@ -78,12 +78,12 @@ export function discoveredTime(record: Entry | Learning): number | undefined {
   return (/^\d{4}-\d\d-\d\d$/.test(discovered) && Date.parse(discovered)) || undefined;
 }
 
-export function titleOf(record: BoardRecord): string {
+export function getTitle(record: BoardRecord): string {
   return record.type === 'pattern' ? record.label : record.title;
 }
 
 /** Every path that an entry involves, the main one first. */
-export function pathsOf({ affects, files }: { affects?: string; files: string[] }): string[] {
+export function listPaths({ affects, files }: { affects?: string; files: string[] }): string[] {
   return affects ? [affects, ...files.filter((file) => file !== affects)] : files;
 }
 
@@ -95,7 +95,7 @@ export function knownFields<Kind extends BoardRecord>(record: Kind): Omit<Kind, 
 }
 
 /** The fields as they were understood, with the empty ones left out. */
-export function frontmatterOf(record: BoardRecord): Record<string, unknown> {
+export function getFrontmatter(record: BoardRecord): Record<string, unknown> {
   const present = Object.entries(knownFields(record)).filter(([, value]) => value !== undefined && value.length > 0);
   return { ...Object.fromEntries(present), ...record.extra };
 }
@@ -112,3 +112,7 @@ export const AN_ENTRY_OR_LEARNING = kind(
 );
 export const A_PATTERN = kind('a pattern', (record): record is Pattern => record.type === 'pattern');
 export const A_HYPOTHESIS = kind('a hypothesis', (record): record is Hypothesis => record.type === 'hypothesis');
+
+export function byPriority(a: Entry, b: Entry): number {
+  return priorityRank(a.priority) - priorityRank(b.priority);
+}

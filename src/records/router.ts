@@ -1,5 +1,5 @@
-import { normalizePath } from './paths.ts';
-import { lineEndingOf, linesOf, splice } from './text.ts';
+import { normalizePath } from '../common/paths.ts';
+import { detectLineEnding, splice, splitLines } from '../common/text.ts';
 
 export interface RouterRow {
   project: string;
@@ -16,7 +16,7 @@ export function isProjectName(name: string): boolean {
 }
 
 export function parseRouter(text: string): RouterRow[] {
-  return linesOf(text).flatMap((line) => {
+  return splitLines(text).flatMap((line) => {
     const [lead, project = '', path, affectsPrefix = ''] = line
       .split('|')
       .map((cell) => cell.replaceAll('`', '').trim());
@@ -27,7 +27,7 @@ export function parseRouter(text: string): RouterRow[] {
 }
 
 export function addRouterRow(text: string, row: RouterRow): string {
-  const eol = lineEndingOf(text);
+  const eol = detectLineEnding(text);
   const line = `| ${row.project} | ${row.path} | ${row.affectsPrefix} |`;
   const last = [...text.matchAll(/^[ \t]*\|.*$/gm)].at(-1);
   if (!last) return `${text}\n${TABLE_HEAD}\n${line}\n`.replace(/\r?\n/g, eol);
@@ -35,7 +35,7 @@ export function addRouterRow(text: string, row: RouterRow): string {
   return splice(text, end, end, eol + line);
 }
 
-export function prefixesOf(row: Pick<RouterRow, 'affectsPrefix'>): string[] {
+export function listPrefixes(row: Pick<RouterRow, 'affectsPrefix'>): string[] {
   return row.affectsPrefix
     .split(',')
     .filter((prefix) => prefix.trim())

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { parseDate } from './dates.ts';
+import { parseDate } from '../common/dates.ts';
+import { normalizePath } from '../common/paths.ts';
+import { oneLine } from '../common/text.ts';
 import { normalizeId } from './ids.ts';
 import { DISPOSITIONS, FIX_RESULTS } from './kinds.ts';
-import { normalizePath } from './paths.ts';
-import { oneLine } from './text.ts';
 
 const isBlank = (value: string): boolean => /^(?:|~|null|Null|NULL)$/.test(value);
 const ONE_VALUE = 'must be one value, not a list or a map';

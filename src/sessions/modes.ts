@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { BoardError } from '../records/board-error.ts';
-import { DAY_MS, timestamp } from '../records/dates.ts';
+import { DAY_MS, timestamp } from '../common/dates.ts';
+import { BoardError } from '../common/errors.ts';
 import { DISCIPLINES, isOneOf } from '../records/kinds.ts';
 import { type Checkout, ensureLocalFolder, LOCAL_FOLDER, openCheckout } from '../store/checkout.ts';
-import { commit, type FileChange } from '../store/commit.ts';
-import { readInside, replaceFile } from '../store/files.ts';
-import type { Mode, SessionEvent } from './events.ts';
-import { record, sessionState } from './journal.ts';
+import { readInside, replaceFile } from '../store/files/files.ts';
+import type { WriteLock } from '../store/writing/lock.ts';
+import { type FileChange, transact } from '../store/writing/transaction.ts';
+import type { Mode, SessionEvent } from './journal/events.ts';
+import { recordEvents, sessionState } from './journal/journal.ts';
 
 export const MODE_FILE = `${LOCAL_FOLDER}/session-mode.json`;
 const FORGOTTEN_MS = 30 * DAY_MS;
@@ -52,7 +53,7 @@ export function keepFormerPause(checkout: Checkout, { isPaused, isDamaged }: Mod
   if (isPaused && !isDamaged && !existsSync(pauseMarker(checkout))) replaceFile(pauseMarker(checkout), '');
 }
 
-export function modeOf({ sessions }: Modes, session: string): Mode {
+export function getMode({ sessions }: Modes, session: string): Mode {
   const { mode, discipline } = sessions.get(session) ?? {};
   if (mode === 'worker' && isOneOf(DISCIPLINES, discipline)) return { mode, discipline };
   return { mode: mode === 'pm' ? mode : 'passive' };
@@ -60,10 +61,10 @@ export function modeOf({ sessions }: Modes, session: string): Mode {
 
 /** A mode belongs to its session, so it holds when the session moves to another worktree. */
 export function sessionMode(checkout: Checkout, session: string, modes = readModes(checkout)): Mode {
-  const here = modeOf(modes, session);
+  const here = getMode(modes, session);
   const { mode, modeRoot: root = checkout.root } = sessionState(checkout, session);
   if (here.mode !== 'passive' || root === checkout.root) return here;
-  return existsSync(root) ? modeOf(readModeFile(root), session) : mode;
+  return existsSync(root) ? getMode(readModeFile(root), session) : mode;
 }
 
 export function modeName({ mode, discipline }: Mode): string {
@@ -99,28 +100,30 @@ export function assignMode(checkout: Checkout, modes: Modes, session: string, wa
   return true;
 }
 
-/** The caller holds the lock. Says whether anything changed. */
-export function enterMode(checkout: Checkout, session: string, wanted: Mode): boolean {
+/** Says whether anything changed. */
+export function enterMode(lock: WriteLock, session: string, wanted: Mode): boolean {
+  const { checkout } = lock;
   const modes = readModes(checkout);
   if (modes.isPaused) throw new BoardError(pauseNotice(modes));
   if (!assignMode(checkout, modes, session, wanted)) return false;
-  commit(checkout, [modesChange(checkout, modes)]);
-  record(checkout, session, { type: 'mode', root: checkout.root, ...wanted });
+  transact(lock, [modesChange(checkout, modes)]);
+  recordEvents(checkout, session, { type: 'mode', root: checkout.root, ...wanted });
   return true;
 }
 
-/** The caller holds the lock. Says whether anything changed. */
-export function setPaused(checkout: Checkout, isPaused: boolean): boolean {
+/** Says whether anything changed. */
+export function setPaused(lock: WriteLock, isPaused: boolean): boolean {
+  const { checkout } = lock;
   const modes = readModes(checkout);
   if (!checkout.git) ensureLocalFolder(checkout);
   const marker = { path: pauseMarker(checkout), text: isPaused ? '' : null };
   // The marker is set first and removed last, so that a crash between the two leaves the checkout paused.
-  if (isPaused) commit(checkout, [marker]);
-  if (readModeFile(checkout.root).isPaused) commit(checkout, [modesChange(checkout, modes, false)]);
-  if (!isPaused) commit(checkout, [marker]);
+  if (isPaused) transact(lock, [marker]);
+  if (readModeFile(checkout.root).isPaused) transact(lock, [modesChange(checkout, modes, false)]);
+  if (!isPaused) transact(lock, [marker]);
   return modes.isPaused !== isPaused || modes.isDamaged;
 }
 
 export function recordUnlessPaused(checkout: Checkout, session: string, ...events: SessionEvent[]): void {
-  if (!readModes(checkout).isPaused) record(checkout, session, ...events);
+  if (!readModes(checkout).isPaused) recordEvents(checkout, session, ...events);
 }

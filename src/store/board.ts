@@ -1,13 +1,13 @@
 import { join } from 'node:path';
-import { BoardError } from '../records/board-error.ts';
-import { mapStrings, memoize } from '../records/collections.ts';
-import { digestOf, sha256 } from '../records/digest.ts';
+import { mapStrings, memoize } from '../common/collections.ts';
+import { digestText, sha256 } from '../common/digest.ts';
+import { BoardError } from '../common/errors.ts';
+import { LIMITS } from '../common/limits.ts';
 import { idInFileName, normalizeId } from '../records/ids.ts';
-import { LIMITS } from '../records/limits.ts';
 import type { BoardRecord, Entry, Hypothesis, Learning, Pattern } from '../records/record.ts';
 import { maskRanges } from '../records/secrets/range.ts';
 import { type BoardRef, repoPath } from './boards.ts';
-import { readText } from './files.ts';
+import { readText } from './files/files.ts';
 
 /** A file in a record folder that is not a usable record. */
 export interface BrokenFile {
@@ -85,7 +85,7 @@ export class Board {
   /** The record's file, which must be as it was scanned. */
   readUnchanged(record: BoardRecord): string {
     const text = this.read(record);
-    if (digestOf(text) === record.digest) return text;
+    if (digestText(text) === record.digest) return text;
     throw new BoardError(`source_changed: ${record.maskedFile ?? record.file} was edited during this call. Try again.`);
   }
 
@@ -105,8 +105,8 @@ export function hideSecretNames<Value>(boards: Iterable<Board>, value: Value): V
 }
 
 /** Changes with any byte of any of the records. */
-export function inventoryOf(records: readonly BoardRecord[]): string {
+export function fingerprintRecords(records: readonly BoardRecord[]): string {
   return sha256(records.map(({ digest }) => digest).join(''));
 }
 
-export const sourceFingerprint = memoize((board: Board): string => inventoryOf(board.records));
+export const sourceFingerprint = memoize((board: Board): string => fingerprintRecords(board.records));

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { BoardError, orUnusable } from '../records/board-error.ts';
+import { BoardError, orUnusable } from '../common/errors.ts';
 import { isProjectName, parseRouter, type RouterRow } from '../records/router.ts';
 import { BOARDS_FOLDER, type Checkout, ROUTERS, SINGLE_BOARD } from './checkout.ts';
-import { readInside, resolveInside, statOf } from './files.ts';
+import { readInside, resolveInside, tryStat } from './files/files.ts';
 
 /** Where one project's board is. `path` is relative to the checkout's root. */
 export interface BoardRef extends RouterRow {
@@ -37,13 +37,13 @@ export function listBoards(checkout: Checkout): BoardList {
     if (!list.boards.some((other) => other.project === ref.project || other.dir === ref.dir)) list.boards.push(ref);
   };
   for (const router of ROUTERS) {
-    if (!statOf(join(checkout.root, router))) continue;
+    if (!tryStat(join(checkout.root, router))) continue;
     list.router ??= router;
     attempt(router, () => {
       for (const row of parseRouter(readInside(checkout.root, router) ?? '')) attempt(router, () => add(row));
     });
   }
-  if (['bugs', 'BOARD.md'].some((name) => statOf(join(checkout.root, SINGLE_BOARD, name)))) {
+  if (['bugs', 'BOARD.md'].some((name) => tryStat(join(checkout.root, SINGLE_BOARD, name)))) {
     attempt(SINGLE_BOARD, () => add({ project: 'project', path: SINGLE_BOARD, affectsPrefix: '' }));
   }
   return list;
@@ -52,7 +52,7 @@ export function listBoards(checkout: Checkout): BoardList {
 /** A board in its usual folder that no router lists. */
 export function unlistedBoard(checkout: Checkout, project: string): BoardRef | undefined {
   const ref = boardRef(checkout, { project, path: `${BOARDS_FOLDER}/${project}`, affectsPrefix: '' });
-  return statOf(ref.dir)?.isDirectory() ? ref : undefined;
+  return tryStat(ref.dir)?.isDirectory() ? ref : undefined;
 }
 
 /** A board-relative file as a repository path. */

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DAY_MS } from '../records/dates.ts';
-import { sha256 } from '../records/digest.ts';
+import { DAY_MS } from '../common/dates.ts';
+import { sha256 } from '../common/digest.ts';
 import type { BoardRef } from './boards.ts';
-import { type Checkout, siblingsOf, statePath, writableStatePath } from './checkout.ts';
-import { removeOlderThan, replaceFile } from './files.ts';
+import { type Checkout, listSiblings, statePath, writableStatePath } from './checkout.ts';
+import { removeOlderThan, replaceFile } from './files/files.ts';
 
 /** The build replaces this with a digest of the bundle, so a cache is only ever read by the code that wrote it. */
 const BUILD_ID = '@BUILD_ID______@';
@@ -48,7 +48,7 @@ export function readBoardCache<Value>(
 ): Value | undefined {
   const read = (dir: string): Value | undefined => readCache(ref.checkout, cacheName({ dir }, what), decode);
   const ofSiblings = (): Value | undefined =>
-    siblingsOf(ref.checkout).reduce<Value | undefined>(
+    listSiblings(ref.checkout).reduce<Value | undefined>(
       (found, { root }) => found ?? read(join(root, ref.path)),
       undefined,
     );

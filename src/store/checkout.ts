@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { BoardError, UsageError } from '../records/board-error.ts';
-import { sha256 } from '../records/digest.ts';
-import { namesIn, realPath, relativeInside, statOf, unlessMissing, unlessUnreadable } from './files.ts';
+import { sha256 } from '../common/digest.ts';
+import { BoardError, UsageError } from '../common/errors.ts';
+import { namesIn, realPath, relativeInside, tryStat, unlessMissing, unlessUnreadable } from './files/files.ts';
 
 export const BOARDS_FOLDER = 'engineering-board';
 export const ROUTERS = [`${BOARDS_FOLDER}/BOARD-ROUTER.md`, 'docs/boards/BOARD-ROUTER.md'] as const;
@@ -46,7 +46,7 @@ function firstLine(path: string): string | undefined {
 // Git's pointer files are read here because starting git would cost more than most whole calls.
 function gitFolders(top: string): Omit<GitPlaces, 'prefix'> | undefined {
   const marker = join(top, '.git');
-  const stats = statOf(marker);
+  const stats = tryStat(marker);
   if (!stats) return undefined;
   const dir = stats.isDirectory() ? marker : resolve(top, firstLine(marker)?.replace(/^gitdir: */, '') ?? '');
   if (!existsSync(join(dir, 'HEAD'))) return undefined;
@@ -63,7 +63,7 @@ export function openCheckout(folder: string): Checkout {
 }
 
 function isSubmodule(top: string): boolean {
-  const outer = [...selfAndParents(top)].slice(1).find((folder) => statOf(join(folder, '.git')));
+  const outer = [...selfAndParents(top)].slice(1).find((folder) => tryStat(join(folder, '.git')));
   const listed = outer && unlessUnreadable(() => readFileSync(join(outer, '.gitmodules'), 'utf8'));
   if (!outer || !listed) return false;
   return [...listed.matchAll(/^\s*path\s*=\s*"?(.*?)"?\s*$/gm)].some(([, path]) => path === relativeInside(outer, top));
@@ -72,7 +72,7 @@ function isSubmodule(top: string): boolean {
 /** The nearest folder with a board, else the top of the git worktree that `folder` is in. */
 export function openOwnCheckout(folder: string): Checkout {
   const start = realPath(resolve(folder.replace(/^~(?=$|[\\/])/, () => homedir())));
-  if (!statOf(start)?.isDirectory()) throw new UsageError(`root ${JSON.stringify(folder)} is not a folder.`);
+  if (!tryStat(start)?.isDirectory()) throw new UsageError(`root ${JSON.stringify(folder)} is not a folder.`);
   let boardRoot: string | undefined;
   for (const current of selfAndParents(start)) {
     if (!boardRoot && hasBoard(current)) boardRoot = current;
@@ -131,13 +131,13 @@ export function checkoutKey(checkout: Checkout): string {
   return sha256(checkout.root, 12);
 }
 
-export function branchOf(checkout: Checkout): string | undefined {
+export function readBranch(checkout: Checkout): string | undefined {
   const head = checkout.git && firstLine(join(checkout.git.dir, 'HEAD'));
   return head?.startsWith('ref: ') ? head.replace(/^ref: (?:refs\/heads\/)?/, '') : head?.slice(0, 12);
 }
 
 /** The other worktrees of this clone that still exist. */
-export function siblingsOf(checkout: Checkout): Checkout[] {
+export function listSiblings(checkout: Checkout): Checkout[] {
   if (!checkout.git) return [];
   const { common, prefix } = checkout.git;
   const linked = namesIn(join(common, 'worktrees')).flatMap((name) => {

@@ -1,7 +1,7 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { codeOf } from '../records/board-error.ts';
-import { sha256 } from '../records/digest.ts';
+import { sha256 } from '../common/digest.ts';
+import { getErrorCode } from '../common/errors.ts';
 
 /** Names one process for good: a pid alone is reused, and means nothing on another machine or in a container. */
 export interface ProcessMark {
@@ -34,16 +34,16 @@ function thisMachine(): string {
   return machine;
 }
 
-export function markOf(pid: number): ProcessMark {
+export function markProcess(pid: number): ProcessMark {
   return { machine: thisMachine(), pid, started: processFields(pid)?.[19] ?? '' };
 }
 
-export function livenessOf(mark: ProcessMark): Liveness {
+export function checkLiveness(mark: ProcessMark): Liveness {
   if (mark.machine !== thisMachine() || !(mark.pid > 0)) return 'unknown';
   try {
     process.kill(mark.pid, 0);
   } catch (error) {
-    if (codeOf(error) === 'ESRCH') return 'ended';
+    if (getErrorCode(error) === 'ESRCH') return 'ended';
   }
   const fields = processFields(mark.pid);
   return fields && (fields[0] === 'Z' || (mark.started && fields[19] !== mark.started)) ? 'ended' : 'alive';

@@ -1,9 +1,9 @@
 import { utimesSync } from 'node:fs';
-import { sha256 } from '../records/digest.ts';
+import { sha256 } from '../common/digest.ts';
 import { type Checkout, statePath, writableStatePath } from './checkout.ts';
-import { replaceFile, statOf } from './files.ts';
-import { type Liveness, livenessOf, type ProcessMark } from './liveness.ts';
-import { isNumber, isText, objectWith, optional, readState } from './state-files.ts';
+import { replaceFile, tryStat } from './files/files.ts';
+import { isNumber, isText, objectWith, optional, readState } from './files/state-files.ts';
+import { checkLiveness, type Liveness, type ProcessMark } from './liveness.ts';
 
 export const PRESENCE = 'presence';
 
@@ -31,16 +31,16 @@ export function notePresence(checkout: Checkout, session: string, signs: Signs):
   const path = statePath(checkout, PRESENCE, sessionFileName(session));
   const known = readState<Signs>(path, SIGNS);
   // A session that acts after its host has gone lives on in a host that is not known.
-  const host = signs.host ?? (known?.host && livenessOf(known.host) !== 'ended' ? known.host : undefined);
+  const host = signs.host ?? (known?.host && checkLiveness(known.host) !== 'ended' ? known.host : undefined);
   const text = JSON.stringify({ ...signs, host });
   if (text !== JSON.stringify(known))
     replaceFile(writableStatePath(checkout, PRESENCE, sessionFileName(session)), text);
   utimesSync(path, new Date(), new Date());
 }
 
-export function presenceOf(checkout: Checkout, session: string): Presence {
+export function readPresence(checkout: Checkout, session: string): Presence {
   const path = statePath(checkout, PRESENCE, sessionFileName(session));
   const { host, ended } = readState<Signs>(path, SIGNS) ?? {};
-  const ofHost = host ? livenessOf(host) : 'unknown';
-  return { lastActive: statOf(path)?.mtimeMs ?? 0, liveness: ended ? 'ended' : ofHost };
+  const ofHost = host ? checkLiveness(host) : 'unknown';
+  return { lastActive: tryStat(path)?.mtimeMs ?? 0, liveness: ended ? 'ended' : ofHost };
 }

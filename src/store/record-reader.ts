@@ -1,12 +1,12 @@
 import { basename, join } from 'node:path';
-import { orUnusable } from '../records/board-error.ts';
-import { indexBy } from '../records/collections.ts';
+import { indexBy } from '../common/collections.ts';
+import { orUnusable } from '../common/errors.ts';
+import { LIMITS } from '../common/limits.ts';
 import { idInFileName } from '../records/ids.ts';
 import { RECORD_FOLDERS } from '../records/kinds.ts';
-import { LIMITS } from '../records/limits.ts';
 import { listBoards, readBoardFile } from './boards.ts';
 import type { Checkout } from './checkout.ts';
-import { namesIn, unlessUnreadable } from './files.ts';
+import { namesIn, unlessUnreadable } from './files/files.ts';
 
 export type RecordReader = (id: string) => string | undefined;
 

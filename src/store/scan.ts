@@ -1,17 +1,20 @@
 import { lstatSync, type Stats } from 'node:fs';
 import { basename, dirname, sep } from 'node:path';
-import { BoardError, codeOf, messageOf } from '../records/board-error.ts';
-import { indexBy, memoize, recentlyUsed } from '../records/collections.ts';
-import { digestOf } from '../records/digest.ts';
-import { compareIds, compareText } from '../records/ids.ts';
+import { indexBy, memoize, recentlyUsed } from '../common/collections.ts';
+import { digestText } from '../common/digest.ts';
+import { BoardError, getErrorCode, getMessage } from '../common/errors.ts';
+import { LIMITS } from '../common/limits.ts';
+import { compareText } from '../common/text.ts';
+import { compareIds } from '../records/ids.ts';
 import { RECORD_FOLDERS } from '../records/kinds.ts';
-import { LIMITS } from '../records/limits.ts';
 import type { BoardRecord } from '../records/record.ts';
 import { Board, type BrokenFile } from './board.ts';
 import type { BoardRef } from './boards.ts';
+import { boardRef } from './boards.ts';
 import { cacheName, readBoardCache, saveCacheLater } from './cache.ts';
-import { namesIn, readText, unlessMissing } from './files.ts';
-import { isUnchanged, type Stamp, stampOf, UNKNOWN_STAMP } from './stamp.ts';
+import type { Checkout } from './checkout.ts';
+import { namesIn, readText, unlessMissing } from './files/files.ts';
+import { isUnchanged, type Stamp, takeStamp, UNKNOWN_STAMP } from './files/stamp.ts';
 
 type Parse = typeof import('../records/parse-record.ts').parseRecord;
 
@@ -43,7 +46,7 @@ interface Scan {
 export type Recheck = (record: BoardRecord) => boolean;
 
 const NO_THROW = { throwIfNoEntry: false } as const;
-const scanOf = recentlyUsed<Scan>(64);
+const getScan = recentlyUsed<Scan>(64);
 let parse: Parse | undefined;
 
 /** The board as its files are now. Only files whose stat changed are read. */
@@ -75,7 +78,7 @@ export function loadWritten(ref: BoardRef, written: ReadonlyMap<string, BoardRec
 }
 
 function ownScan(ref: BoardRef): Scan {
-  return scanOf(ref.dir, () => ({
+  return getScan(ref.dir, () => ({
     folders: readBoardCache<Folder[]>(ref, 'records', (bytes) => JSON.parse(bytes.toString())) ?? unreadFolders(),
     unsaved: false,
   }));
@@ -94,11 +97,21 @@ export function reloadBoard(ref: BoardRef): Promise<Board> {
 }
 
 /** The records of a sibling worktree's board whose files `own` lacks. The many that both have cost nothing. */
-export function loadUnmerged(ref: BoardRef, own: Board): Promise<Board> {
-  const scan = scanOf(`${ref.dir}\0${own.ref.dir}`, () => ({ folders: unreadFolders(), unsaved: false }));
+function loadUnmerged(ref: BoardRef, own: Board): Promise<Board> {
+  const scan = getScan(`${ref.dir}\0${own.ref.dir}`, () => ({ folders: unreadFolders(), unsaved: false }));
   if (scan.except !== own) for (const folder of scan.folders) folder.stamp = UNKNOWN_STAMP;
   scan.except = own;
   return update(scan, ref);
+}
+
+/** Undefined when a sandbox keeps us out of that worktree. */
+export async function unmergedBoard(own: Board, sibling: Checkout): Promise<Board | undefined> {
+  try {
+    return await loadUnmerged(boardRef(sibling, own.ref), own);
+  } catch (error) {
+    if (error instanceof BoardError || getErrorCode(error)) return undefined;
+    throw error;
+  }
 }
 
 async function update(scan: Scan, ref: BoardRef, recheck?: Recheck): Promise<Board> {
@@ -141,14 +154,14 @@ function refresh(scan: Scan, ref: BoardRef, recheck: Recheck | undefined): boole
   return true;
 }
 
-const filesOf = memoize((board: Board) => new Set([...board.records, ...board.broken].map(({ file }) => file)));
+const listFiles = memoize((board: Board) => new Set([...board.records, ...board.broken].map(({ file }) => file)));
 
 function relist(scan: Scan, folder: Folder, path: string): void {
   const stats = unlessMissing(() => lstatSync(path, NO_THROW));
   if (stats && isUnchanged(folder.stamp, stats)) return;
   const cause = stats?.isSymbolicLink() ? 'it is a symbolic link' : undefined;
-  folder.stamp = stats ? stampOf(stats) : UNKNOWN_STAMP;
-  const skipped = scan.except && filesOf(scan.except);
+  folder.stamp = stats ? takeStamp(stats) : UNKNOWN_STAMP;
+  const skipped = scan.except && listFiles(scan.except);
   const names = (stats?.isDirectory() ? namesIn(path) : []).filter(
     (name) => /^[^.].*\.md$/is.test(name) && !skipped?.has(`${folder.name}/${name}`),
   );
@@ -161,18 +174,18 @@ function relist(scan: Scan, folder: Folder, path: string): void {
 }
 
 function reread(scan: Scan, slot: Slot, path: string, file: string, stats: Stats): boolean {
-  let stamp = stampOf(stats);
+  let stamp = takeStamp(stats);
   let { record } = slot;
   let cause: string | undefined;
   try {
     const text = readText(path, LIMITS.recordBytes, stats);
-    if (record?.digest !== digestOf(text)) {
+    if (record?.digest !== digestText(text)) {
       if (!parse) return false;
       record = parse(text, file);
     }
   } catch (error) {
     record = undefined;
-    cause = codeOf(error) ? `it cannot be read (${codeOf(error)})` : messageOf(error);
+    cause = getErrorCode(error) ? `it cannot be read (${getErrorCode(error)})` : getMessage(error);
     if (!(error instanceof BoardError)) stamp = UNKNOWN_STAMP;
   }
   if (record !== slot.record || cause !== slot.cause) scan.board = undefined;

@@ -1,10 +1,10 @@
 import { isAbsolute, posix } from 'node:path';
 import * as z from 'zod';
-import { UsageError } from '../records/board-error.ts';
-import { leavesRepository, normalizePath } from '../records/paths.ts';
-import { clip } from '../records/text.ts';
+import { UsageError } from '../common/errors.ts';
+import { leavesRepository, normalizePath } from '../common/paths.ts';
+import { clip } from '../common/text.ts';
 import type { Checkout } from '../store/checkout.ts';
-import { realPath, relativeInside } from '../store/files.ts';
+import { realPath, relativeInside } from '../store/files/files.ts';
 import { type Arguments, withoutOptional } from './operation.ts';
 
 const PATH_FIELDS = new Set(['affects', 'files', 'applies_to', 'cwd']);

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { fieldsOf, type Operation, requiredOf } from './operation.ts';
+import { listRequired, mergeFields, type Operation } from './operation.ts';
 
 /** Hosts drop these or never check them, and every byte of the tool list is paid for in each session. */
 const UNADVERTISED = [
@@ -25,22 +25,22 @@ export interface ToolDescription {
 }
 
 /** What each action needs, which one flat schema cannot say. */
-export function needsOf({ variants }: Operation): string[] {
+export function describeNeeds({ variants }: Operation): string[] {
   return Object.entries(variants)
-    .filter(([, variant]) => requiredOf(variant).length > 0)
-    .map(([name, variant]) => `${name}: ${requiredOf(variant).join(', ')}`);
+    .filter(([, variant]) => listRequired(variant).length > 0)
+    .map(([name, variant]) => `${name}: ${listRequired(variant).join(', ')}`);
 }
 
 export function describeOperation(operation: Operation): ToolDescription {
   const { name, effect, idempotent, selector } = operation;
-  const { $schema, ...inputSchema } = z.toJSONSchema(z.object(fieldsOf(operation)), {
+  const { $schema, ...inputSchema } = z.toJSONSchema(z.object(mergeFields(operation)), {
     io: 'input',
     override: ({ jsonSchema }) => {
       for (const key of UNADVERTISED) delete jsonSchema[key];
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
     },
   });
-  const needs = selector?.name === 'action' ? ` Required per action. ${needsOf(operation).join('. ')}.` : '';
+  const needs = selector?.name === 'action' ? ` Required per action. ${describeNeeds(operation).join('. ')}.` : '';
   return {
     name,
     description: operation.description + needs,

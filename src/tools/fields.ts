@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { parseDate } from '../records/dates.ts';
+import { parseDate } from '../common/dates.ts';
+import { LIMITS } from '../common/limits.ts';
+import { oneLine } from '../common/text.ts';
 import { isCommitHash, normalizeId } from '../records/ids.ts';
-import { LIMITS } from '../records/limits.ts';
-import { oneLine } from '../records/text.ts';
 
 /** Text that may span lines. */
 export const text = (most: number = LIMITS.text) => z.string().max(most).regex(/\S/, 'is blank');
@@ -21,7 +21,7 @@ export const commits = listOf(line(64).refine(isCommitHash, 'is not a commit has
 export const title = line(LIMITS.title);
 export const actor = line(120);
 export const sessionId = z.string().max(200).regex(/^\S+$/, 'must have no spaces');
-export const claimKey = z
+export const causeKey = z
   .string()
   .max(80)
   .regex(/^[a-z0-9]+(?:-[a-z0-9]+)*$/, 'must be lower-case words joined by "-"');

@@ -1,33 +1,40 @@
 import * as z from 'zod';
 import type { Board } from '../store/board.ts';
-import type { Planner, Result } from '../store/plans.ts';
+import type { Planner } from '../store/writing/plans.ts';
 import type { View } from '../views/write-views.ts';
-import type { Call, Caller } from './call.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 export type Arguments = Record<string, unknown>;
 type Input<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
 
-export interface Planning<Request = Arguments> {
+export interface Planning<Request = Arguments, Result = object, Extra = object> {
   /** Loaded on first use, since planners need the Markdown editors. */
-  planner: () => Promise<Planner<Request>>;
+  planner: () => Promise<Planner<Request, Result>>;
   views?: View[];
-  /** Keys that both the preview and the applied result carry. */
-  facts?: (board: Board) => Result;
+  /** Fingerprints that both the preview and the applied result carry. */
+  facts?: (board: Board) => Record<string, string>;
   /** What follows from an apply. It runs on the changed board. */
-  afterwards?: (board: Board, request: Request) => Promise<Result>;
+  afterwards?: (board: Board, request: Request) => Promise<Extra>;
 }
 
-/** One way to call an operation, with exactly the arguments that it can use. */
-export type Variant = { shape: z.ZodRawShape } & (
-  | { run: (args: Arguments, call: Call) => Promise<Result> }
-  | { planning: Planning }
-  | { appliesOnly: true }
-  /** It takes a host's payload unchecked, finds its own checkout, and never fails. */
-  | { answer: (payload: Arguments, caller: Caller) => Promise<Result> }
-);
+/** What the runner adds to a planner's result. A preview with nothing to apply has a null `plan_token`. */
+export type PlanResult<Result> = Result & {
+  project: string;
+  applied?: boolean;
+  plan_id?: string;
+  plan_token?: string | null;
+};
 
-export interface Operation {
-  name: string;
+/** One way to call an operation, with exactly the arguments that it can use. */
+export interface Variant<Result = object> {
+  shape: z.ZodRawShape;
+  /** A variant with neither `run` nor `planning` only applies a plan. */
+  run?: (args: Arguments, workspace: Workspace) => Promise<Result>;
+  planning?: Planning;
+}
+
+export interface Operation<Name extends string = string, Variants = Record<string, Variant>> {
+  name: Name;
   description: string;
   /** The most that it can do: only read, only add, or also change what exists. */
   effect: 'reads' | 'adds' | 'changes';
@@ -36,39 +43,48 @@ export interface Operation {
   makesBoard?: true;
   /** The argument that chooses a variant. An operation without one has a single variant. */
   selector?: { name: string; fallback?: string };
-  variants: Record<string, Variant>;
+  variants: Variants;
   /** The arguments that the CLI takes as bare words, in order. */
   positional?: string[];
 }
 
-export function direct<Shape extends z.ZodRawShape>(
+/** Keeps an operation's name and the result types of its variants, for `ToolResult`. */
+export function defineOperation<const Name extends string, Variants extends Record<string, Variant>>(
+  operation: Operation<Name, Variants>,
+): Operation<Name, Variants> {
+  return operation;
+}
+
+export function direct<Shape extends z.ZodRawShape, Result>(
   shape: Shape,
-  run: (args: Input<Shape>, call: Call) => Promise<Result>,
-): Variant {
-  return { shape, run: (args, call) => run(args as Input<Shape>, call) };
+  run: (args: Input<Shape>, workspace: Workspace) => Promise<Result>,
+): Variant<Result> {
+  return { shape, run: (args, workspace) => run(args as Input<Shape>, workspace) };
 }
 
 /** A variant that previews, and is applied by its plan's id. Its planner gets every argument but `project`. */
-export function planned<Shape extends z.ZodRawShape>(
+export function planned<Shape extends z.ZodRawShape, Result, Extra = object>(
   shape: Shape,
-  planning: Planning<Omit<Input<Shape>, 'project'>>,
-): Variant {
+  planning: Planning<Omit<Input<Shape>, 'project'>, Result, Extra>,
+): Variant<PlanResult<Result | (Result & Extra)>> {
   return { shape, planning: planning as unknown as Planning };
 }
 
+export const APPLIES_ONLY: Variant<never> = { shape: {} };
+
 export function hasPlans(operation: Operation): boolean {
-  return Object.values(operation.variants).some((variant) => 'planning' in variant);
+  return Object.values(operation.variants).some((variant) => variant.planning);
 }
 
 const isRequired = (field: z.core.$ZodType | undefined): boolean =>
   field !== undefined && !(field instanceof z.ZodOptional);
 
-export function requiredOf({ shape }: Variant): string[] {
+export function listRequired({ shape }: Variant): string[] {
   return Object.keys(shape).filter((name) => isRequired(shape[name]));
 }
 
 /** Every argument of every variant. One is required only when no call can do without it. */
-export function fieldsOf(operation: Operation): Record<string, z.ZodType> {
+export function mergeFields(operation: Operation): Record<string, z.ZodType> {
   const { selector, variants } = operation;
   const fields: Record<string, z.ZodType> = {};
   if (selector) {

@@ -1,8 +1,7 @@
-import { byPriority } from '../board/readiness.ts';
-import { indexBy, memoize } from '../records/collections.ts';
-import { inlineText } from '../records/compose.ts';
+import { indexBy, memoize } from '../common/collections.ts';
 import { ENTRY_TYPES } from '../records/kinds.ts';
-import { type Entry, isEntry, isResolved, type Learning } from '../records/record.ts';
+import { inlineText } from '../records/markdown/compose.ts';
+import { byPriority, type Entry, isEntry, isResolved, type Learning } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
 
 function linkTo({ title, file, maskedFile }: Entry | Learning): string {
@@ -11,7 +10,7 @@ function linkTo({ title, file, maskedFile }: Entry | Learning): string {
   return `[${inlineText(title).replace(/(?<!\\)((?:\\\\)*)\]/g, '$1\\]')}](${target})`;
 }
 
-const rowOf = memoize((record: Entry | Learning): string => {
+const writeRow = memoize((record: Entry | Learning): string => {
   if (!isEntry(record)) return `${record.id} | ${linkTo(record)}`;
   const { id, priority, blocked_by, status } = record;
   const blockers = blocked_by.length > 0 ? ` ⊘ ${inlineText(blocked_by.join(', '))}` : '';
@@ -20,19 +19,22 @@ const rowOf = memoize((record: Entry | Learning): string => {
 });
 
 /** Children follow a listed parent of their type, one level deep. */
-function rowsOf(entries: Entry[]): string[] {
+function writeRows(entries: Entry[]): string[] {
   const tops = new Set(entries.filter(({ parent }) => !parent).map(({ id }) => id));
   const children = indexBy(entries, ({ parent }) => (parent && tops.has(parent) ? [parent] : []));
   return entries
     .filter(({ parent }) => !parent || !tops.has(parent))
-    .flatMap((entry) => [`- ${rowOf(entry)}`, ...(children.get(entry.id) ?? []).map((child) => `  ↳ ${rowOf(child)}`)]);
+    .flatMap((entry) => [
+      `- ${writeRow(entry)}`,
+      ...(children.get(entry.id) ?? []).map((child) => `  ↳ ${writeRow(child)}`),
+    ]);
 }
 
 function openRows(board: Board): string[] {
   const open = board.entries.filter((entry) => !isResolved(entry));
   return [
-    ...ENTRY_TYPES.flatMap((type) => rowsOf(open.filter((entry) => entry.type === type).sort(byPriority))),
-    ...board.learnings.filter((learning) => !isResolved(learning)).map((learning) => `- ${rowOf(learning)}`),
+    ...ENTRY_TYPES.flatMap((type) => writeRows(open.filter((entry) => entry.type === type).sort(byPriority))),
+    ...board.learnings.filter((learning) => !isResolved(learning)).map((learning) => `- ${writeRow(learning)}`),
   ];
 }
 

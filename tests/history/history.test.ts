@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { today } from '../../src/records/dates.ts';
+import { today } from '../../src/common/dates.ts';
 import { boardWithHypothesis, cli, cliJson, connect, newBoard, proposal } from '../support/product.ts';
+import { outcome } from '../support/results.ts';
 import { commitAll, filesUnder, git, repository, scratchFolder, worktreeOf, writeFiles } from '../support/scratch.ts';
-import { outcome } from '../tools/support.ts';
 
 let edits = 0;
 const change = (root, path, message) => commitAll(writeFiles(root, { [path]: `edit ${edits++}\n` }), message);

@@ -4,8 +4,8 @@ import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { cleanMessages } from '../../src/memory/history/message.ts';
-import { maskSecrets } from '../../src/records/secrets.ts';
+import { cleanMessages } from '../../src/history/message.ts';
+import { maskSecrets } from '../../src/records/secrets/mask.ts';
 import { cliJson, connect } from '../support/product.ts';
 import { commitAll, ENV, repository, scratchFolder, writeFiles } from '../support/scratch.ts';
 

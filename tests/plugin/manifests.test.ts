@@ -5,7 +5,8 @@ import { basename, dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { parse } from 'yaml';
 import { listingNamed } from '../../src/cli/command-table.ts';
-import { AGENTS } from '../../src/tools/loops.ts';
+import { HOOK_TOOL } from '../../src/mcp/hook-tool.ts';
+import { AGENTS } from '../../src/sessions/loops/loops.ts';
 import { OPERATIONS } from '../../src/tools/table.ts';
 import { commitAll, ENV, git, PROJECT_ROOT, readFile, scratchFolder } from '../support/scratch.ts';
 
@@ -45,7 +46,7 @@ test('each tool, agent, command and file that a prompt or manifest names exists'
     const exists = (ok: unknown, name: string) => assert.ok(ok, `${path} names ${name}`);
     for (const tool of matches(text, /\b(board_[a-z_]+)/g))
       exists(
-        OPERATIONS.some(({ name }) => name === tool),
+        [...OPERATIONS, HOOK_TOOL].some(({ name }) => name === tool),
         tool,
       );
     for (const action of matches(text, /action `(\w+)`/g))

@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { appendToSection } from '../../src/records/edit-body.ts';
 import { parseInbox } from '../../src/records/finding.ts';
-import { sectionText } from '../../src/records/markdown.ts';
+import { setFields } from '../../src/records/frontmatter/write.ts';
+import { sectionText } from '../../src/records/markdown/blocks.ts';
+import { appendToSection } from '../../src/records/markdown/edit-body.ts';
+import { parseInWindows } from '../../src/records/markdown/windowed-parse.ts';
 import { parseRecord } from '../../src/records/parse-record.ts';
-import { frontmatterOf } from '../../src/records/record.ts';
+import { getFrontmatter } from '../../src/records/record.ts';
 import { addRouterRow, parseRouter } from '../../src/records/router.ts';
-import { parseInWindows } from '../../src/records/windowed-parse.ts';
-import { setFields } from '../../src/records/write-frontmatter.ts';
 
 const record = (fields, body = '') => `---\nid: B001\n${fields}\n---\n${body}`;
 const read = (fields, body?) => parseRecord(record(fields, body), 'bugs/a.md');
@@ -16,7 +16,7 @@ const TITLED = 'title: A bug\ndiscovered: 2026-05-26\n';
 test('a BOM, CRLF and CR read like a clean file', () => {
   const clean = record(`${TITLED}blocked_by:\n  - Q001`, '\n## Notes\n');
   for (const text of [`\uFEFF${clean}`, clean.replaceAll('\n', '\r\n'), clean.replaceAll('\n', '\r'), `\n${clean}`])
-    assert.deepEqual(frontmatterOf(parseRecord(text, 'a.md')), frontmatterOf(parseRecord(clean, 'a.md')));
+    assert.deepEqual(getFrontmatter(parseRecord(text, 'a.md')), getFrontmatter(parseRecord(clean, 'a.md')));
 });
 
 test('ordinary YAML is understood, and a nested status is not the record’s', () => {

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import { maskDeep, maskSecrets } from '../../src/records/secrets/mask.ts';
 import { MASK } from '../../src/records/secrets/range.ts';
-import { maskDeep, maskSecrets } from '../../src/records/secrets.ts';
 import { SECRETS } from '../support/secrets.ts';
 
 const { plain, ...keys } = SECRETS;

@@ -1,9 +1,9 @@
-import { type Backtest, backtestOf } from '../../memory/history/backtest.ts';
-import { historyOf } from '../../memory/history/history.ts';
-import { BoardError, UsageError } from '../../records/board-error.ts';
-import { plural, share } from '../../records/text.ts';
+import { BoardError, UsageError } from '../../common/errors.ts';
+import { plural, share } from '../../common/text.ts';
+import { loadHistory } from '../../history/history.ts';
+import { type Backtest, replayFixes } from '../../recall/backtest.ts';
 import type { Command } from '../command.ts';
-import { warningLines } from '../render.ts';
+import { warningLines } from '../render/result.ts';
 import { paragraphs, progressLine, table } from '../terminal.ts';
 
 const DEFAULT_FIXES = 2000;
@@ -40,8 +40,8 @@ export const backtest: Command = {
     if (!Number.isInteger(last) || last < 1) throw new UsageError('--last takes a whole number, 1 or more.');
     const progress = progressLine();
     const onProgress = (commits: number): void => progress.show(`Reading git history: ${plural(commits, 'commit')}`);
-    const { index, warnings } = await historyOf(checkout(), { wait: true, onProgress });
-    const result = index && backtestOf(index, last, (done, of) => progress.show(`Replaying fix ${done} of ${of}`));
+    const { index, warnings } = await loadHistory(checkout(), { wait: true, onProgress });
+    const result = index && replayFixes(index, last, (done, of) => progress.show(`Replaying fix ${done} of ${of}`));
     progress.end();
     if (!result) throw new BoardError(warnings.join(' '));
     return { result: { ...result, warnings }, text: paragraphs(render(result), warningLines(warnings)) };

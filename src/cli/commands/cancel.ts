@@ -1,5 +1,6 @@
-import { UsageError } from '../../records/board-error.ts';
-import { callTool } from '../call-tool.ts';
+import { UsageError } from '../../common/errors.ts';
+import { cancelAndReopen } from '../../sessions/give-back.ts';
+import { Workspace } from '../../workspace/workspace.ts';
 import type { Command } from '../command.ts';
 
 export const cancel: Command = {
@@ -7,13 +8,10 @@ export const cancel: Command = {
   description:
     'Ends a session on the board, frees its claims and reopens the entries that it had begun. Its edits and its process are left alone.',
   flags: {},
-  run: async ({ folder, words: [typed, ...rest] }) => {
+  run: async ({ checkout, words: [typed, ...rest] }) => {
     if (!typed || rest.length > 0)
       throw new UsageError('Name one session. "engineering-board resume --list" shows them.');
-    const result = await callTool<{ session_id: string; released: string[] }>(folder, 'board_session', {
-      action: 'cancel',
-      target: typed,
-    });
+    const result = await cancelAndReopen(new Workspace(checkout()), typed);
     return { result, text: `Cancelled ${result.session_id}. Claims freed: ${result.released.join(', ') || 'none'}.` };
   },
 };

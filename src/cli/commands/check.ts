@@ -1,7 +1,7 @@
-import { type CheckReport, checkChange } from '../../board/check/check-change.ts';
-import { UsageError } from '../../records/board-error.ts';
-import { settle } from '../../store/commit.ts';
-import { checkMarkdown, checkText } from '../../views/check-report.ts';
+import { type CheckReport, checkChange } from '../../check/check-change.ts';
+import { checkMarkdown, checkText } from '../../check/report.ts';
+import { UsageError } from '../../common/errors.ts';
+import { settle } from '../../store/writing/transaction.ts';
 import { type Command, EXIT, textFlag } from '../command.ts';
 
 const FORMATS = new Map<string, (report: CheckReport) => string | Promise<string>>([

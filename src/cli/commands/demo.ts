@@ -1,18 +1,18 @@
-import { UsageError } from '../../records/board-error.ts';
-import { readAssets } from '../../views/page/page-html.ts';
-import { writePage } from '../../views/page/write-page.ts';
+import { UsageError } from '../../common/errors.ts';
+import { readAssets } from '../../page/page-html.ts';
+import { writePage } from '../../page/write-page.ts';
 import { type Command, EXIT, type Invocation, type Output } from '../command.ts';
 import { cleanRun, newRun, type Run, runNamed, sealRun } from '../demo/run-folder.ts';
 import { FINDINGS, FOURTH_INCIDENT } from '../demo/samples.ts';
 import {
-  boardOf,
   briefForFourthIncident,
-  clusterOf,
-  hypothesisOf,
+  loadRunBoard,
   promoteSamples,
   proposeSample,
+  readHypothesis,
+  readInsights,
 } from '../demo/story.ts';
-import { renderInsights } from '../recall-renderers.ts';
+import { renderInsights } from '../render/recall.ts';
 import { ownCommand, paragraphs } from '../terminal.ts';
 
 const indented = (text: string): string => text.replace(/^/gm, '   ');
@@ -22,7 +22,7 @@ function commandOn(invocation: Invocation, flag: string, run: Run): string {
 }
 
 async function opening(run: Run): Promise<{ text: string; cluster: unknown }> {
-  const insights = await clusterOf(run);
+  const insights = await readInsights(run);
   const findings = FINDINGS.map(
     ({ title, affects, evidence }, index) => `B00${index + 1} ${title} (${affects})\n     ${evidence}`,
   );
@@ -34,14 +34,14 @@ async function opening(run: Run): Promise<{ text: string; cluster: unknown }> {
 }
 
 async function finish(invocation: Invocation, run: Run): Promise<Output> {
-  if (!(await hypothesisOf(run))) await proposeSample(run);
+  if (!(await readHypothesis(run))) await proposeSample(run);
   const { text, cluster } = await opening(run);
-  const hypothesis = await hypothesisOf(run);
+  const hypothesis = await readHypothesis(run);
   const brief = await briefForFourthIncident(run);
-  const page = writePage(await boardOf(run), readAssets(invocation.launch.executable));
+  const page = writePage(await loadRunBoard(run), readAssets(invocation.launch.executable));
   sealRun(run);
   const cleanup = commandOn(invocation, '--clean', run);
-  const claim = [
+  const cause = [
     `${hypothesis?.id} (${hypothesis?.status}) ${hypothesis?.title}`,
     `Cause: ${hypothesis?.cause}`,
     `Alternative: ${hypothesis?.alternatives.join(' ')}`,
@@ -51,7 +51,7 @@ async function finish(invocation: Invocation, run: Run): Promise<Output> {
     result: { status: 'complete', run_id: run.id, run_dir: run.dir, cluster, hypothesis, brief, page, cleanup },
     text: paragraphs(
       text,
-      `3. A root cause was proposed. Only evidence can confirm it:\n${indented(claim.join('\n'))}`,
+      `3. A root cause was proposed. Only evidence can confirm it:\n${indented(cause.join('\n'))}`,
       `4. A fourth incident arrives: "${FOURTH_INCIDENT.task}"\n   Before it picks a fix, the agent is told:\n${indented(brief)}`,
       `5. See it drawn. Open this page in a browser:\n${indented(page)}`,
       `The run is in ${run.dir}\nRemove it with:\n  ${cleanup}`,

@@ -1,40 +1,15 @@
 import { resolve } from 'node:path';
-import { setTimeout as pause } from 'node:timers/promises';
-import { citingCommits } from '../../board/import/citing-commits.ts';
-import { type ImportReport, TaskImport } from '../../board/import/import-tasks.ts';
-import { readSource } from '../../board/import/read-source.ts';
-import { UsageError } from '../../records/board-error.ts';
-import { clip, plural } from '../../records/text.ts';
-import type { Board } from '../../store/board.ts';
-import { Draft } from '../../store/draft.ts';
-import { Call } from '../../tools/call.ts';
+import { UsageError } from '../../common/errors.ts';
+import { clip, plural } from '../../common/text.ts';
+import { citingCommits } from '../../upkeep/import/citing-commits.ts';
+import { type ImportReport, TaskImport } from '../../upkeep/import/import-tasks.ts';
+import { readSource } from '../../upkeep/import/read-source.ts';
+import { Workspace } from '../../workspace/workspace.ts';
 import { type Command, EXIT } from '../command.ts';
 import { paragraphs, progressLine, table } from '../terminal.ts';
 
-/** Each batch rebuilds the views. Between two, the lock is given up for long enough that a waiting writer gets it. */
-const BATCH = 1000;
-const PAUSE_MS = 100;
 const PROGRESS_EVERY = 100;
 const MOST_SHOWN = 10;
-
-async function carryOut(job: TaskImport, call: Call, board: Board, applied: boolean): Promise<void> {
-  const { tasks } = job;
-  const progress = progressLine();
-  let done = 0;
-  const onTask = (): void => {
-    if (++done % PROGRESS_EVERY === 0)
-      progress.show(`${applied ? 'Importing' : 'Checking'}: ${done} of ${tasks.length}`);
-  };
-  try {
-    if (!applied) return await job.addTo(new Draft(board), tasks, onTask);
-    for (let start = 0; start < tasks.length; start += BATCH) {
-      if (start > 0) await pause(PAUSE_MS);
-      await call.write(board.ref, (draft) => job.addTo(draft, tasks.slice(start, start + BATCH), onTask));
-    }
-  } finally {
-    progress.end();
-  }
-}
 
 function reportText({ added, present, skipped }: ImportReport, applied: boolean, warnings: string[]): string {
   return paragraphs(
@@ -61,12 +36,18 @@ export const importTasks: Command = {
     }
     const source = readSource(format, resolve(path), Boolean(flags.all));
     const checkout = open();
-    const call = new Call(checkout, { defaultRoot: () => checkout.root });
-    const board = await call.board({ project: flags.project as string | undefined });
+    const workspace = new Workspace(checkout);
+    const board = await workspace.board({ project: flags.project as string | undefined });
     const job = new TaskImport(source, await citingCommits(board.ref, source));
     const applied = Boolean(flags.yes);
-    await carryOut(job, call, board, applied);
-    const warnings = [...call.warnings];
+    const progress = progressLine();
+    let done = 0;
+    const onTask = (): void => {
+      if (++done % PROGRESS_EVERY === 0)
+        progress.show(`${applied ? 'Importing' : 'Checking'}: ${done} of ${job.tasks.length}`);
+    };
+    await (applied ? job.apply(workspace, board.ref, onTask) : job.preview(board, onTask)).finally(progress.end);
+    const warnings = [...workspace.warnings];
     return {
       result: { applied, ...job.report, warnings },
       text: reportText(job.report, applied, warnings),

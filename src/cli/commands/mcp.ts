@@ -1,6 +1,6 @@
 import { serve } from '../../mcp/server.ts';
 import type { Command } from '../command.ts';
-import { keepHeapSmall } from '../heap.ts';
+import { keepHeapSmall } from '../start/heap.ts';
 
 export const mcp: Command = {
   description: 'Serves the tools over stdio. With --root, calls that name no repository work in that one.',

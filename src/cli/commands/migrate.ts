@@ -1,30 +1,21 @@
-import { planRecords } from '../../board/migrate/records.ts';
-import { planRelocation } from '../../board/migrate/relocate.ts';
-import { planLocalFolder, planRuntimeFiles } from '../../board/migrate/runtime-files.ts';
-import {
-  finishStep,
-  isEmpty,
-  isUnfinished,
-  joinSteps,
-  rollBack,
-  type Step,
-  takeStep,
-} from '../../board/migrate/steps.ts';
-import { noBoard } from '../../board/select-board.ts';
-import { UsageError } from '../../records/board-error.ts';
-import { exclusively } from '../../store/commit.ts';
-import { Call } from '../../tools/call.ts';
-import { archiveText } from '../../views/archive.ts';
+import { UsageError } from '../../common/errors.ts';
+import { type MigrateAction, type Migrations, migrateBoards } from '../../upkeep/migrate/migrate.ts';
+import { isEmpty, joinMigrations, type Migration } from '../../upkeep/migrate/migration.ts';
+import { Workspace } from '../../workspace/workspace.ts';
 import type { Command, Output } from '../command.ts';
-import { keepHeapSmall } from '../heap.ts';
+import { textFlag } from '../command.ts';
+import { keepHeapSmall } from '../start/heap.ts';
 import { paragraphs } from '../terminal.ts';
 
 const ACTIONS = ['status', 'apply', 'relocate', 'rollback'] as const;
-type Action = (typeof ACTIONS)[number];
+const HEADINGS: Record<keyof Migrations, string> = {
+  toApply: '--apply would:',
+  toRelocate: '--relocate would:',
+  done: 'Done. Review these, then stage them with "git add -A" and commit:',
+  undone: 'Undone:',
+};
 
-const UNFINISHED = 'A migration was interrupted. --apply, --relocate or --rollback completes it first.';
-
-function linesOfStep({ moves, edits, untrack }: Step): string[] {
+function describeMigration({ moves, edits, untrack }: Migration): string[] {
   return [
     ...moves.map(({ from, to }) => `  move ${from} to ${to}`),
     ...edits.map(({ path, after }) => `  ${after === null ? 'remove' : 'write'} ${path}`),
@@ -32,43 +23,16 @@ function linesOfStep({ moves, edits, untrack }: Step): string[] {
   ];
 }
 
-/** `parts` are steps by their headings. */
-function report(call: Call, action: Action, parts: Record<string, Step>): Output {
-  const { moves, edits, untrack } = joinSteps(Object.values(parts));
-  const lists = Object.entries(parts).flatMap(([heading, step]) =>
-    isEmpty(step) ? [] : [heading, ...linesOfStep(step)].join('\n'),
+function report(workspace: Workspace, action: MigrateAction, parts: Migrations): Output {
+  const { moves, edits, untrack } = joinMigrations(Object.values(parts));
+  const lists = Object.entries(parts).flatMap(([part, migration]) =>
+    isEmpty(migration) ? [] : [HEADINGS[part as keyof Migrations], ...describeMigration(migration)].join('\n'),
   );
-  const warnings = [...call.warnings];
+  const warnings = [...workspace.warnings];
   return {
     result: { action, moves, files: edits.map(({ path }) => path), untrack, warnings },
     text: paragraphs(paragraphs(...lists) || 'Nothing to migrate.', warnings.join('\n')),
   };
-}
-
-async function planConventions(call: Call, project: string | undefined): Promise<Step> {
-  const boards = await call.boards(project);
-  if (boards.length === 0) throw noBoard(call.checkout);
-  const runtime = await Promise.all(boards.map((board) => planRuntimeFiles(board, archiveText(board, undefined))));
-  return joinSteps([...boards.map(planRecords), ...runtime, await planLocalFolder(call.checkout)]);
-}
-
-async function perform(call: Call, action: Action, project: string | undefined): Promise<Output> {
-  const { checkout } = call;
-  if (action === 'status') {
-    const conventions = await planConventions(call, project);
-    if (isUnfinished(checkout)) call.warnings.add(UNFINISHED);
-    return report(call, action, { '--apply would:': conventions, '--relocate would:': await planRelocation(checkout) });
-  }
-  return exclusively(checkout, async () => {
-    const finished = await finishStep(checkout);
-    // Run again after a kill, a rollback must not go on to undo the step before.
-    if (action === 'rollback')
-      return report(call, action, { 'Undone:': finished?.isUndone ? finished.step : await rollBack(checkout) });
-    const step = action === 'apply' ? await planConventions(call, project) : await planRelocation(checkout);
-    await takeStep(checkout, step);
-    const done = joinSteps([finished?.isUndone === false ? finished.step : {}, step]);
-    return report(call, action, { 'Done. Review these, then stage them with "git add -A" and commit:': done });
-  });
 }
 
 export const migrate: Command = {
@@ -90,11 +54,7 @@ export const migrate: Command = {
     if (flags.project && (action === 'relocate' || action === 'rollback')) {
       throw new UsageError(`--${action} covers every board, so it takes no --project.`);
     }
-    const checkout = open();
-    return perform(
-      new Call(checkout, { defaultRoot: () => checkout.root }),
-      action,
-      flags.project as string | undefined,
-    );
+    const workspace = new Workspace(open());
+    return report(workspace, action, await migrateBoards(workspace, action, textFlag(flags, 'project')));
   },
 };

@@ -1,9 +1,9 @@
-import { allClaims } from '../../board/claims.ts';
-import { timestamp } from '../../records/dates.ts';
-import { listSessions } from '../../sessions/in-flight.ts';
+import { timestamp } from '../../common/dates.ts';
+import { allClaims } from '../../entries/claims.ts';
+import { listSessions } from '../../sessions/resuming/in-flight.ts';
 import type { Checkout } from '../../store/checkout.ts';
 import type { Command } from '../command.ts';
-import { NO_SESSIONS, sessionTable } from '../session-table.ts';
+import { NO_SESSIONS, sessionTable } from '../render/sessions.ts';
 import { paragraphs, printable, table } from '../terminal.ts';
 
 const REFRESH_MS = 1000;

@@ -1,13 +1,13 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { BoardError, messageOf } from '../../records/board-error.ts';
-import { LIMITS } from '../../records/limits.ts';
-import { lineEndingOf } from '../../records/text.ts';
+import { BoardError, getMessage } from '../../common/errors.ts';
+import { LIMITS } from '../../common/limits.ts';
+import { detectLineEnding } from '../../common/text.ts';
 import type { Checkout } from '../../store/checkout.ts';
-import { commit, exclusively } from '../../store/commit.ts';
-import { readText, realPath, resolveInside, unlessMissing } from '../../store/files.ts';
-import { gitIfAble } from '../../store/git.ts';
+import { readText, realPath, resolveInside, unlessMissing } from '../../store/files/files.ts';
+import { gitIfAble } from '../../store/git/run.ts';
+import { exclusively, transact } from '../../store/writing/transaction.ts';
 import type { Command } from '../command.ts';
 
 const RULE = 'mcp__plugin_engineering-board_board__*';
@@ -26,7 +26,7 @@ function readSettings(path: string): { text: string; settings: Settings } {
       return { text, settings };
     throw new Error('permissions.allow is not a list');
   } catch (error) {
-    throw new BoardError(`${path} was left alone, because it cannot be read as settings: ${messageOf(error)}.`);
+    throw new BoardError(`${path} was left alone, because it cannot be read as settings: ${getMessage(error)}.`);
   }
 }
 
@@ -40,7 +40,7 @@ function withRule(path: string): string {
   const { text, settings } = readSettings(path);
   settings.permissions = { ...settings.permissions, allow: [...(settings.permissions?.allow ?? []), RULE] };
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
-  return `${JSON.stringify(settings, null, indent)}\n`.replaceAll('\n', lineEndingOf(text));
+  return `${JSON.stringify(settings, null, indent)}\n`.replaceAll('\n', detectLineEnding(text));
 }
 
 /** The file is one person's, so it must not show in `git status`. */
@@ -76,7 +76,7 @@ export const permissions: Command = {
         text: `Claude Code asks before each board tool. --yes adds ${RULE} to permissions.allow in ${file}.`,
       };
     }
-    await exclusively(checkout, () => commit(checkout, [{ path: file, text: withRule(file) }]));
+    await exclusively(checkout, (lock) => transact(lock, [{ path: file, text: withRule(file) }]));
     if (!flags.user) await keepOutOfGit(checkout);
     return { result: { allowed: true, changed: true, file, rule: RULE }, text: `Added ${RULE} to ${file}.` };
   },

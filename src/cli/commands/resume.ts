@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { UsageError } from '../../records/board-error.ts';
-import { leaveForNextSession, resumeSession } from '../../sessions/handover.ts';
-import { findSession, listSessions } from '../../sessions/in-flight.ts';
+import { UsageError } from '../../common/errors.ts';
+import { leaveForNextSession, resumeSession } from '../../sessions/resuming/handover.ts';
+import { handoverText } from '../../sessions/resuming/handover-text.ts';
+import { findSession, listSessions } from '../../sessions/resuming/in-flight.ts';
 import { type Checkout, openCheckout } from '../../store/checkout.ts';
-import { exclusively } from '../../store/commit.ts';
-import { handoverText } from '../../views/handover.ts';
+import { exclusively } from '../../store/writing/transaction.ts';
 import { type Command, EXIT, type Invocation, type Output } from '../command.ts';
-import { NO_SESSIONS, sessionTable } from '../session-table.ts';
+import { NO_SESSIONS, sessionTable } from '../render/sessions.ts';
 import { paragraphs, printable, shellWord } from '../terminal.ts';
 
 const MOST_LISTED = 20;
@@ -46,7 +46,7 @@ async function pick(invocation: Invocation): Promise<Output> {
 }
 
 /** The unfinished edits are in the old session's worktree, so that is where a session that has yet to start belongs. */
-function worktreeOf(checkout: Checkout, typed: string): Checkout {
+function findWorktree(checkout: Checkout, typed: string): Checkout {
   const { root } = findSession(checkout, typed).state;
   return existsSync(root) ? openCheckout(root) : checkout;
 }
@@ -57,10 +57,10 @@ async function takeOver({ checkout: open, flags }: Invocation, typed: string): P
     (process.env.CLAUDE_CODE_SESSION_ID || process.env.CODEX_SESSION_ID || undefined);
   if (given !== undefined && !/^\S{1,200}$/.test(given))
     throw new UsageError('--session must be a session id, with no spaces.');
-  const checkout = given ? open() : worktreeOf(open(), typed);
-  const handover = await exclusively(checkout, () => {
-    const resumed = resumeSession(checkout, typed, given ?? randomUUID(), Boolean(flags.force));
-    if (!given) leaveForNextSession(checkout, resumed.session_id);
+  const checkout = given ? open() : findWorktree(open(), typed);
+  const handover = await exclusively(checkout, (lock) => {
+    const resumed = resumeSession(lock, typed, given ?? randomUUID(), Boolean(flags.force));
+    if (!given) leaveForNextSession(lock, resumed.session_id);
     return resumed;
   });
   const reopen = handover.reopen?.map(shellWord).join(' ');

@@ -1,20 +1,12 @@
-import { historyOf } from '../../memory/history/history.ts';
-import { plural } from '../../records/text.ts';
+import { plural } from '../../common/text.ts';
+import { loadHistory } from '../../history/history.ts';
 import { listBoards } from '../../store/boards.ts';
-import { openCheckout, openOwnCheckout } from '../../store/checkout.ts';
+import { openOwnCheckout } from '../../store/checkout.ts';
 import { callTool } from '../call-tool.ts';
 import type { Command } from '../command.ts';
-import { warningLines } from '../render.ts';
+import { warningLines } from '../render/result.ts';
+import { renderTrouble, type TroubleList } from '../render/trouble.ts';
 import { paragraphs, progressLine } from '../terminal.ts';
-import { renderTrouble, type TroubleList } from '../trouble-renderers.ts';
-
-interface Initialised {
-  project: string;
-  board_dir: string;
-  created: string[];
-  root: string;
-  warnings?: string[];
-}
 
 export const setup: Command = {
   words: '[project]',
@@ -23,24 +15,24 @@ export const setup: Command = {
   flags: { 'no-agents-md': { type: 'boolean', help: 'Leave AGENTS.md alone' } },
   run: async ({ folder, words, flags }) => {
     const isFirst = listBoards(openOwnCheckout(folder)).boards.length === 0;
-    const result = await callTool<Initialised>(folder, 'board_init', {
+    const result = await callTool(folder, 'board_init', {
       project: words.join(' '),
       // The first board takes findings from the whole repository.
       affects_prefix: isFirst ? './' : undefined,
       agents_md: !flags['no-agents-md'],
     });
     const progress = progressLine();
-    const { index, warnings } = await historyOf(openCheckout(result.root), {
+    const { index, warnings } = await loadHistory(openOwnCheckout(folder), {
       wait: true,
       onProgress: (commits) => commits > 0 && progress.show(`Reading git history: ${plural(commits, 'commit')}`),
     });
     progress.end();
     const commits = index?.rows.size ?? 0;
-    const trouble = await callTool<TroubleList>(folder, 'board_patterns', {
+    const trouble = (await callTool(folder, 'board_patterns', {
       action: 'trouble',
       project: result.project,
       limit: 3,
-    });
+    })) as TroubleList;
     const allWarnings = [...(result.warnings ?? []), ...warnings];
     const files = result.created.filter((path) => !path.endsWith('/'));
     const text = paragraphs(

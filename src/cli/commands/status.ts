@@ -1,11 +1,11 @@
-import { UsageError } from '../../records/board-error.ts';
-import { clip, oneLine } from '../../records/text.ts';
-import type { Recorded } from '../../sessions/events.ts';
-import { findSession } from '../../sessions/in-flight.ts';
-import { journalPath, readJournal } from '../../sessions/journal.ts';
+import { UsageError } from '../../common/errors.ts';
+import { clip, oneLine } from '../../common/text.ts';
+import type { Recorded } from '../../sessions/journal/events.ts';
+import { journalPath, readJournal } from '../../sessions/journal/journal.ts';
+import { findSession } from '../../sessions/resuming/in-flight.ts';
 import { type Command, EXIT, type Invocation, type Output } from '../command.ts';
 import { commandFor } from '../operation-command.ts';
-import { sessionTable } from '../session-table.ts';
+import { sessionTable } from '../render/sessions.ts';
 import { paragraphs, table } from '../terminal.ts';
 
 function eventRow({ at, type, ...details }: Recorded): string[] {

@@ -1,9 +1,12 @@
-import { UsageError } from '../../records/board-error.ts';
+import { UsageError } from '../../common/errors.ts';
+import type { PlanResult } from '../../tools/operation.ts';
+import type { RunNotes } from '../../tools/run-operation.ts';
+import type { Adoption } from '../../trouble/adopt.ts';
 import { applyTool, callTool } from '../call-tool.ts';
 import type { Command } from '../command.ts';
-import { warningLines } from '../render.ts';
+import { warningLines } from '../render/result.ts';
+import { renderAdoption, renderTrouble, type TroubleList } from '../render/trouble.ts';
 import { paragraphs } from '../terminal.ts';
-import { type Adoption, renderAdoption, renderTrouble, type TroubleList } from '../trouble-renderers.ts';
 
 export const trouble: Command = {
   words: '[group]',
@@ -19,12 +22,18 @@ export const trouble: Command = {
     if (others.length > 0 || (!group && (yes || label)))
       throw new UsageError('Name one group to adopt. "engineering-board trouble" lists them.');
     if (!group) {
-      const result = await callTool<TroubleList>(folder, 'board_patterns', { action: 'trouble', project, limit: 20 });
+      const result = (await callTool(folder, 'board_patterns', {
+        action: 'trouble',
+        project,
+        limit: 20,
+      })) as TroubleList;
       return { result, text: paragraphs(renderTrouble(result), warningLines(result.warnings)) };
     }
     const args = { action: 'adopt', project, group, label };
-    const result = (await (yes ? applyTool : callTool)(folder, 'board_patterns', args)) as Adoption;
-    const advice = !yes && result.entries && 'Nothing is written yet. Add --yes to adopt it, and --label to name it.';
+    const result = (await (yes ? applyTool : callTool)(folder, 'board_patterns', args)) as PlanResult<Adoption> &
+      RunNotes;
+    const advice =
+      !yes && 'entries' in result && 'Nothing is written yet. Add --yes to adopt it, and --label to name it.';
     return { result, text: paragraphs(renderAdoption(result), advice, warningLines(result.warnings)) };
   },
 };

@@ -1,15 +1,15 @@
-import { boardsFor, noBoard, selectBoard } from '../../board/select-board.ts';
-import { UsageError } from '../../records/board-error.ts';
-import { plural } from '../../records/text.ts';
+import { UsageError } from '../../common/errors.ts';
+import { plural } from '../../common/text.ts';
+import { followBoard, settledBoard } from '../../page/follow-board.ts';
+import { linkPrefixFor } from '../../page/link-base.ts';
+import { type PageAssets, readAssets } from '../../page/page-html.ts';
+import { offlinePage, writePage } from '../../page/write-page.ts';
 import type { BoardRef } from '../../store/boards.ts';
-import { type PageAssets, readAssets } from '../../views/page/page-html.ts';
-import { offlinePage, writePage } from '../../views/page/write-page.ts';
+import { boardsFor, noBoard, selectBoard } from '../../store/select-board.ts';
 import type { Command, Invocation, Output } from '../command.ts';
 import { textFlag } from '../command.ts';
-import { keepHeapSmall } from '../heap.ts';
+import { keepHeapSmall } from '../start/heap.ts';
 import { writeOut } from '../terminal.ts';
-import { followBoard, settledBoard } from '../view/follow-board.ts';
-import { linkPrefixFor } from '../view/link-base.ts';
 
 function checkUsage({ flags, words }: Invocation): void {
   if (words.length + Number(flags.project !== undefined) > 1) throw new UsageError('Name one project at most.');
@@ -42,7 +42,7 @@ async function writePages(invocation: Invocation, project: string | undefined, a
 }
 
 async function serve(invocation: Invocation, ref: BoardRef, assets: PageAssets): Promise<Output> {
-  const { servePage } = await import('../view/serve.ts');
+  const { servePage } = await import('../../page/serve.ts');
   const url = await servePage(
     followBoard(ref, linkPrefix(invocation, ref)),
     assets,

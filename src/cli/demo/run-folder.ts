@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { BoardError, UsageError } from '../../records/board-error.ts';
-import { timeForFileName } from '../../records/dates.ts';
-import { sha256 } from '../../records/digest.ts';
+import { timeForFileName } from '../../common/dates.ts';
+import { sha256 } from '../../common/digest.ts';
+import { BoardError, UsageError } from '../../common/errors.ts';
 import { type Checkout, ensureLocalFolder, LOCAL_FOLDER } from '../../store/checkout.ts';
-import { namesIn, realPath, statOf } from '../../store/files.ts';
-import { isText, mapOf, readState } from '../../store/state-files.ts';
+import { namesIn, realPath, tryStat } from '../../store/files/files.ts';
+import { isText, mapOf, readState } from '../../store/files/state-files.ts';
 
 export interface Run {
   id: string;
@@ -32,29 +32,29 @@ export function runNamed(checkout: Checkout, id: string): Run {
   if (!/^\d{8}T\d{6}Z-[0-9a-f]{8}$/.test(id))
     throw new UsageError(`${JSON.stringify(id)} is not the id of a demo run.`);
   const run = runAt(checkout, id);
-  if (!statOf(run.dir)) throw new BoardError(`There is no demo run ${id} in ${checkout.root}.`);
+  if (!tryStat(run.dir)) throw new BoardError(`There is no demo run ${id} in ${checkout.root}.`);
   return run;
 }
 
 /** The digest of every file. The run's own locks and caches change with any read, and are left out. */
-function contentsOf(dir: string, prefix = ''): [path: string, digest: string][] {
+function digestContents(dir: string, prefix = ''): [path: string, digest: string][] {
   return readdirSync(join(dir, prefix), { withFileTypes: true }).flatMap((item): [string, string][] => {
     const path = prefix + item.name;
     if (path === MANIFEST || path === LOCAL_FOLDER) return [];
-    if (item.isDirectory()) return contentsOf(dir, `${path}/`);
+    if (item.isDirectory()) return digestContents(dir, `${path}/`);
     return [[path, item.isFile() ? sha256(readFileSync(join(dir, path))) : 'link']];
   });
 }
 
 export function sealRun({ dir }: Run): void {
-  writeFileSync(join(dir, MANIFEST), `${JSON.stringify(Object.fromEntries(contentsOf(dir)), null, 2)}\n`);
+  writeFileSync(join(dir, MANIFEST), `${JSON.stringify(Object.fromEntries(digestContents(dir)), null, 2)}\n`);
 }
 
 /** Removes a run that is as it was sealed. Otherwise it removes nothing, and gives the files that differ. */
 export function cleanRun({ dir }: Run): string[] {
   const sealed = readState<Record<string, string>>(join(dir, MANIFEST), mapOf(isText));
   if (!sealed) return [MANIFEST];
-  const now = Object.fromEntries(contentsOf(dir));
+  const now = Object.fromEntries(digestContents(dir));
   const changed = Object.keys({ ...sealed, ...now }).filter((path) => sealed[path] !== now[path]);
   if (changed.length > 0) return changed;
   rmSync(dir, { recursive: true });

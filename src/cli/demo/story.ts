@@ -1,11 +1,11 @@
-import type { Context } from '../../board/context.ts';
-import type { Insights } from '../../board/insights.ts';
-import { selectBoard } from '../../board/select-board.ts';
+import type { Insights } from '../../knowledge/insights.ts';
+import { writeBrief } from '../../recall/brief.ts';
+import type { Context } from '../../recall/context.ts';
 import type { Hypothesis, HypothesisContent } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import { openCheckout } from '../../store/checkout.ts';
 import { loadBoard } from '../../store/scan.ts';
-import { briefOf } from '../../views/brief.ts';
+import { selectBoard } from '../../store/select-board.ts';
 import { applyTool, callTool } from '../call-tool.ts';
 import type { Run } from './run-folder.ts';
 import { FINDINGS, FOURTH_INCIDENT, PATTERN, SAMPLE_HYPOTHESIS } from './samples.ts';
@@ -21,24 +21,24 @@ export async function promoteSamples({ dir }: Run): Promise<void> {
   await applyTool(dir, 'board_promote_findings');
 }
 
-export function clusterOf({ dir }: Run): Promise<Insights> {
-  return callTool<Insights>(dir, 'board_insights');
+export function readInsights({ dir }: Run): Promise<Insights> {
+  return callTool(dir, 'board_insights');
 }
 
 export async function proposeSample(run: Run): Promise<void> {
-  const cluster_fingerprint = (await clusterOf(run)).ranked_clusters[0]?.cluster_fingerprint;
+  const cluster_fingerprint = (await readInsights(run)).ranked_clusters[0]?.cluster_fingerprint;
   await applyTool(run.dir, 'board_hypotheses', { action: 'propose', cluster_fingerprint, ...SAMPLE_HYPOTHESIS });
 }
 
-export async function boardOf({ dir }: Run): Promise<Board> {
+export async function loadRunBoard({ dir }: Run): Promise<Board> {
   return loadBoard(await selectBoard(openCheckout(dir), {}));
 }
 
 type ShownHypothesis = Pick<Hypothesis, 'id' | 'status' | 'title' | 'file'> &
   Pick<HypothesisContent, 'cause' | 'alternatives' | 'falsifier'>;
 
-export async function hypothesisOf(run: Run): Promise<ShownHypothesis | undefined> {
-  const [hypothesis] = (await boardOf(run)).hypotheses;
+export async function readHypothesis(run: Run): Promise<ShownHypothesis | undefined> {
+  const [hypothesis] = (await loadRunBoard(run)).hypotheses;
   if (!hypothesis) return undefined;
   const { id, status, title, file, content } = hypothesis;
   return {
@@ -53,6 +53,6 @@ export async function hypothesisOf(run: Run): Promise<ShownHypothesis | undefine
 }
 
 export async function briefForFourthIncident({ dir }: Run): Promise<string> {
-  const { results, incidents } = await callTool<Context>(dir, 'board_context', { ...FOURTH_INCIDENT, limit: 1 });
-  return briefOf('this may have happened before.', [...results, ...incidents]);
+  const { results, incidents } = (await callTool(dir, 'board_context', { ...FOURTH_INCIDENT, limit: 1 })) as Context;
+  return writeBrief('this may have happened before.', [...results, ...incidents]).text;
 }

@@ -1,20 +1,23 @@
-import { unique } from '../collections.ts';
+import { unique } from '../../common/collections.ts';
+import { normalizeLabel, slugify, splitLines } from '../../common/text.ts';
+import { idInFileName } from '../ids.ts';
 import type { BoardRecord } from '../record.ts';
-import { titleOf } from '../record.ts';
-import { findSecrets, maskDeep } from '../secrets.ts';
-import { linesOf, normalizeLabel, slugOf } from '../text.ts';
+import { getTitle } from '../record.ts';
+import { findSecrets, maskDeep } from './mask.ts';
 import { MASK } from './range.ts';
 
 /** A file is named after its title, in lower case and perhaps cut in the middle of the secret. */
 function maskFileName(raw: BoardRecord, masked: BoardRecord, secrets: readonly string[]): string | undefined {
-  const [, lead = '', slug = ''] = /^(.*?\/(?:\w\d+[-_. ])?)(.*)\.md$/is.exec(raw.file) ?? [];
+  const [folder, name = ''] = raw.file.split('/');
+  const idLength = idInFileName(name) ? name.search(/[-_. ]/) + 1 : 0;
+  const slug = name.slice(idLength, -'.md'.length);
   const words = slug.replaceAll('-', ' ');
   const holdsSecret =
-    (slug === slugOf(titleOf(raw)) && slug !== slugOf(titleOf(masked))) ||
-    secrets.some((secret) => normalizeLabel(slug).includes(slugOf(secret))) ||
+    (slug === slugify(getTitle(raw)) && slug !== slugify(getTitle(masked))) ||
+    secrets.some((secret) => normalizeLabel(slug).includes(slugify(secret))) ||
     // The title may have been mended by hand.
-    (slug !== slugOf(titleOf(raw)) && findSecrets(words).length > 0);
-  return holdsSecret ? `${lead}${MASK}.md` : undefined;
+    (slug !== slugify(getTitle(raw)) && findSecrets(words).length > 0);
+  return holdsSecret ? `${folder}/${name.slice(0, idLength)}${MASK}.md` : undefined;
 }
 
 /** The record as it may be shown, with the places of the secrets that someone typed into its text. */
@@ -26,7 +29,7 @@ export function hideSecrets(record: BoardRecord, text: string): BoardRecord {
   if (ranges.length === 0) return maskedFile ? { ...record, maskedFile } : record;
   let [line, position] = [1, 0];
   const lines = ranges.map(([start]) => {
-    line += linesOf(text.slice(position, start)).length - 1;
+    line += splitLines(text.slice(position, start)).length - 1;
     position = start;
     return line;
   });

@@ -1,5 +1,5 @@
 import { judgeValue, type ValueKind } from './judge-value.ts';
-import { findLabels, type Label, type LabelKind } from './labels.ts';
+import { findLabels, type LabelKind, type SecretLabel } from './labels.ts';
 import type { Range } from './range.ts';
 
 /**
@@ -68,7 +68,7 @@ function readValue(text: string, from: number): Omit<Candidate, 'tie'> | undefin
 }
 
 /** The value of `-pVALUE`, `-p VALUE`, `-u user:VALUE` or `scheme://user:VALUE@host`. */
-function findPositionalValue(text: string, { start, end }: Label): Candidate | undefined {
+function findPositionalValue(text: string, { start, end }: SecretLabel): Candidate | undefined {
   if (text[start] !== '-') {
     // In `localhost:3000/?to=a@b.example` the colon leads to a port.
     const password = matchAt(/:(?!\d{1,5}[/?#])([^\s"'`]*?)@(?=[^\s@/]*(?:[\s/"'`]|$))/y, text, end)?.[1];
@@ -78,7 +78,7 @@ function findPositionalValue(text: string, { start, end }: Label): Candidate | u
   return value && { ...value, tie: /\s/.test(text.charAt(end)) && !value.isQuoted ? 'direct' : 'literal' };
 }
 
-function findAssignedValue(text: string, { start, end }: Label): Candidate | undefined {
+function findAssignedValue(text: string, { start, end }: SecretLabel): Candidate | undefined {
   const operator = matchAt(ASSIGNMENT, text, end)?.[0];
   const value = operator && readValue(text, end + operator.length);
   if (!operator || !value) return undefined;
@@ -120,7 +120,7 @@ function findValuesAfter(text: string, from: number, isAtLabel: boolean): Candid
 }
 
 /** For "x is the password". */
-function findValuesBefore(text: string, { start }: Label): Candidate[] {
+function findValuesBefore(text: string, { start }: SecretLabel): Candidate[] {
   const sentence =
     text
       .slice(Math.max(0, start - NEARBY_CHARACTERS), start)
@@ -132,7 +132,7 @@ function findValuesBefore(text: string, { start }: Label): Candidate[] {
   });
 }
 
-function findCandidates(text: string, label: Label): Candidate[] {
+function findCandidates(text: string, label: SecretLabel): Candidate[] {
   const given = label.isPositional ? findPositionalValue(text, label) : findAssignedValue(text, label);
   if (label.isPositional || (given && label.kind === 'hint')) return given ? [given] : [];
   const after = findValuesAfter(text, given?.range[1] ?? label.end, !given);

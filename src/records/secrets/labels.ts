@@ -1,7 +1,7 @@
 /** How surely a label announces a secret. A `hint` is a word such as "key" that mostly means something else. */
 export type LabelKind = 'password' | 'credential' | 'hint';
 
-export interface Label {
+export interface SecretLabel {
   kind: LabelKind;
   start: number;
   end: number;
@@ -46,8 +46,8 @@ function classifyHint(word: string, before: string, rest: string): LabelKind {
 }
 
 /** Words and names that announce a secret. A label runs to the end of its name, as in `SECRET_KEY_BASE`. */
-function findNamedLabels(text: string): Label[] {
-  const labels: Label[] = [];
+function findNamedLabels(text: string): SecretLabel[] {
+  const labels: SecretLabel[] = [];
   for (const { 0: word, 1: password, 2: credential, index } of text.matchAll(LABEL_WORD)) {
     const wordEnd = index + word.length;
     const isHint = !password && !credential;
@@ -67,10 +67,10 @@ function findNamedLabels(text: string): Label[] {
 }
 
 /** Places where a command or an address expects a password. */
-function findPositionalLabels(text: string): Label[] {
+function findPositionalLabels(text: string): SecretLabel[] {
   const shapes = [SHORT_OPTION, USER_AND_COLON, ...(/@(?:tcp|unix)\(/.test(text) ? [DSN_USER] : [])];
   return shapes.flatMap((shape) =>
-    [...text.matchAll(shape)].map(({ 0: found, index }): Label => {
+    [...text.matchAll(shape)].map(({ 0: found, index }): SecretLabel => {
       const command = shape === SHORT_OPTION ? LOGS_IN : TAKES_A_USER;
       const isCertain = !found.startsWith('-') || command.test(text.slice(Math.max(0, index - 200), index));
       return { kind: isCertain ? 'password' : 'hint', start: index, end: index + found.length, isPositional: true };
@@ -78,6 +78,6 @@ function findPositionalLabels(text: string): Label[] {
   );
 }
 
-export function findLabels(text: string): Label[] {
+export function findLabels(text: string): SecretLabel[] {
   return [...findNamedLabels(text), ...findPositionalLabels(text)];
 }

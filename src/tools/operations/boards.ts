@@ -1,20 +1,20 @@
 import * as z from 'zod';
-import { PAGE_CHARACTERS, pageOf } from '../../board/page.ts';
-import { boardsFor, noBoard, selectBoard } from '../../board/select-board.ts';
-import { statusOf } from '../../board/status.ts';
-import { ifAny } from '../../records/collections.ts';
-import { timestamp } from '../../records/dates.ts';
-import { DEFAULT_PAGE } from '../../records/limits.ts';
+import { ifAny } from '../../common/collections.ts';
+import { timestamp } from '../../common/dates.ts';
+import { DEFAULT_PAGE } from '../../common/limits.ts';
+import { PAGE_CHARACTERS, paginate } from '../../common/paging.ts';
 import { isResolved } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import { listBoards, repoPath } from '../../store/boards.ts';
-import { relativeInside } from '../../store/files.ts';
+import { relativeInside } from '../../store/files/files.ts';
 import { reloadBoard } from '../../store/scan.ts';
+import { boardsFor, noBoard, selectBoard } from '../../store/select-board.ts';
+import { readStatus } from '../../upkeep/status.ts';
 import { line, paging, project } from '../fields.ts';
-import { direct, type Operation } from '../operation.ts';
-import { cachePathOf } from './facts.ts';
+import { defineOperation, direct } from '../operation.ts';
+import { getCachePath } from './facts.ts';
 
-const init: Operation = {
+export const init = defineOperation({
   name: 'board_init',
   description: 'Create a board, or complete one. Overwrites nothing. project defaults to the repository name.',
   effect: 'changes',
@@ -28,10 +28,10 @@ const init: Operation = {
         affects_prefix: line().optional().describe('Comma list of the source folders that belong to it'),
         agents_md: z.boolean().optional().describe('Keep a usage note in AGENTS.md (default true)'),
       },
-      async (args, call) => {
-        const { initBoard } = await import('../../board/init.ts');
-        const { ref, created, existed, warnings } = await call.locked(() => initBoard(call.checkout, args));
-        await call.write(ref, () => undefined, { views: ['BOARD.md', 'ARCHIVE.md'] });
+      async (args, workspace) => {
+        const { initBoard } = await import('../../upkeep/init.ts');
+        const { ref, created, existed, warnings } = await workspace.locked((lock) => initBoard(lock, args));
+        await workspace.write(ref, () => undefined, { views: ['BOARD.md', 'ARCHIVE.md'] });
         return {
           project: ref.project,
           board_dir: ref.path,
@@ -43,9 +43,9 @@ const init: Operation = {
       },
     ),
   },
-};
+});
 
-const listProjects: Operation = {
+export const listProjects = defineOperation({
   name: 'board_list_projects',
   description: "List the repository's boards.",
   effect: 'reads',
@@ -61,33 +61,33 @@ const listProjects: Operation = {
       return { router, projects, warnings: ifAny(problems) };
     }),
   },
-};
+});
 
-const status: Operation = {
+export const status = defineOperation({
   name: 'board_status',
   description: 'Open counts, work in progress, the ready queue by priority, claims and waiting findings.',
   effect: 'reads',
   idempotent: true,
   variants: {
-    status: direct(project, async (args, call) => ({
-      boards: await Promise.all((await call.boards(args.project)).map(statusOf)),
+    status: direct(project, async (args, workspace) => ({
+      boards: await Promise.all((await workspace.boards(args.project)).map(readStatus)),
     })),
   },
-};
+});
 
-const rebuild: Operation = {
+export const rebuild = defineOperation({
   name: 'board_rebuild',
   description: 'Regenerate BOARD.md, ARCHIVE.md and GRAPH.yml from the records.',
   effect: 'changes',
   idempotent: true,
   positional: ['project'],
   variants: {
-    rebuild: direct(project, async (args, call) => {
-      const { boards, problems } = boardsFor(call.checkout, args.project);
-      if (boards.length === 0) throw noBoard(call.checkout, problems);
+    rebuild: direct(project, async (args, workspace) => {
+      const { boards, problems } = boardsFor(workspace.checkout, args.project);
+      if (boards.length === 0) throw noBoard(workspace.checkout, problems);
       const rebuilt = [];
       for (const ref of boards) {
-        const { entries, learnings } = await call.write(ref, (draft) => draft.board, {
+        const { entries, learnings } = await workspace.write(ref, (draft) => draft.board, {
           views: ['BOARD.md', 'ARCHIVE.md', 'GRAPH.yml'],
         });
         const open_lines = [...entries, ...learnings].filter((record) => !isResolved(record)).length;
@@ -96,9 +96,9 @@ const rebuild: Operation = {
       return { rebuilt, warnings: ifAny(problems) };
     }),
   },
-};
+});
 
-const graph: Operation = {
+export const graph = defineOperation({
   name: 'board_graph',
   description: 'Write GRAPH.yml, and return the graph around one page of entries.',
   effect: 'changes',
@@ -107,13 +107,13 @@ const graph: Operation = {
   variants: {
     graph: direct(
       { ...project, full: z.boolean().optional().describe('Ignore the cache'), ...paging },
-      async (args, call) => {
+      async (args, workspace) => {
         const { graphDocument } = await import('../../views/graph-document.ts');
-        const ref = await selectBoard(call.checkout, args);
+        const ref = await selectBoard(workspace.checkout, args);
         if (args.full) await reloadBoard(ref);
-        const board: Board = await call.write(ref, (draft) => draft.board, { views: ['GRAPH.yml'] });
+        const board: Board = await workspace.write(ref, (draft) => draft.board, { views: ['GRAPH.yml'] });
         const graphPage = (limit: number) => {
-          const { rows, ...page } = pageOf(board.entries, { ...args, limit }, (entry) => entry);
+          const { rows, ...page } = paginate(board.entries, { ...args, limit }, (entry) => entry);
           return { page, document: graphDocument(board, rows) };
         };
         const first = graphPage(args.limit ?? DEFAULT_PAGE);
@@ -129,11 +129,9 @@ const graph: Operation = {
             build_mode: args.full ? 'full' : 'incremental',
           },
           output: repoPath(ref, 'GRAPH.yml'),
-          cache: relativeInside(call.checkout.root, cachePathOf(board)) ?? cachePathOf(board),
+          cache: relativeInside(workspace.checkout.root, getCachePath(board)) ?? getCachePath(board),
         };
       },
     ),
   },
-};
-
-export const boardOperations = [status, listProjects, init, rebuild, graph];
+});

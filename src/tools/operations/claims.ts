@@ -1,14 +1,14 @@
 import * as z from 'zod';
-import { claimEntry, claimOn, releaseEntry } from '../../board/claims.ts';
-import { assessReadiness } from '../../board/readiness.ts';
-import { selectBoard } from '../../board/select-board.ts';
-import { entriesNamed } from '../../memory/hypotheses.ts';
-import { UsageError } from '../../records/board-error.ts';
+import { UsageError } from '../../common/errors.ts';
+import { claimEntry, claimOn, releaseEntry } from '../../entries/claims.ts';
+import { assessReadiness } from '../../entries/readiness.ts';
+import { entriesNamed } from '../../knowledge/hypotheses/hypotheses.ts';
 import { recordUnlessPaused } from '../../sessions/modes.ts';
+import { selectBoard } from '../../store/select-board.ts';
 import { id, project, sessionId } from '../fields.ts';
-import { direct, type Operation } from '../operation.ts';
+import { defineOperation, direct } from '../operation.ts';
 
-const claim: Operation = {
+export const claim = defineOperation({
   name: 'board_claim',
   description:
     'Take an entry so that no agent in any worktree does it twice. Claim again to renew. It lapses after 30 silent minutes.',
@@ -18,18 +18,18 @@ const claim: Operation = {
   variants: {
     claim: direct(
       { ...project, entry_id: id, session_id: sessionId },
-      async ({ project, entry_id, session_id }, call) => {
-        const board = await call.boardWith({ project, id: entry_id });
+      async ({ project, entry_id, session_id }, workspace) => {
+        const board = await workspace.boardWith({ project, id: entry_id });
         const { ref } = board;
-        call.noteActivity(session_id);
-        const result = await call.write(ref, (draft) => claimEntry(draft, entry_id, session_id), {
+        workspace.noteActivity(session_id);
+        const result = await workspace.write(ref, (draft) => claimEntry(draft, entry_id, session_id), {
           recheck: () => false,
         });
         const [entry] = result.acquired ? entriesNamed(board, [entry_id]) : [];
         const obstacle = entry && (await assessReadiness(board)).findObstacle(entry, session_id);
-        if (obstacle) call.warnings.add(obstacle);
+        if (obstacle) workspace.warnings.add(obstacle);
         if (result.acquired)
-          recordUnlessPaused(call.checkout, session_id, {
+          recordUnlessPaused(workspace.checkout, session_id, {
             type: 'claim',
             project: ref.project,
             entry: result.entry_id,
@@ -38,9 +38,9 @@ const claim: Operation = {
       },
     ),
   },
-};
+});
 
-const release: Operation = {
+export const release = defineOperation({
   name: 'board_release',
   description: 'Give up a claim. An entry in progress goes back to open.',
   effect: 'changes',
@@ -54,17 +54,17 @@ const release: Operation = {
         session_id: sessionId.optional(),
         force: z.boolean().optional().describe("Release anyone's claim"),
       },
-      async ({ project, entry_id, session_id, force = false }, call) => {
+      async ({ project, entry_id, session_id, force = false }, workspace) => {
         if (!session_id && !force) throw new UsageError('session_id is required, unless force is set.');
-        const ref = await selectBoard(call.checkout, { project, id: entry_id });
+        const ref = await selectBoard(workspace.checkout, { project, id: entry_id });
         const held = claimOn(ref, entry_id);
         if (held && (force || held.session === session_id))
-          await (await import('../give-back.ts')).reopenBegun(call, held);
-        const result = await call.write(ref, (draft) => releaseEntry(draft, entry_id, session_id, force), {
+          await (await import('../../sessions/give-back.ts')).reopenBegun(workspace, held);
+        const result = await workspace.write(ref, (draft) => releaseEntry(draft, entry_id, session_id, force), {
           recheck: ({ id }) => id === entry_id,
         });
         if (result.released && result.holder) {
-          recordUnlessPaused(call.checkout, result.holder, {
+          recordUnlessPaused(workspace.checkout, result.holder, {
             type: 'release',
             project: ref.project,
             entry: result.entry_id,
@@ -74,6 +74,4 @@ const release: Operation = {
       },
     ),
   },
-};
-
-export const claimOperations = [claim, release];
+});

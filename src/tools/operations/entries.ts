@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { getEntry, listEntries } from '../../board/list-entries.ts';
+import { LIMITS } from '../../common/limits.ts';
+import { getEntry, listEntries } from '../../entries/list-entries.ts';
 import { normalizeId } from '../../records/ids.ts';
 import * as kinds from '../../records/kinds.ts';
-import { LIMITS } from '../../records/limits.ts';
 import {
   actor,
   commits,
@@ -20,7 +20,7 @@ import {
   text,
   title,
 } from '../fields.ts';
-import { direct, type Operation, type Variant } from '../operation.ts';
+import { defineOperation, direct } from '../operation.ts';
 
 const status = z.enum(kinds.STATUSES).optional();
 const needs = z.enum(kinds.NEEDS).optional();
@@ -45,13 +45,13 @@ const ofNewRecords = {
   ...patterns,
 };
 
-const entryOfType = (type: kinds.EntryType): Variant =>
+const entryOfType = (type: kinds.EntryType) =>
   direct(
     { ...ofNewRecords, ...ofEntries, done_when: listOf(line()).optional() },
-    async ({ project, ...request }, call) => {
-      const { createEntry } = await import('../../board/create-entry.ts');
+    async ({ project, ...request }, workspace) => {
+      const { createEntry } = await import('../../entries/create-entry.ts');
       const paths = request.affects ? [request.affects] : request.files;
-      return call.write({ project, paths }, (draft) => createEntry(draft, { ...request, type }));
+      return workspace.write({ project, paths }, (draft) => createEntry(draft, { ...request, type }));
     },
   );
 
@@ -67,13 +67,13 @@ const learning = direct(
     applies_to: paths.optional(),
     pattern_tag: line(120).optional(),
   },
-  async ({ project, ...request }, call) => {
-    const { createLearning } = await import('../../board/create-entry.ts');
-    return call.write({ project, paths: request.applies_to }, (draft) => createLearning(draft, request));
+  async ({ project, ...request }, workspace) => {
+    const { createLearning } = await import('../../entries/create-entry.ts');
+    return workspace.write({ project, paths: request.applies_to }, (draft) => createLearning(draft, request));
   },
 );
 
-const create: Operation = {
+export const create = defineOperation({
   name: 'board_create_entry',
   description:
     'Create a record at once. A bug or feature needs priority (P0 outage, P1 wrong output, P2 degraded, P3 cosmetic) and affects. A learning needs subtype, confidence, recurrence and derived_from.',
@@ -82,9 +82,9 @@ const create: Operation = {
   selector: { name: 'type' },
   positional: ['type', 'title'],
   variants: { ...Object.fromEntries(kinds.ENTRY_TYPES.map((type) => [type, entryOfType(type)])), learning },
-};
+});
 
-const list: Operation = {
+export const list = defineOperation({
   name: 'board_list_entries',
   description: 'List or search entries and learnings, 50 to a page.',
   effect: 'reads',
@@ -101,25 +101,25 @@ const list: Operation = {
         ready: z.boolean().optional().describe('Open, unblocked and unclaimed, by priority'),
         ...paging,
       },
-      async (args, call) => listEntries(await call.boards(args.project), args),
+      async (args, workspace) => listEntries(await workspace.boards(args.project), args),
     ),
   },
-};
+});
 
-const get: Operation = {
+export const get = defineOperation({
   name: 'board_get_entry',
   description: 'Read one record whole: an entry, learning, pattern or hypothesis.',
   effect: 'reads',
   idempotent: true,
   positional: ['entry_id'],
   variants: {
-    get: direct({ ...project, entry_id: id }, async ({ project, entry_id }, call) =>
-      getEntry(await call.boardWith({ project, id: entry_id }), entry_id),
+    get: direct({ ...project, entry_id: id }, async ({ project, entry_id }, workspace) =>
+      getEntry(await workspace.boardWith({ project, id: entry_id }), entry_id),
     ),
   },
-};
+});
 
-const update: Operation = {
+export const update = defineOperation({
   name: 'board_update_entry',
   description:
     'Change fields, comment, or add a section. A list replaces the old one. Resolving frees its claim and unblocks dependants.',
@@ -143,18 +143,18 @@ const update: Operation = {
         session_id: sessionId.optional().describe('Yours, when the entry is claimed'),
         force: z.boolean().optional().describe("Override another session's claim"),
       },
-      async ({ project, ...request }, call) => {
-        const { updateEntry } = await import('../../board/update-entry.ts');
-        return call.write({ project, id: request.entry_id }, (draft) => {
-          if (request.session_id) call.noteActivity(request.session_id);
-          return updateEntry(draft, request, call.caller.sessions);
+      async ({ project, ...request }, workspace) => {
+        const { updateEntry } = await import('../../entries/update-entry.ts');
+        return workspace.write({ project, id: request.entry_id }, (draft) => {
+          if (request.session_id) workspace.noteActivity(request.session_id);
+          return updateEntry(draft, request, workspace.caller.sessions);
         });
       },
     ),
   },
-};
+});
 
-const remember: Operation = {
+export const remember = defineOperation({
   name: 'board_remember',
   description: 'Keep a lesson as a learning. With applies_to it comes back whenever those paths are touched.',
   effect: 'changes',
@@ -169,12 +169,10 @@ const remember: Operation = {
         applies_to: paths.optional(),
         pattern: patterns.pattern,
       },
-      async ({ project, ...request }, call) => {
-        const { remember: keep } = await import('../../board/create-entry.ts');
-        return call.write({ project, paths: request.applies_to }, (draft) => keep(draft, request));
+      async ({ project, ...request }, workspace) => {
+        const { remember: keep } = await import('../../entries/create-entry.ts');
+        return workspace.write({ project, paths: request.applies_to }, (draft) => keep(draft, request));
       },
     ),
   },
-};
-
-export const entryOperations = [list, get, create, update, remember];
+});

@@ -1,16 +1,16 @@
 import * as z from 'zod';
-import { captureFindings } from '../../board/capture.ts';
-import { selectBoard } from '../../board/select-board.ts';
-import { unique } from '../../records/collections.ts';
+import { unique } from '../../common/collections.ts';
+import { captureFindings } from '../../inbox/capture.ts';
 import { ENTRY_TYPES, PRIORITIES } from '../../records/kinds.ts';
 import { repoPath } from '../../store/boards.ts';
+import { selectBoard } from '../../store/select-board.ts';
 import { id, labels, line, listOf, paging, path, paths, project, text, title } from '../fields.ts';
-import { direct, type Operation, planned } from '../operation.ts';
+import { defineOperation, direct, planned } from '../operation.ts';
 import { graphFacts, graphWritten } from './facts.ts';
 
 const priority = z.enum(PRIORITIES).optional();
 
-const capture: Operation = {
+export const capture = defineOperation({
   name: 'board_capture_finding',
   description: 'Put something that you noticed and will not fix now in the inbox. It becomes an entry when promoted.',
   effect: 'adds',
@@ -29,12 +29,12 @@ const capture: Operation = {
         pattern: labels.optional().describe('Pattern labels'),
         patterns: labels.optional().describe('Same as pattern'),
       },
-      async ({ project, kind, title, evidence = '', affects, priority, ...lists }, call) => {
+      async ({ project, kind, title, evidence = '', affects, priority, ...lists }, workspace) => {
         const files = unique([...(affects ? [affects] : []), ...(lists.files ?? [])]);
         const patterns = unique([...(lists.pattern ?? []), ...(lists.patterns ?? [])]);
-        const ref = await selectBoard(call.checkout, { project, paths: files.slice(0, 1) });
-        const [captured] = await call.locked(() =>
-          captureFindings(ref, [{ type: kind, title, evidence, files, patterns, priority }]),
+        const ref = await selectBoard(workspace.checkout, { project, paths: files.slice(0, 1) });
+        const [captured] = await workspace.locked((lock) =>
+          captureFindings(lock, ref, [{ type: kind, title, evidence, files, patterns, priority }]),
         );
         return {
           project: ref.project,
@@ -48,7 +48,7 @@ const capture: Operation = {
       },
     ),
   },
-};
+});
 
 const decision = z.strictObject({
   scratch_id: line(600),
@@ -60,7 +60,7 @@ const decision = z.strictObject({
   done_when: listOf(line()).optional(),
 });
 
-const promote: Operation = {
+export const promote = defineOperation({
   name: 'board_promote_findings',
   description:
     'Preview how waiting findings become entries, with likely duplicates and patterns. Adjust with decisions, then apply.',
@@ -75,13 +75,11 @@ const promote: Operation = {
         limit: paging.limit,
       },
       {
-        planner: async () => (await import('../../board/promotion.ts')).planPromotion,
+        planner: async () => (await import('../../inbox/promotion.ts')).planPromotion,
         views: ['GRAPH.yml'],
         facts: graphFacts,
         afterwards: graphWritten,
       },
     ),
   },
-};
-
-export const findingOperations = [capture, promote];
+});

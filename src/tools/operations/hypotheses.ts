@@ -1,27 +1,27 @@
 import * as z from 'zod';
-import { pageOf } from '../../board/page.ts';
-import { hypothesisRow } from '../../memory/hypotheses.ts';
-import { valueReport } from '../../memory/value-report.ts';
+import { paginate } from '../../common/paging.ts';
+import { hypothesisRow } from '../../knowledge/hypotheses/hypotheses.ts';
+import type { LearningChange } from '../../knowledge/learnings/plans.ts';
+import { valueReport } from '../../knowledge/outcomes/value-report.ts';
 import { CONFIDENCES, DISPOSITIONS, FIX_RESULTS } from '../../records/kinds.ts';
-import { type Board, inventoryOf } from '../../store/board.ts';
-import type { Result } from '../../store/plans.ts';
-import { actor, claimKey, date, id, ids, line, listOf, paging, project } from '../fields.ts';
-import { direct, type Operation, planned } from '../operation.ts';
+import { type Board, fingerprintRecords } from '../../store/board.ts';
+import { actor, causeKey, date, id, ids, line, listOf, paging, project } from '../fields.ts';
+import { APPLIES_ONLY, defineOperation, direct, type PlanResult, planned } from '../operation.ts';
 import { hypothesisFacts as facts } from './facts.ts';
 
-const plans = () => import('../../memory/hypothesis-plans.ts');
-const learningPlans = () => import('../../memory/learning-plans.ts');
+const plans = () => import('../../knowledge/hypotheses/plans.ts');
+const learningPlans = () => import('../../knowledge/learnings/plans.ts');
 const confidence = z.enum(CONFIDENCES);
 const reason = line(800);
 const cluster = line(80);
 const evidence_ids = listOf(line(80)).min(1).describe('Entry or learning ids, or commit hashes');
-const claim_keys = listOf(claimKey).refine(
+const claim_keys = listOf(causeKey).refine(
   (keys) => keys.length > 1 && new Set(keys).size === keys.length,
   'must be two or more different keys',
 );
 const change = { ...project, actor, hypothesis_id: id, evidence_ids };
 
-const hypotheses: Operation = {
+export const hypotheses = defineOperation({
   name: 'board_hypotheses',
   description:
     "Root-cause claims about a cluster. Confirm only on cited evidence. A proposal's preview lists rejected causes: judge whether yours repeats one. Changes preview, then apply.",
@@ -30,9 +30,9 @@ const hypotheses: Operation = {
   selector: { name: 'action', fallback: 'list' },
   positional: ['action', 'hypothesis_id'],
   variants: {
-    list: direct({ ...project, ...paging }, async (args, call) => {
-      const board = await call.board(args);
-      const { rows, ...page } = pageOf(board.hypotheses, args, (hypothesis) => hypothesisRow(board, hypothesis));
+    list: direct({ ...project, ...paging }, async (args, workspace) => {
+      const board = await workspace.board(args);
+      const { rows, ...page } = paginate(board.hypotheses, args, (hypothesis) => hypothesisRow(board, hypothesis));
       return { project: board.project, ...page, hypotheses: rows, ...facts(board) };
     }),
     propose: planned(
@@ -40,7 +40,7 @@ const hypotheses: Operation = {
         ...project,
         actor,
         cluster_fingerprint: cluster,
-        claim_key: claimKey.describe('kebab-case name'),
+        claim_key: causeKey.describe('kebab-case name'),
         title: line(160),
         root_cause: line(),
         supporting_evidence: listOf(z.strictObject({ id: line(80), reason: line(400) })).describe(
@@ -72,26 +72,31 @@ const hypotheses: Operation = {
     split: planned({ ...change, claim_keys, reason }, { facts, planner: async () => (await plans()).planSplit }),
     merge: planned({ ...change, into: id, reason }, { facts, planner: async () => (await plans()).planMerge }),
   },
-};
+});
 
 /** An outcome offers one plan for each pattern that it bears on. */
-async function offerLearnings(board: Board, { hypothesis_id }: { hypothesis_id: string }): Promise<Result> {
-  const { patternsLearningFrom } = await import('../../memory/outcomes.ts');
+async function offerLearnings(
+  board: Board,
+  { hypothesis_id }: { hypothesis_id: string },
+): Promise<{ learning_feedback: PlanResult<LearningChange>[] }> {
+  const { patternsLearningFrom } = await import('../../knowledge/outcomes/plans.ts');
   const { preview } = await import('../plan-runner.ts');
   const { planLearning } = await learningPlans();
-  const learning_feedback: Result[] = [];
+  const learning_feedback: PlanResult<LearningChange>[] = [];
   for (const pattern_id of patternsLearningFrom(board, hypothesis_id)) {
     learning_feedback.push({
       project: board.project,
-      ...(await preview(board, outcomes.name, 'learning', planLearning, { pattern_id })),
+      ...(await preview(board, 'board_outcomes', 'learning', planLearning, { pattern_id })),
     });
   }
   return { learning_feedback };
 }
 
-const learningFacts = (board: Board): Result => ({ learning_inventory_fingerprint: inventoryOf(board.learnings) });
+const learningFacts = (board: Board) => ({
+  learning_inventory_fingerprint: fingerprintRecords(board.learnings),
+});
 
-const outcomes: Operation = {
+export const outcomes = defineOperation({
   name: 'board_outcomes',
   description:
     'Record whether a fix held: preview, apply, then apply the learning plans that it offers. curate previews learnings for patterns fixed three times. report counts what memory was worth.',
@@ -114,19 +119,17 @@ const outcomes: Operation = {
       },
       {
         facts,
-        planner: async () => (await import('../../memory/outcomes.ts')).planOutcome,
+        planner: async () => (await import('../../knowledge/outcomes/plans.ts')).planOutcome,
         afterwards: offerLearnings,
       },
     ),
-    apply: { shape: {}, appliesOnly: true },
-    apply_learning: { shape: {}, appliesOnly: true },
+    apply: APPLIES_ONLY,
+    apply_learning: APPLIES_ONLY,
     learning: planned(
       { ...project, pattern_id: line(140) },
       { facts: learningFacts, planner: async () => (await learningPlans()).planLearning },
     ),
     curate: planned(project, { facts: learningFacts, planner: async () => (await learningPlans()).planCuration }),
-    report: direct(project, async (args, call) => valueReport(await call.board(args))),
+    report: direct(project, async (args, workspace) => valueReport(await workspace.board(args))),
   },
-};
-
-export const hypothesisOperations = [hypotheses, outcomes];
+});

@@ -1,16 +1,16 @@
-import { pageOf } from '../../board/page.ts';
-import { entriesByIdentity, isRegistered, labelOf } from '../../memory/patterns.ts';
-import { ifAny } from '../../records/collections.ts';
+import { ifAny } from '../../common/collections.ts';
+import { paginate } from '../../common/paging.ts';
+import { clip } from '../../common/text.ts';
+import { entriesByIdentity, getLabel, isRegistered } from '../../knowledge/patterns/identity.ts';
 import { shortHash } from '../../records/ids.ts';
-import { clip } from '../../records/text.ts';
 import { id, labels, line, paging, project } from '../fields.ts';
-import { direct, type Operation, type Planning, planned } from '../operation.ts';
+import { defineOperation, direct, type Planning, planned } from '../operation.ts';
 import { graphFacts, graphWritten } from './facts.ts';
 
 const MOST_UNREGISTERED = 20;
 const DEFAULT_GROUPS = 5;
 const MOST_COMMITS = 5;
-const plans = () => import('../../memory/pattern-plans.ts');
+const plans = () => import('../../knowledge/patterns/plans.ts');
 const onGraph: Omit<Planning<unknown>, 'planner'> = {
   views: ['GRAPH.yml'],
   facts: graphFacts,
@@ -18,10 +18,10 @@ const onGraph: Omit<Planning<unknown>, 'planner'> = {
 };
 const label = line(120);
 
-const list = direct({ ...project, ...paging }, async (args, call) => {
-  const board = await call.board(args);
+const list = direct({ ...project, ...paging }, async (args, workspace) => {
+  const board = await workspace.board(args);
   const members = entriesByIdentity(board);
-  const { rows, ...page } = pageOf(
+  const { rows, ...page } = paginate(
     board.patterns,
     args,
     ({ id, status = 'active', label, aliases, merged_into, file, content }) => ({
@@ -37,7 +37,7 @@ const list = direct({ ...project, ...paging }, async (args, call) => {
   );
   const unregistered = [...members]
     .filter(([identity]) => !isRegistered(identity))
-    .map(([identity, entries]) => ({ label: labelOf(board, identity), entries: entries.length }))
+    .map(([identity, entries]) => ({ label: getLabel(board, identity), entries: entries.length }))
     .sort((a, b) => b.entries - a.entries);
   return {
     project: board.project,
@@ -47,19 +47,23 @@ const list = direct({ ...project, ...paging }, async (args, call) => {
   };
 });
 
-const trouble = direct({ ...project, ...paging }, async (args, call) => {
-  const board = await call.board(args);
-  const { troubleOf } = await import('../../board/trouble.ts');
-  const { spots, warnings } = await troubleOf(board, { wait: true });
-  const { rows, ...page } = pageOf(spots, { ...args, limit: args.limit ?? DEFAULT_GROUPS }, ({ commits, ...spot }) => ({
-    ...spot,
-    fixes: commits.length,
-    commits: commits.slice(0, MOST_COMMITS).map((commit) => ({ ...commit, id: shortHash(commit.id) })),
-  }));
+const trouble = direct({ ...project, ...paging }, async (args, workspace) => {
+  const board = await workspace.board(args);
+  const { findTrouble } = await import('../../trouble/groups.ts');
+  const { spots, warnings } = await findTrouble(board, { wait: true });
+  const { rows, ...page } = paginate(
+    spots,
+    { ...args, limit: args.limit ?? DEFAULT_GROUPS },
+    ({ commits, ...spot }) => ({
+      ...spot,
+      fixes: commits.length,
+      commits: commits.slice(0, MOST_COMMITS).map((commit) => ({ ...commit, id: shortHash(commit.id) })),
+    }),
+  );
   return { project: board.project, ...page, groups: rows, warnings: ifAny(warnings) };
 });
 
-const patterns: Operation = {
+export const patterns = defineOperation({
   name: 'board_patterns',
   description:
     'Name kinds of trouble and assign entries to them. trouble lists recurring fixes in git history; adopt makes one group a pattern. Changes preview, then apply.',
@@ -72,7 +76,7 @@ const patterns: Operation = {
     trouble,
     adopt: planned(
       { ...project, group: line(40), label: label.optional() },
-      { ...onGraph, planner: async () => (await import('../../board/adopt-trouble.ts')).planAdoption },
+      { ...onGraph, planner: async () => (await import('../../trouble/adopt.ts')).planAdoption },
     ),
     create: planned(
       {
@@ -105,6 +109,4 @@ const patterns: Operation = {
       { ...onGraph, planner: async () => (await plans()).planCorrection },
     ),
   },
-};
-
-export const patternOperations = [patterns];
+});

@@ -1,0 +1,57 @@
+import { isUnder } from '../common/paths.ts';
+import { hideSecretNames } from '../store/board.ts';
+import { listBoards } from '../store/boards.ts';
+import { type Checkout, ROUTERS } from '../store/checkout.ts';
+import { loadBoard } from '../store/scan.ts';
+import { boardsFor, noBoard } from '../store/select-board.ts';
+import { diagnose, routerProblems } from '../upkeep/doctor.ts';
+import type { Problem } from '../workspace/problems.ts';
+import { changeSince } from './change.ts';
+import { createFootprint } from './footprint.ts';
+import { type Review, reviewChange } from './review.ts';
+import { type TakenId, takenIds } from './taken-ids.ts';
+
+export interface CheckReport extends Review {
+  /** Whether the board is valid. What memory says never makes it false. */
+  ok: boolean;
+  base: string;
+  base_commit: string;
+  projects: string[];
+  /** The changed files, without the board's own. */
+  files: string[];
+  commits: number;
+  problems: (Problem | TakenId)[];
+  warnings: string[];
+}
+
+export async function checkChange(checkout: Checkout, base: string, project?: string): Promise<CheckReport> {
+  const listed = boardsFor(checkout, project);
+  const [change, boards] = await Promise.all([
+    changeSince(checkout, base),
+    Promise.all(listed.boards.map((ref) => loadBoard(ref))),
+  ]);
+  const own = [...ROUTERS, ...listBoards(checkout).boards.map(({ path }) => path)];
+  const files = change.files.filter((file) => !own.some((path) => isUnder(file, path)));
+  const footprint = createFootprint(files, change.allFiles);
+  const reviews = boards.map((board) => reviewChange(board, footprint, change.commits));
+  const problems = [
+    ...routerProblems(listed.problems),
+    // The inbox is not in git, so it is no part of a change.
+    ...boards.flatMap(diagnose).filter(({ kind }) => kind !== 'broken_inbox'),
+    ...(await Promise.all(boards.map((board) => takenIds(board, change)))).flat(),
+  ];
+  return hideSecretNames(boards, {
+    ok: problems.length === 0,
+    base,
+    base_commit: change.baseCommit,
+    projects: boards.map((board) => board.project),
+    files,
+    commits: change.commits.length,
+    problems,
+    rejected: reviews.flatMap((review) => review.rejected),
+    confirmed: reviews.flatMap((review) => review.confirmed),
+    learnings: reviews.flatMap((review) => review.learnings),
+    left_alone: reviews.flatMap((review) => review.left_alone),
+    warnings: [...change.warnings, ...(boards.length + problems.length === 0 ? [noBoard(checkout).message] : [])],
+  });
+}

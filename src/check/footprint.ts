@@ -1,0 +1,43 @@
+import { indexBy } from '../common/collections.ts';
+import { leavesRepository, normalizePath, splitPath } from '../common/paths.ts';
+
+/** A change's files, to be asked about the paths in records. */
+export interface Footprint {
+  files: readonly string[];
+  /** The changed files that a recorded path stands for. */
+  touched: (recorded: string) => string[];
+  exists: (recorded: string) => boolean;
+}
+
+/** The files and their folders. Git's list is used, since a sparse checkout lacks files on disk. */
+function withFolders(files: readonly string[]): Set<string> {
+  const paths = new Set<string>();
+  for (const file of files) {
+    let path = file.normalize('NFC').toLowerCase();
+    for (; path && !paths.has(path); path = path.slice(0, Math.max(0, path.lastIndexOf('/')))) paths.add(path);
+  }
+  return paths;
+}
+
+/** A record names a file, a folder, or the end of a path. `index.ts` is the one at the root when that exists. */
+export function createFootprint(files: readonly string[], allFiles: readonly string[]): Footprint {
+  const byPart = (part: (segments: string[], at: number) => string[]): Map<string, string[]> =>
+    indexBy(files, (file) => splitPath(normalizePath(file)).map((_, at, all) => part(all, at).join('/')));
+  const byStart = byPart((segments, at) => segments.slice(0, at + 1)).set('', [...files]);
+  const byEnd = byPart((segments, at) => segments.slice(at));
+  const existing = withFolders(allFiles);
+  const keys = new Map<string, string>();
+  const foldPath = (recorded: string): string => {
+    const key = keys.get(recorded) ?? (leavesRepository(recorded) ? '..' : splitPath(recorded).join('/'));
+    keys.set(recorded, key);
+    return key;
+  };
+  return {
+    files,
+    exists: (recorded) => existing.has(foldPath(recorded)),
+    touched: (recorded) => {
+      const key = foldPath(recorded);
+      return byStart.get(key) ?? (existing.has(key) ? [] : (byEnd.get(key) ?? []));
+    },
+  };
+}

@@ -1,0 +1,48 @@
+import type { RunNotes } from '../../tools/run-operation.ts';
+import type { ToolName, ToolResult } from '../../tools/table.ts';
+import { paragraphs } from '../terminal.ts';
+import { RENDERERS } from './tools.ts';
+
+/** Keys that only a program has a use for. `--json` shows them. */
+const FOR_PROGRAMS =
+  /^(?:warnings|root|cache|plan_id|plan_token|writes_canonical|next_cursor|total)$|(?:source|inventory|claim)_fingerprint$/;
+
+function isEmpty(value: unknown): boolean {
+  return (
+    value === undefined ||
+    value === null ||
+    value === '' ||
+    (typeof value === 'object' && Object.keys(value).length === 0)
+  );
+}
+
+/** Any result as indented `key: value` lines. */
+export function outline(value: unknown, indent = ''): string {
+  const isFlat = (item: unknown): boolean => [item].flat().every((part) => typeof part !== 'object');
+  const flat = (item: unknown): string => [item].flat().join(', ').replaceAll('\n', `\n${indent}  `);
+  if (Array.isArray(value))
+    return value.map((item) => `${indent}- ${outline(item, `${indent}  `).trimStart()}`).join('\n');
+  if (!value || typeof value !== 'object') return indent + String(value);
+  return Object.entries(value)
+    .filter(([key, item]) => !FOR_PROGRAMS.test(key) && !isEmpty(item))
+    .map(([key, item]) => `${indent}${key}:${isFlat(item) ? ` ${flat(item)}` : `\n${outline(item, `${indent}  `)}`}`)
+    .join('\n');
+}
+
+export function warningLines(warnings: readonly string[] = []): string {
+  return warnings.map((warning) => `Note: ${warning}`).join('\n');
+}
+
+export function renderResult<Name extends ToolName>(tool: Name, result: ToolResult<Name>): string {
+  const {
+    total,
+    next_cursor,
+    plan_token,
+  }: RunNotes & { total?: number; next_cursor?: string; plan_token?: string | null } = result as ToolResult<ToolName>;
+  return paragraphs(
+    RENDERERS[tool]?.(result) ?? outline(result),
+    next_cursor && `${total} in all. For the next page add --cursor ${next_cursor}`,
+    Boolean(plan_token) && `This is a preview. To apply it, add --yes, or run the command with --apply ${plan_token}`,
+    warningLines(result.warnings),
+  );
+}

@@ -1,0 +1,82 @@
+import { plural } from '../../common/text.ts';
+import type { PromotionRow } from '../../inbox/promotion.ts';
+import type { ToolName, ToolResult } from '../../tools/table.ts';
+import type { BoardStatus } from '../../upkeep/status.ts';
+import { details, paragraphs, table } from '../terminal.ts';
+import { renderHypotheses, renderPlanResult } from './plans.ts';
+import { renderContext, renderInsights } from './recall.ts';
+import { renderTrouble } from './trouble.ts';
+
+function renderStatus(board: BoardStatus): string {
+  const list = (ids: string[], total: number): string =>
+    (ids.join(', ') || 'none') + (total > ids.length ? ` and ${total - ids.length} more` : '');
+  const open = Object.entries(board.open_counts).flatMap(([type, count]) => (count > 0 ? [plural(count, type)] : []));
+  const rows = [
+    ['Open', open.join(', ') || 'nothing'],
+    ['In progress', list(board.in_progress, board.totals.in_progress)],
+    ['Blocked', list(board.blocked, board.totals.blocked)],
+    ['Ready', list(board.ready, board.totals.ready)],
+    ['Inbox', plural(board.unpromoted_scratch, 'finding')],
+    ...(board.claims ?? []).map(({ entry, holder, expires_at }) => [
+      'Claimed',
+      `${entry} by ${holder} until ${expires_at}`,
+    ]),
+    ...(board.unmerged_work ?? []).map(({ entry, kind, place }) => [
+      'Not merged',
+      `${entry} is ${kind === 'step' ? 'a step further' : kind} ${place}`,
+    ]),
+    ...(board.needs_review ?? []).map(({ id, reason }) => ['Review', `${id}: ${reason}`]),
+    ...board.dangling_blockers.map(({ entry, missing }) => [
+      'Dangling',
+      `${entry} waits for ${missing.join(', ')}, which does not exist`,
+    ]),
+  ];
+  return `${board.project}\n${table(rows, '  ')}`;
+}
+
+function renderFinding(row: PromotionRow): string {
+  return details(
+    `${row.disposition} ${row.entry_id ?? '-'}  ${row.type}: ${row.title}${row.affects ? ` (${row.affects})` : ''}  [${row.scratch_id}]`,
+    row.reason,
+    row.priority_before !== undefined &&
+      `It raises ${row.entry_id} from ${row.priority_before ?? 'no priority'} to ${row.priority}.`,
+    row.recurrence_of && `It repeats ${row.recurrence_of.join(', ')}, which is resolved.`,
+    ...(row.possible_duplicates ?? []).map(({ id, title }) => `May be the same as ${id}: ${title}`),
+    ...(row.suggested_patterns ?? []).map(({ label }) => `May have the pattern ${label}`),
+  );
+}
+
+/** Readable forms of the results that people ask for most. Any other result is shown as an outline. */
+export const RENDERERS: { [Name in ToolName]?: (result: ToolResult<Name>) => string | undefined } = {
+  board_context: (result) => ('results' in result ? renderContext(result) : undefined),
+  board_insights: renderInsights,
+  board_patterns: (result) => ('groups' in result ? renderTrouble(result) : renderPlanResult(result)),
+  board_hypotheses: (result) =>
+    'hypotheses' in result ? renderHypotheses(result.hypotheses) : renderPlanResult(result),
+  board_outcomes: renderPlanResult,
+  board_status: ({ boards }) =>
+    paragraphs(...boards.map(renderStatus)) || 'There is no board here. Run "engineering-board setup".',
+  board_list_entries: ({ entries }) => {
+    const hasProjects = new Set(entries.map(({ project }) => project)).size > 1;
+    const rows = entries.map(({ project, id, priority = '', status = 'open', title = '' }) => [
+      hasProjects ? `${project} ${id}` : id,
+      priority,
+      status,
+      title,
+    ]);
+    return table(rows) || 'No entries match.';
+  },
+  board_get_entry: (result) =>
+    paragraphs(...[result, ...(result.same_id ?? [])].map(({ file, markdown }) => `${file}\n\n${markdown.trimEnd()}`)),
+  board_create_entry: ({ id, file }) => `Created ${id}: ${file}`,
+  board_remember: ({ id, file }) => `Remembered as ${id}: ${file}`,
+  board_update_entry: ({ id, changes }) => `${id}: ${changes.join('; ') || 'already as asked'}`,
+  board_capture_finding: ({ scratch_file }) =>
+    `Captured in ${scratch_file}. "engineering-board promote" reviews the inbox.`,
+  board_promote_findings: (result) =>
+    paragraphs(
+      ('findings' in result ? result.findings : result.results).map(renderFinding).join('\n') || 'The inbox is empty.',
+      Boolean(result.remaining) && `${result.remaining} more wait. Promote again for those.`,
+    ),
+  board_graph: ({ output, total }) => `Wrote ${output}: ${plural(total, 'entry', 'entries')}.`,
+};

@@ -1,0 +1,8 @@
+import { BoardError, explainSystemError, getErrorCode, getMessage } from './errors.ts';
+
+/** How any failure reads to the caller. */
+export function failureText(error: unknown): string {
+  if (error instanceof BoardError) return `Error: ${error.message}`;
+  if (!/^E[A-Z]+$/.test(getErrorCode(error) ?? '')) return `Internal error: ${getMessage(error)}`;
+  return `Error: cannot use ${(error as NodeJS.ErrnoException).path ?? 'a file'}: ${explainSystemError(error)}.`;
+}

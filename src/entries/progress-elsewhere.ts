@@ -1,0 +1,153 @@
+import { join } from 'node:path';
+import { indexBy, recentlyUsed } from '../common/collections.ts';
+import { orUnusable } from '../common/errors.ts';
+import { entriesNamed } from '../knowledge/hypotheses/hypotheses.ts';
+import { locateFrontmatter } from '../records/frontmatter/spans.ts';
+import { idInFileName, isCommitHash, shortHash } from '../records/ids.ts';
+import { ENTRY_TYPES, KINDS } from '../records/kinds.ts';
+import { type Entry, isResolved } from '../records/record.ts';
+import type { Board } from '../store/board.ts';
+import type { BoardRef } from '../store/boards.ts';
+import { checkoutKey, type GitPlaces, listSiblings, statePath } from '../store/checkout.ts';
+import { namesIn } from '../store/files/files.ts';
+import { isText, objectWith, optional, readState } from '../store/files/state-files.ts';
+import { readHead } from '../store/git/head.ts';
+import { stampRefs } from '../store/git/refs.ts';
+import { BARE_PATCH, gitIfAble } from '../store/git/run.ts';
+import { openRecordReader } from '../store/record-reader.ts';
+import type { FileChange } from '../store/writing/transaction.ts';
+
+/*
+ * Each worktree and branch has its own copy of an entry. This finds the entries that were resolved, or taken a step
+ * further, in a copy that is not merged into this one.
+ */
+
+export interface Progress {
+  kind: 'resolved' | 'step';
+  /** "on the branch x" or "in the worktree y". */
+  place: string;
+}
+
+/** A change to an entry somewhere else, and the commit that it was made on top of or in. */
+interface Report extends Progress {
+  id: string;
+  commit?: string;
+}
+
+/** Says which worktree to look in, so that finding uncommitted progress needs no scan of them all. */
+interface ProgressMark {
+  id: string;
+  root: string;
+  commit?: string;
+}
+
+const PROGRESS_MARK = objectWith({ id: isText, root: isText, commit: optional(isText) });
+const RESOLVED = /^status: *["']?resolved\b/im;
+/** The start of the comment that a reported step leaves, unless it moved nothing. */
+const STEP_COMMENT = /\*\*(?:tdd\*\* \S+:\s+(?!failed)|(?:review|validate)\*\* \S+:\s+)(?!cannot\s+proceed)/g;
+/** The same two, for git. */
+const PROGRESS_LINE = String.raw`^status: *["']?[Rr]esolved|\*\*(tdd|review|validate)\*\* `;
+const MOST_CACHED_LOGS = 64;
+
+const cachedLog = recentlyUsed<Promise<string | undefined>>(MOST_CACHED_LOGS);
+const marksFolder = ({ checkout, project }: BoardRef): string => statePath(checkout, 'progress', project);
+
+export function saysResolved(text: string): boolean {
+  return RESOLVED.test(
+    text.slice(
+      0,
+      orUnusable(() => locateFrontmatter(text).closing),
+    ),
+  );
+}
+
+/** The state file that tells other worktrees to look at this one's copy of an entry. */
+export function markProgress(ref: BoardRef, id: string): FileChange & { text: string } {
+  const { checkout } = ref;
+  const mark: ProgressMark = { id, root: checkout.root, commit: checkout.git && readHead(checkout.git).hash };
+  return { path: join(marksFolder(ref), `${id}-${checkoutKey(checkout)}`), text: JSON.stringify(mark) };
+}
+
+export function listProgressMarks(ref: BoardRef, id: string): string[] {
+  return namesIn(marksFolder(ref)).flatMap((name) => (name.startsWith(`${id}-`) ? join(marksFolder(ref), name) : []));
+}
+
+/** The changed progress lines of each entry in some commits, newest first. `version` changes when the answer may. */
+async function logProgress({ checkout, path }: BoardRef, revisions: readonly string[], version: string) {
+  const folders = ENTRY_TYPES.map((type) => `:(literal)${path}/${KINDS[type].folder}`);
+  const args = ['log', '--ignore-missing', '--topo-order', '--source', '--format=%x00%H %S', `-G${PROGRESS_LINE}`];
+  const log = await cachedLog([checkout.root, path, version, ...revisions].join('\0'), () =>
+    gitIfAble(checkout, [...args, ...BARE_PATCH, ...revisions, '--', ...folders]),
+  );
+  return (log ?? '').split('\0').flatMap((entry) => {
+    const [head = '', ...files] = entry.split(/^diff --git /m);
+    const [commit = '', source = ''] = head.trim().split(' ');
+    const byId = indexBy(files, (file) => [idInFileName(/\/([^/\n]*)\n/.exec(file)?.[1] ?? '')]);
+    return [...byId].flatMap(([id, patches]) => {
+      const linesWith = (sign: RegExp): string => (patches.join('').match(sign) ?? []).join('\n');
+      return id ? [{ id, commit, source, added: linesWith(/(?<=^\+).*/gm), removed: linesWith(/(?<=^-).*/gm) }] : [];
+    });
+  });
+}
+
+function hasUnknownStep(board: Board, entry: Entry, text: string): boolean {
+  return (text.match(STEP_COMMENT) ?? []).some((comment) => !board.read(entry).includes(comment.trim()));
+}
+
+function findOpenEntry(board: Board, id: string): Entry | undefined {
+  return entriesNamed(board, [id]).find((entry) => !isResolved(entry));
+}
+
+function findUncommitted(board: Board): Report[] {
+  const { checkout, project } = board.ref;
+  const folder = marksFolder(board.ref);
+  const marks = namesIn(folder)
+    .filter((name) => !name.endsWith(checkoutKey(checkout)) && findOpenEntry(board, name.split('-')[0] ?? ''))
+    .flatMap((name) => readState<ProgressMark>(join(folder, name), PROGRESS_MARK) ?? []);
+  return [...indexBy(marks, ({ root }) => [root])].flatMap(([root, ofWorktree]) => {
+    const read = openRecordReader({ ...checkout, root }, project);
+    return ofWorktree.flatMap(({ id, commit }): Report[] => {
+      const [entry, text, place] = [findOpenEntry(board, id), read(id) ?? '', `in the worktree ${root}`];
+      if (saysResolved(text)) return [{ id, commit, place, kind: 'resolved' }];
+      return entry && hasUnknownStep(board, entry, text) ? [{ id, commit, place, kind: 'step' }] : [];
+    });
+  });
+}
+
+async function findCommitted(board: Board, git: GitPlaces): Promise<Report[]> {
+  const detached = listSiblings(board.ref.checkout).flatMap(
+    (sibling) => (sibling.git && readHead(sibling.git).hash) ?? [],
+  );
+  const version = stampRefs(git.common) ?? String(performance.now());
+  const revisions = ['--branches', ...detached, '--not', readHead(git).hash ?? 'HEAD'];
+  const reports: Report[] = [];
+  const reopened = new Set<string>();
+  for (const { id, commit, source, added, removed } of await logProgress(board.ref, revisions, version)) {
+    const entry = findOpenEntry(board, id);
+    const place = isCommitHash(source) ? `in commit ${shortHash(commit)}` : `on the branch ${source}`;
+    if (!entry || reopened.has(`${source} ${id}`)) continue;
+    if (RESOLVED.test(added)) reports.push({ id, commit, place, kind: 'resolved' });
+    else if (RESOLVED.test(removed)) reopened.add(`${source} ${id}`);
+    else if (hasUnknownStep(board, entry, added)) reports.push({ id, commit, place, kind: 'step' });
+  }
+  return reports;
+}
+
+/** By entry id. Only entries that are open here are looked for. */
+export async function findProgressElsewhere(board: Board): Promise<Map<string, Progress>> {
+  const { git } = board.ref.checkout;
+  const progress = new Map<string, Progress>();
+  if (!git) return progress;
+  const head = readHead(git).hash ?? 'HEAD';
+  for (const { id, commit, kind, place } of [...(await findCommitted(board, git)), ...findUncommitted(board)]) {
+    if (progress.get(id)?.kind === 'resolved') continue;
+    // This branch has had that resolution since, by a merge or a squash, so someone has reopened the entry.
+    const since =
+      kind === 'resolved' && commit && commit !== head
+        ? await logProgress(board.ref, [`${commit}..${head}`], readHead(git).mark)
+        : [];
+    if (!since.some((change) => change.id === id && RESOLVED.test(`${change.added}\n${change.removed}`)))
+      progress.set(id, { kind, place });
+  }
+  return progress;
+}

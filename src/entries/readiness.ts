@@ -1,0 +1,64 @@
+import { memoize } from '../common/collections.ts';
+import { byPriority, type Entry, isResolved } from '../records/record.ts';
+import type { Board } from '../store/board.ts';
+import { allClaims, type Claim } from './claims.ts';
+import { findProgressElsewhere, type Progress } from './progress-elsewhere.ts';
+
+/** A blocker that does not exist blocks nothing. */
+export function openBlockers(board: Board, entry: Entry): string[] {
+  return entry.blocked_by.filter((id) => board.all(id).some((blocker) => !isResolved(blocker)));
+}
+
+/** `blocked` with every blocker resolved counts as open: the blocker may have been resolved on another branch. */
+export function isWaiting(board: Board, entry: Entry): boolean {
+  if (entry.blocked_by.length === 0) return entry.status === 'blocked';
+  const isFreed = entry.blocked_by.some((id) => board.find(id));
+  return openBlockers(board, entry).length > 0 || (entry.status === 'blocked' && !isFreed);
+}
+
+/** The one judge of whether work on an entry can start, for the ready queue, workers and runs alike. */
+export interface Readiness {
+  claims: ReadonlyMap<string, Claim>;
+  elsewhere: ReadonlyMap<string, Progress>;
+  /** Why `session` cannot work on the entry now. Undefined when it can. */
+  findObstacle: (entry: Entry, session?: string) => string | undefined;
+}
+
+export async function assessReadiness(board: Board): Promise<Readiness> {
+  const elsewhere = await findProgressElsewhere(board);
+  const ofProject = allClaims(board.ref.checkout).filter(({ project }) => project === board.project);
+  const claims = new Map(ofProject.map((claim) => [claim.entry, claim]));
+  const findObstacle = (entry: Entry, session?: string): string | undefined => {
+    const { id } = entry;
+    const [claim, progress] = [claims.get(id), elsewhere.get(id)];
+    if (isResolved(entry)) return `${id} is resolved.`;
+    if (progress)
+      return `${id} ${progress.kind === 'resolved' ? 'was resolved' : 'is a step further'} ${progress.place}. Merge that first.`;
+    if (claim?.isLive && claim.session !== session) return `${id} is claimed by session ${claim.session}.`;
+    if (board.duplicates.has(id)) return `${id} is the id of several records. Run "engineering-board doctor --fix".`;
+    if (!isWaiting(board, entry)) return undefined;
+    const blockers = openBlockers(board, entry);
+    return blockers.length > 0 ? `${id} is blocked by ${blockers.join(', ')}.` : `${id} is marked as blocked.`;
+  };
+  return { claims, elsewhere, findObstacle };
+}
+
+const openByPriority = memoize((board: Board): Entry[] =>
+  board.entries.filter((entry) => !isResolved(entry)).sort(byPriority),
+);
+
+/** What nobody has begun and can be started now, most urgent first. Work whose claim has lapsed is back among it. */
+export function readyQueue(board: Board, { claims, findObstacle }: Readiness): Entry[] {
+  const awaitsSomeone = ({ id, status, type, needs }: Entry): boolean => {
+    if (status === 'in_progress') return claims.has(id) && needs !== 'resolved';
+    return status ? status === 'open' || status === 'blocked' : type !== 'observation';
+  };
+  return openByPriority(board).filter((entry) => awaitsSomeone(entry) && !findObstacle(entry));
+}
+
+export const danglingBlockers = memoize((board: Board) =>
+  board.entries
+    .filter((entry) => entry.blocked_by.length > 0 && !isResolved(entry))
+    .map((entry) => ({ entry: entry.id, missing: entry.blocked_by.filter((id) => !board.find(id)) }))
+    .filter(({ missing }) => missing.length > 0),
+);

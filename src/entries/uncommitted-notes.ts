@@ -1,0 +1,143 @@
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { memoize } from '../common/collections.ts';
+import { timestamp } from '../common/dates.ts';
+import { sha256 } from '../common/digest.ts';
+import { escapeRegExp } from '../common/text.ts';
+import type { Finding, NewFinding } from '../records/finding.ts';
+import { compareIds } from '../records/ids.ts';
+import type { Board } from '../store/board.ts';
+import type { BoardRef } from '../store/boards.ts';
+import { listSiblings, statePath } from '../store/checkout.ts';
+import { deleteFile, namesIn, unlessUnreadable } from '../store/files/files.ts';
+import { arrayOf, isNumber, isText, objectWith, optional, readState } from '../store/files/state-files.ts';
+import { readHead } from '../store/git/head.ts';
+import { BARE_PATCH, gitIfAble } from '../store/git/run.ts';
+import { openRecordReader, type RecordReader } from '../store/record-reader.ts';
+import type { Draft } from '../store/writing/draft.ts';
+
+/*
+ * A new record is an untracked file, which `git clean` or the removal of its worktree destroys. So the clone keeps what
+ * the record was made from until it is committed, and offers that as a finding if the record disappears first.
+ */
+
+interface KeptNote {
+  finding: Finding;
+  recordId: string;
+  /** Text that the record holds for as long as it has this note. */
+  proof: string;
+  keptAt: number;
+  /** The commit that was checked out then. Only a later one can hold the record. */
+  head?: string;
+}
+
+const TEXTS = arrayOf(isText);
+export const FINDING = objectWith({
+  ...{ id: isText, type: isText, title: isText, evidence: isText, capturedAt: isText },
+  ...{ files: TEXTS, patterns: TEXTS, priority: optional(isText), session: optional(isText) },
+});
+const KEPT_NOTE = objectWith({
+  finding: FINDING,
+  recordId: isText,
+  proof: isText,
+  keptAt: isNumber,
+  head: optional(isText),
+});
+/** Bounds the length of git's command line. */
+const PROOFS_PER_SEARCH = 200;
+
+const notesFolder = ({ checkout, project }: BoardRef): string =>
+  statePath(checkout, 'findings', project, 'uncommitted');
+const findingKey = (findingId: string): string => sha256(findingId, 16);
+
+/** The name says where to look for the note, so that one whose record is here costs no read. */
+function notePath(ref: BoardRef, recordId: string, findingId: string, origin: 'promoted' | 'created'): string {
+  return join(notesFolder(ref), `${origin}-${recordId}-${findingKey(findingId)}`);
+}
+
+function writeNote({ checkout: { git } }: BoardRef, finding: Finding, recordId: string, proof: string): string {
+  return JSON.stringify({
+    finding,
+    recordId,
+    proof,
+    keptAt: Date.now(),
+    head: git && readHead(git).hash,
+  } satisfies KeptNote);
+}
+
+export function keepPromotedFinding(draft: Draft, recordId: string, finding: Finding): void {
+  const { ref } = draft.board;
+  const note = writeNote(ref, finding, recordId, finding.id);
+  if (ref.checkout.git) draft.write(notePath(ref, recordId, finding.id, 'promoted'), note);
+}
+
+export function keepCreatedRecord(draft: Draft, recordId: string, content: NewFinding): void {
+  const { ref } = draft.board;
+  const finding = { ...content, id: `f-${randomBytes(6).toString('hex')}`, capturedAt: timestamp() };
+  const note = writeNote(ref, finding, recordId, `id: ${recordId}`);
+  if (ref.checkout.git) draft.writeAfterwards(notePath(ref, recordId, finding.id, 'created'), note);
+}
+
+/** Drops the notes of findings that are about to get a new outcome. */
+export function dropNotes(draft: Draft, findingIds: readonly string[]): void {
+  const folder = notesFolder(draft.board.ref);
+  const keys = new Set(findingIds.map(findingKey));
+  for (const name of namesIn(folder))
+    if (keys.has(name.slice(name.lastIndexOf('-') + 1))) draft.write(join(folder, name), null);
+}
+
+const promotedKeys = memoize(
+  (board: Board) => new Set(board.entries.flatMap(({ promoted_from }) => promoted_from.map(findingKey))),
+);
+
+/** The proofs that some commit has added to the board. A stash is no commit: it is dropped too easily. */
+async function findCommitted({ checkout, path }: BoardRef, notes: readonly KeptNote[]): Promise<Set<string>> {
+  const committed = new Set<string>();
+  for (let start = 0; start < notes.length; start += PROOFS_PER_SEARCH) {
+    const some = notes.slice(start, start + PROOFS_PER_SEARCH);
+    const { head } = some.reduce((oldest, note) => (note.keptAt < oldest.keptAt ? note : oldest));
+    const revisions = ['--ignore-missing', '--exclude=refs/stash', '--all', ...(head ? [`^${head}`] : [])];
+    const anyProof = some.map(({ proof }) => escapeRegExp(proof)).join('|');
+    const search = ['log', ...revisions, '--full-history', `-G${anyProof}`];
+    const diff = await gitIfAble(checkout, [...search, ...BARE_PATCH, '--format=', '--', `:(literal)${path}`]);
+    for (const [proof] of diff?.matchAll(new RegExp(`(?:${anyProof})(?!\\w)`, 'g')) ?? []) committed.add(proof);
+  }
+  return committed;
+}
+
+/** Reads the notes whose names pass `isWanted`, deletes those that are committed by now, and gives the rest. */
+async function settleNotes(ref: BoardRef, isWanted: (name: string) => boolean, isSafe?: (note: KeptNote) => boolean) {
+  const notes = namesIn(notesFolder(ref))
+    .filter((name) => !name.startsWith('.') && isWanted(name))
+    .map((name) => join(notesFolder(ref), name))
+    .flatMap((path) => {
+      const note = readState<KeptNote>(path, KEPT_NOTE);
+      return note && !isSafe?.(note) ? [{ ...note, path }] : [];
+    });
+  const committed = await findCommitted(ref, notes);
+  for (const { proof, path } of notes) if (committed.has(proof)) unlessUnreadable(() => deleteFile(path));
+  return notes.filter(({ proof }) => !committed.has(proof));
+}
+
+export async function dropCommittedNotes(ref: BoardRef): Promise<void> {
+  await settleNotes(ref, () => true);
+}
+
+/** The findings whose record is in no worktree and no commit. */
+export async function findLostNotes(board: Board): Promise<Finding[]> {
+  const { ref } = board;
+  const isMissingHere = (name: string): boolean => {
+    const [origin, recordId = '', key = ''] = name.split('-');
+    return origin === 'created' ? !board.find(recordId) : !promotedKeys(board).has(key);
+  };
+  let readers: RecordReader[] | undefined;
+  const isInAWorktree = ({ recordId, proof }: KeptNote): boolean => {
+    // A record that cannot be parsed is still there.
+    readers ??= [ref.checkout, ...listSiblings(ref.checkout)].map((checkout) =>
+      openRecordReader(checkout, ref.project),
+    );
+    return readers.some((read) => read(recordId)?.includes(proof));
+  };
+  const lost = await settleNotes(ref, isMissingHere, isInAWorktree);
+  return lost.sort((a, b) => a.keptAt - b.keptAt || compareIds(a.recordId, b.recordId)).map(({ finding }) => finding);
+}

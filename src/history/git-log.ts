@@ -1,0 +1,106 @@
+import type { Checkout } from '../store/checkout.ts';
+import { GitRefusal, streamGit } from '../store/git/run.ts';
+
+export const MOST_COMMITS = 50_000;
+/** Counting lines makes git compare every file, which is too slow for a whole history. */
+const MOST_COUNTED_COMMITS = 1000;
+
+export interface LoggedChange {
+  /** Git's letter for it, or with `--numstat` the added and deleted lines, a tab apart. */
+  status: string;
+  path: string;
+  from?: string;
+}
+
+export interface LoggedCommit {
+  hash: string;
+  tree: string;
+  time: number;
+  message: string;
+  changes: LoggedChange[];
+  /** Git could not tell what it changed. */
+  lacksFiles?: true;
+}
+
+/** How much git has to read for a log: commits alone, their trees too, or also files, to find renames with edits. */
+export type Detail = keyof typeof DETAILS;
+
+const DETAILS = { messages: [], names: ['--name-status', '-M100%'], contents: ['--name-status', '-M'] };
+
+/** Every setting that a user's configuration could otherwise change. No field of the author is asked for. */
+const LOG = [
+  'log',
+  '-z',
+  '--no-merges',
+  '--root',
+  '--relative',
+  '--encoding=UTF-8',
+  '--no-show-signature',
+  '--no-color',
+  '--no-ext-diff',
+  '--no-textconv',
+  '-l400',
+];
+
+const OLDEST_FIRST = ['--reverse', '--date-order'];
+const HEADER = '--format=%x00%H %T %at%x00';
+
+export function messageLog(range: string, detail: Detail): string[] {
+  return [...LOG, ...OLDEST_FIRST, `${HEADER}%B`, ...DETAILS[detail], `-n${MOST_COMMITS}`, range, '--'];
+}
+
+/** The commits that git's input names, in that order. */
+export function listedLog(detail: Detail): string[] {
+  return [...LOG, `${HEADER}%B`, ...DETAILS[detail], '--no-walk=unsorted', '--ignore-missing', '--stdin', '--'];
+}
+
+export function lineCountLog(range: string): string[] {
+  return [...LOG, ...OLDEST_FIRST, HEADER, '--numstat', '-M', `-n${MOST_COUNTED_COMMITS}`, range, '--'];
+}
+
+/** Parses the whole commits in `fields`, and says how many fields they took. An empty field opens a commit. */
+function parseCommits(fields: readonly string[]): { commits: LoggedCommit[]; used: number } {
+  const commits: LoggedCommit[] = [];
+  let used = 0;
+  for (let end = fields.indexOf('', 3); end >= 0; end = fields.indexOf('', used + 3)) {
+    const [hash = '', tree = '', seconds] = (fields[used + 1] ?? '').split(' ');
+    const changes: LoggedChange[] = [];
+    for (let at = used + 3; at < end; ) {
+      const field = (fields[at++] ?? '').replace(/^\n/, '');
+      const [, status = field, path] = /^([\d-]+\t[\d-]+)\t(.*)$/s.exec(field) ?? [];
+      const from = path === '' || /^[RC]/.test(status) ? fields[at++] : undefined;
+      // Records and queries have composed names, and a file made on macOS may not.
+      changes.push({ status, from: from?.normalize('NFC'), path: (path || (fields[at++] ?? '')).normalize('NFC') });
+    }
+    commits.push({ hash, tree, time: Number(seconds) * 1000 || 0, message: fields[used + 2] ?? '', changes });
+    used = end;
+  }
+  return { commits, used };
+}
+
+/** The commits of a log in small batches, oldest first, while git is still at work. */
+export async function* readLog(
+  checkout: Checkout,
+  args: readonly string[],
+  hashes?: readonly string[],
+): AsyncGenerator<LoggedCommit[]> {
+  let fields: string[] = [];
+  let unfinished = '';
+  let refusal: GitRefusal | undefined;
+  try {
+    for await (const chunk of streamGit(checkout, args, hashes)) {
+      const parts = chunk.split('\0');
+      parts[0] = unfinished + parts[0];
+      unfinished = parts.pop() ?? '';
+      fields = fields.concat(parts);
+      const { commits, used } = parseCommits(fields);
+      fields = fields.slice(used);
+      yield commits;
+    }
+  } catch (error) {
+    if (!(error instanceof GitRefusal)) throw error;
+    refusal = error;
+  }
+  yield parseCommits([...fields, '']).commits;
+  if (refusal) throw refusal;
+}

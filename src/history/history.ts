@@ -1,0 +1,127 @@
+import { recentlyUsed } from '../common/collections.ts';
+import { getMessage } from '../common/errors.ts';
+import { plural } from '../common/text.ts';
+import type { Checkout, GitPlaces } from '../store/checkout.ts';
+import { grewFrom, type Head, readHead } from '../store/git/head.ts';
+import { Aftermath } from './aftermath.ts';
+import { MOST_COMMITS } from './git-log.ts';
+import type { Gaps, HistoryIndex } from './history-index.ts';
+import { loadIndex, type Position, readDifference, saveIndexLater } from './saved-index.ts';
+
+export interface History {
+  index?: HistoryIndex;
+  /** Why it is absent or incomplete. */
+  warnings: string[];
+}
+
+export interface HistoryOptions {
+  /** Without it, the answer is what is indexed already, and any update goes on in the background. */
+  wait: boolean;
+  onProgress?: (commits: number) => void;
+}
+
+interface State {
+  index?: HistoryIndex;
+  update?: Promise<void>;
+  failure?: { mark: string; cause: string; time: number };
+  /** It serves until the index is loaded. */
+  saved?: { mark: string; position?: Position };
+  aftermath?: { mark: string; value: Aftermath };
+  growth?: { marks: string; hasOnlyGrown: boolean };
+}
+
+const MOST_CHECKOUTS_IN_MEMORY = 8;
+const RETRY_AFTER_MS = 5000;
+const states = recentlyUsed<State>(MOST_CHECKOUTS_IN_MEMORY);
+
+function getState({ root }: Checkout): State {
+  return states(root, () => ({}));
+}
+
+/** Whether HEAD is known to have every commit of an index. */
+function isWithin(state: State, git: GitPlaces, known: Pick<Position, 'head' | 'mark'>, head: Head): boolean {
+  if (known.mark === head.mark) return true;
+  const marks = `${known.mark}>${head.mark}`;
+  if (state.growth?.marks !== marks) state.growth = { marks, hasOnlyGrown: grewFrom(git, known.head, head.hash) };
+  return state.growth.hasOnlyGrown;
+}
+
+async function update(checkout: Checkout, state: State, head: Head, { onProgress }: HistoryOptions): Promise<void> {
+  try {
+    const { updateIndex } = await import('./update-index.ts');
+    const index = await updateIndex(checkout, state.index, head, {
+      onChange: () => {
+        state.index = undefined;
+      },
+      onProgress: (commits) => onProgress?.(commits),
+    });
+    Object.assign(state, { index, failure: undefined, saved: undefined });
+    if (index.head) saveIndexLater(checkout, index, () => state.index === index);
+  } catch (error) {
+    state.failure = { mark: head.mark, cause: getMessage(error), time: Date.now() };
+  } finally {
+    state.update = undefined;
+  }
+}
+
+/** An update does not keep the process alive, so whoever waits for it has to. */
+async function finish(work: Promise<void>): Promise<void> {
+  const timer = setInterval(() => undefined, 60_000);
+  await work.finally(() => clearInterval(timer));
+}
+
+function describeGaps({ lacksCommits, commitsWithoutFiles, lacksLineCounts }: Gaps): string[] {
+  const missing = [
+    lacksCommits && 'an unreadable commit and those behind it',
+    commitsWithoutFiles > 0 && `the files of ${plural(commitsWithoutFiles, 'commit')}`,
+    lacksLineCounts && 'the line counts that show rewrites',
+  ].filter(Boolean);
+  const cause = 'Git cannot read some objects: this clone is partial, or damaged ("git fsck" tells)';
+  return missing.length > 0 ? [`Git history is incomplete. Missing: ${missing.join('; ')}. ${cause}.`] : [];
+}
+
+function describeLimits({ shallow, rows }: HistoryIndex): string[] {
+  if (shallow) return ['This clone is shallow, so older commits are not recalled. "git fetch --unshallow" gets them.'];
+  return rows.size >= MOST_COMMITS ? [`Only the latest ${MOST_COMMITS} commits are recalled.`] : [];
+}
+
+/** The commits of a checkout's HEAD. It never fails, and starts git only when HEAD has moved. */
+export async function loadHistory(checkout: Checkout, options: HistoryOptions): Promise<History> {
+  const { git } = checkout;
+  if (!git) return { warnings: ['Git history is absent: this folder is not in a git repository.'] };
+  const state = getState(checkout);
+  while (options.wait && state.update) await finish(state.update);
+  const head = readHead(git);
+  if (!state.update) {
+    state.index ??= loadIndex(checkout, (loaded) => state.index === loaded);
+    const hasJustFailed = state.failure?.mark === head.mark && Date.now() - state.failure.time < RETRY_AFTER_MS;
+    if (state.index?.mark !== head.mark && !hasJustFailed) {
+      state.update = update(checkout, state, head, options);
+      if (options.wait) await finish(state.update);
+    }
+  }
+  const index = state.index && isWithin(state, git, state.index, head) ? state.index : undefined;
+  const cause = index?.mark !== head.mark && state.failure?.mark === head.mark && state.failure.cause;
+  if (cause) return { index, warnings: [`Git history is ${index ? 'behind' : 'absent'}: ${cause}.`] };
+  return {
+    index,
+    warnings: [...(index?.gaps ? describeGaps(index.gaps) : []), ...(index ? describeLimits(index) : [])],
+  };
+}
+
+/** Renames, deletions and reverts as last indexed. It starts no git, and does not load the whole index. */
+export function loadAftermath(checkout: Checkout): Aftermath {
+  const { git, root } = checkout;
+  if (!git) return Aftermath.NONE;
+  const state = getState(checkout);
+  const head = readHead(git);
+  if (!state.index && (state.saved?.mark !== head.mark || !state.saved.position)) {
+    state.saved = { mark: head.mark, position: readDifference(checkout) };
+  }
+  const known = state.index ?? state.saved?.position;
+  if (!known || !isWithin(state, git, known, head)) return Aftermath.NONE;
+  if (state.aftermath?.mark !== known.mark) {
+    state.aftermath = { mark: known.mark, value: new Aftermath(root, known.traces.values()) };
+  }
+  return state.aftermath.value;
+}

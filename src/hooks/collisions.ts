@@ -1,0 +1,36 @@
+import { quoted } from '../common/text.ts';
+import { allClaims, type Claim } from '../entries/claims.ts';
+import { entriesNamed } from '../knowledge/hypotheses/hypotheses.ts';
+import { listPaths } from '../records/record.ts';
+import { sessionState } from '../sessions/journal/journal.ts';
+import { wasShown } from '../sessions/journal/session-state.ts';
+import { type Hook, journal } from './hook-context.ts';
+
+async function filesUnder({ workspace, refs }: Hook, { project, entry, session }: Claim): Promise<Set<string>> {
+  const board = refs.some((ref) => ref.project === project)
+    ? await workspace.board({ project }, ({ id }) => id === entry)
+    : undefined;
+  return new Set([
+    ...sessionState(workspace.checkout, session).edited,
+    ...(board ? entriesNamed(board, [entry]).flatMap(listPaths) : []),
+  ]);
+}
+
+/** Says, once for each file and session, that another live session is changing a file under a claim. */
+export async function collisionNotice(hook: Hook, edited: readonly string[]): Promise<string | undefined> {
+  const others =
+    edited.length > 0
+      ? allClaims(hook.workspace.checkout).filter(({ isLive, session }) => isLive && session !== hook.event.session)
+      : [];
+  for (const claim of others) {
+    const toKey = (path: string): string => `${claim.session}:${path}`;
+    const untold = edited.filter((path) => !wasShown(hook.state, undefined, toKey(path)));
+    const theirs = untold.length > 0 ? await filesUnder(hook, claim) : undefined;
+    const shared = untold.filter((path) => theirs?.has(path));
+    if (!shared[0]) continue;
+    journal(hook, { type: 'shown', ids: shared.map(toKey) });
+    const files = quoted(shared[0], 120) + (shared.length > 1 ? ` and ${shared.length - 1} more of these files` : '');
+    return `Engineering Board: session ${quoted(claim.session, 60)} is also changing ${files}, under its claim on ${claim.entry} in ${quoted(claim.root, 120)}. Expect to merge with it.`;
+  }
+  return undefined;
+}

@@ -1,0 +1,79 @@
+import { getMessage } from '../common/errors.ts';
+import { clip } from '../common/text.ts';
+import { BRIEF_LIMIT } from '../recall/brief.ts';
+import { briefUnseen, hasBriefsLeft, type Offer } from '../recall/when-to-speak.ts';
+import type { SessionEvent } from '../sessions/journal/events.ts';
+import { recordEvents, sessionState } from '../sessions/journal/journal.ts';
+import type { SessionState } from '../sessions/journal/session-state.ts';
+import { wasShown } from '../sessions/journal/session-state.ts';
+import type { Modes } from '../sessions/modes.ts';
+import type { BoardRef } from '../store/boards.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import type { HookEvent } from './payload.ts';
+
+/** What every handler starts with. There is at least one board. */
+export interface Hook {
+  event: HookEvent;
+  workspace: Workspace;
+  refs: BoardRef[];
+  modes: Modes;
+  state: SessionState;
+}
+
+/** What a host reads. It is empty when there is nothing to say. */
+export interface HookOutput {
+  hookSpecificOutput?: { hookEventName: string; additionalContext?: string; updatedInput?: object };
+  systemMessage?: string;
+  decision?: 'block';
+  reason?: string;
+}
+
+export type Handler = (hook: Hook) => Promise<HookOutput>;
+
+/** The one output that both hosts pass on to the model. */
+export function tell({ event }: Hook, ...parts: (string | undefined)[]): HookOutput {
+  const additionalContext = parts.filter(Boolean).join('\n');
+  return additionalContext ? { hookSpecificOutput: { hookEventName: event.name, additionalContext } } : {};
+}
+
+/** Hosts keep stderr in their debug log, and show none of it. */
+export function log(error: unknown): void {
+  console.error(`engineering-board hook: ${clip(getMessage(error), 300)}`);
+}
+
+/** For a write that a hook can do without. Memory is still shown where nothing can be written. */
+export function logged(write: () => void): void {
+  try {
+    write();
+  } catch (error) {
+    log(error);
+  }
+}
+
+/** For an event with no text that a pause must not hide, or a turn or session would look interrupted. */
+export function journalAlways(hook: Hook, ...events: SessionEvent[]): void {
+  logged(() => recordEvents(hook.workspace.checkout, hook.event.session, ...events));
+  hook.state = sessionState(hook.workspace.checkout, hook.event.session);
+}
+
+/** Journals unless the checkout is paused. */
+export function journal(hook: Hook, ...events: SessionEvent[]): void {
+  if (!hook.modes.isPaused && events.length > 0) journalAlways(hook, ...events);
+}
+
+export function canBrief({ event, modes, state }: Hook): boolean {
+  return !modes.isPaused && hasBriefsLeft(state.briefs, event.agent !== undefined);
+}
+
+/** Briefs the agent, and journals what it was told so that it is not told twice. */
+export function brief(
+  hook: Hook,
+  lead: string,
+  offers: readonly Offer[],
+  { limit = BRIEF_LIMIT, repeat = false } = {},
+): string {
+  const { agent } = hook.event;
+  const { text, keys } = briefUnseen(lead, offers, (key) => !repeat && wasShown(hook.state, agent, key), limit);
+  if (text) journal(hook, { type: 'shown', ids: keys, agent, isBrief: true });
+  return text;
+}

@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import { recentlyUsed } from '../common/collections.ts';
+import { MOST_BOARDS_IN_MEMORY } from '../common/limits.ts';
+import { compareText } from '../common/text.ts';
+import { FINDING } from '../entries/uncommitted-notes.ts';
+import type { Finding } from '../records/finding.ts';
+import type { BoardRef } from '../store/boards.ts';
+import { readBranch, statePath, writableStatePath } from '../store/checkout.ts';
+import { namesIn } from '../store/files/files.ts';
+import { isText, objectWith, optional, readState } from '../store/files/state-files.ts';
+import type { Draft } from '../store/writing/draft.ts';
+import type { FileChange } from '../store/writing/transaction.ts';
+
+/** The inbox is ignored by git and dies with its worktree, so the clone keeps a copy of each finding until it is handled. */
+export interface FindingCopy {
+  finding: Finding;
+  /** The absolute path of the inbox file that it went to. */
+  inbox: string;
+  root: string;
+  branch?: string;
+}
+
+const COPY = objectWith({ finding: FINDING, inbox: isText, root: isText, branch: optional(isText) });
+const MARK = objectWith({ entryId: optional(isText) });
+
+const OWN_ID = /^f-[0-9a-f]{12}$/;
+/** A copy never changes, so each is read once. */
+const getCopiesOfBoard = recentlyUsed<{ byId?: Map<string, FindingCopy | undefined> }>(MOST_BOARDS_IN_MEMORY);
+
+export function readFindingCopies({ checkout, project }: BoardRef): FindingCopy[] {
+  const folder = statePath(checkout, 'findings', project, 'waiting');
+  const known = getCopiesOfBoard(folder, () => ({}));
+  const names = namesIn(folder).filter((name) => OWN_ID.test(name));
+  const current = new Map(
+    names.map((id) => [id, known.byId?.get(id) ?? readState<FindingCopy>(join(folder, id), COPY)]),
+  );
+  known.byId = current;
+  return [...current.values()]
+    .filter((copy) => copy !== undefined)
+    .sort((a, b) => compareText(a.finding.capturedAt, b.finding.capturedAt) || compareText(a.finding.id, b.finding.id));
+}
+
+export function planFindingCopy({ checkout, project }: BoardRef, finding: Finding, inbox: string): FileChange {
+  const copy: FindingCopy = { finding, inbox, root: checkout.root, branch: readBranch(checkout) };
+  return { path: writableStatePath(checkout, 'findings', project, 'waiting', finding.id), text: JSON.stringify(copy) };
+}
+
+/** The mark stops a worktree that was only moved from promoting the finding a second time. */
+export function markHandled(draft: Draft, id: string, entryId: string | undefined): void {
+  if (!OWN_ID.test(id)) return;
+  const { checkout, project } = draft.board.ref;
+  draft.write(statePath(checkout, 'findings', project, 'handled', id), JSON.stringify({ entryId }));
+  draft.write(statePath(checkout, 'findings', project, 'waiting', id), null);
+}
+
+export function wasHandledAnywhere({ checkout, project }: BoardRef, id: string): { entryId?: string } | undefined {
+  return OWN_ID.test(id) ? readState(statePath(checkout, 'findings', project, 'handled', id), MARK) : undefined;
+}

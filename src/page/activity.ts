@@ -1,0 +1,28 @@
+import { clip } from '../common/text.ts';
+import { liveClaims } from '../entries/claims.ts';
+import { readInbox } from '../inbox/inbox.ts';
+import { maskDeep } from '../records/secrets/mask.ts';
+import { listSessions } from '../sessions/resuming/in-flight.ts';
+import type { Board } from '../store/board.ts';
+import { repoPath } from '../store/boards.ts';
+import { findTrouble } from '../trouble/groups.ts';
+import type { Activity } from './model.ts';
+
+export async function readLiveActivity(board: Board): Promise<Activity> {
+  const { sessions, unreadable } = listSessions(board.ref.checkout);
+  const { items, problems } = await readInbox(board);
+  const activity: Activity = {
+    claims: liveClaims(board.ref).map(({ entry, session, root }) => ({ entry, session, worktree: root })),
+    sessions: sessions.map(({ session_id: id, state, mode, entry, worktree, last_activity: lastActive }) => {
+      return { id, state, mode, entry, worktree, lastActive };
+    }),
+    inbox: items
+      .filter(({ handled }) => !handled)
+      .map(({ finding: { id, type, title, files, evidence } }) => ({ id, type, title, files, evidence })),
+    // A long history is read in the background, and its spots come with a later update.
+    trouble: (await findTrouble(board, { wait: false })).spots,
+    notices: [...unreadable, ...[...problems].map(([file, cause]) => `${repoPath(board.ref, file)}: ${cause}`)],
+  };
+  const masked = maskDeep(activity).value;
+  return { ...masked, inbox: masked.inbox.map((finding) => ({ ...finding, evidence: clip(finding.evidence, 400) })) };
+}

@@ -1,0 +1,126 @@
+import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { PageCluster } from '../../model.ts';
+import { usePage } from '../context.ts';
+import type { Camera } from './camera.ts';
+import { LabelRoom } from './labels.ts';
+import { type GraphNode, type Island, type Layout, type Point, SPACING } from './layout.ts';
+import { LabelText, Mark } from './marks.tsx';
+
+/** What the pointer or the keyboard is on. */
+export interface Pointed {
+  text: string;
+  key?: string;
+}
+
+interface DrawingProps {
+  layout: Layout;
+  camera: Camera;
+  open?: PageCluster;
+  pointed?: Pointed;
+  onPoint: (pointed?: Pointed) => void;
+}
+
+/** Pixels between nodes from which ids, and then titles, are worth drawing. */
+const [ROOM_FOR_IDS, ROOM_FOR_TITLES] = [26, 40];
+
+/** A link to a pattern is straight. The others bend, so that they do not run through the pattern. */
+function pathBetween(a: Point, b: Point, isStraight: boolean): string {
+  const bend = isStraight ? 0 : 0.16;
+  return `M${a.x} ${a.y}Q${(a.x + b.x) / 2 + (a.y - b.y) * bend} ${(a.y + b.y) / 2 + (b.x - a.x) * bend} ${b.x} ${b.y}`;
+}
+
+export function Drawing({ layout, camera, open, pointed, onPoint }: DrawingProps): VNode {
+  const { route, matching, href } = usePage();
+  const { transform } = camera;
+  const at = ({ x, y }: Point): Point => ({ x: transform.applyX(x), y: transform.applyY(y) });
+  const spacing = SPACING * transform.k;
+  const radius = Math.min(11, Math.max(2, spacing * 0.26));
+  const isOpen = (island: Island): boolean => open !== undefined && island.cluster === open;
+
+  const labels = useMemo(() => {
+    const room = new LabelRoom(camera, layout.nodes.map(at), radius);
+    const titles = layout.islands.map((island) =>
+      room.forIsland(island, at({ x: island.x, y: island.y - island.shore }), 3 * island.r * transform.k),
+    );
+    const weight = ({ record, island }: GraphNode): number => 2 * Number(isOpen(island)) + Number(!record.lane);
+    const ofNodes = layout.nodes
+      .filter(({ record }) => spacing >= ROOM_FOR_IDS && matching.has(record))
+      .sort((a, b) => weight(b) - weight(a))
+      .map((node) => {
+        const isCrowded = node.island.shore > 3 * SPACING && spacing < 3 * ROOM_FOR_TITLES;
+        const wantsTitle =
+          spacing >= ROOM_FOR_TITLES && !isCrowded && (isOpen(node.island) || spacing > 2 * ROOM_FOR_TITLES);
+        return room.forNode(node, at(node), wantsTitle ? Math.min(40, 15 + Math.floor(spacing / 4)) : 0);
+      });
+    return { titles, ofNodes };
+  }, [layout, transform, camera.width, camera.height, open]);
+
+  const active = pointed?.key ?? route.record;
+  const pointing = (target: Pointed) => ({ onPointerEnter: () => onPoint(target), onPointerLeave: () => onPoint() });
+  // The ranked list is the keyboard's way to a cluster.
+  const getPart = (island: Island, shape: VNode, name?: string): VNode =>
+    island.cluster ? (
+      <a
+        class={isOpen(island) ? 'island open' : 'island'}
+        href={href({ cluster: island.cluster.key })}
+        aria-label={name}
+        tabindex={-1}
+        {...pointing({ text: island.title })}
+      >
+        {shape}
+      </a>
+    ) : (
+      <g class="island loose">{shape}</g>
+    );
+  return (
+    <>
+      {layout.islands.map((island) =>
+        getPart(island, <circle cx={at(island).x} cy={at(island).y} r={island.shore * transform.k} />, island.title),
+      )}
+      {layout.links.map(({ link, from, to }) => {
+        const path = pathBetween(at(from), at(to), !link.isConclusion && to.record.type === 'pattern');
+        const isLit = link.from === active || link.to === active || link.why === pointed?.text;
+        const atRest = from.island !== to.island || from.island.shore > 3 * SPACING ? 'faint' : '';
+        return (
+          <g
+            key={`${from.island.title} ${to.island.title} ${link.from} ${link.why}`}
+            class={`link ${link.isConclusion ? 'claimed' : ''} ${isLit ? 'lit' : atRest}`}
+            {...pointing({ text: link.why })}
+          >
+            <path d={path} />
+            {spacing >= ROOM_FOR_IDS && <path d={path} class="reach" />}
+          </g>
+        );
+      })}
+      {layout.nodes.map((node) => {
+        const { record, island } = node;
+        const { x, y } = at(node);
+        const name = `${record.id} ${record.title}`.trim();
+        const target = { key: record.key, text: `${name} · ${record.state.replaceAll('_', ' ')}` };
+        return (
+          <a
+            key={`${island.title} ${record.key}`}
+            class={matching.has(record) ? 'node' : 'node unmatched'}
+            href={href({ record: record.key })}
+            aria-label={name}
+            tabindex={isOpen(island) || !open ? 0 : -1}
+            onFocus={() => onPoint(target)}
+            onBlur={() => onPoint()}
+            {...pointing(target)}
+          >
+            <g transform={`translate(${x} ${y})`}>
+              <circle class={record.key === active ? 'ring lit' : 'ring'} r={radius * 1.4 + 2} />
+              <Mark record={record} radius={radius} />
+            </g>
+          </a>
+        );
+      })}
+      {labels.titles.map(
+        (label, index) =>
+          label && getPart(layout.islands[index] as Island, <LabelText label={label} class="island-title" />),
+      )}
+      {labels.ofNodes.map((label, index) => label && <LabelText key={index} label={label} class="node-label" />)}
+    </>
+  );
+}

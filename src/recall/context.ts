@@ -1,0 +1,103 @@
+import { fingerprint } from '../common/digest.ts';
+import { UsageError } from '../common/errors.ts';
+import { findPossiblePaths } from '../common/paths-in-text.ts';
+import { loadAftermath, loadHistory } from '../history/history.ts';
+import { type ContextReceipt, contextFingerprint, contextToken } from '../knowledge/outcomes/context-token.ts';
+import { listIds } from '../records/ids.ts';
+import { AN_ENTRY, listPaths } from '../records/record.ts';
+import type { Searchable } from '../search/record-index.ts';
+import { type Board, sourceFingerprint } from '../store/board.ts';
+import { commitSource } from './incidents/commits.ts';
+import { findIncidents, type Incident, type IncidentSource } from './incidents/incidents.ts';
+import { recordSource } from './incidents/records.ts';
+import { unmergedSource } from './incidents/unmerged.ts';
+import { describeMatch, matchMemories, type RecalledMemory } from './memories/match.ts';
+
+export interface ContextRequest {
+  task?: string;
+  files?: string[];
+  entry_ids?: string[];
+  cwd?: string;
+  limit?: number;
+}
+
+export type Context = {
+  project: string;
+  results: RecalledMemory[];
+  /** How many more matched than `limit` let through. */
+  results_omitted?: number;
+  incidents: Incident[];
+  ask?: string;
+  warnings: string[];
+  context_token: string;
+  context_fingerprint: string;
+  source_fingerprint: string;
+  ranking_rule_version: string;
+  context_contract_version: string;
+};
+
+export interface SourceOptions {
+  /** Records that the caller already has in hand. */
+  known?: readonly Searchable[];
+  /** A hook cannot wait for an index to be built. */
+  wait: boolean;
+}
+
+const DEFAULT_LIMIT = 3;
+export const SAME_CAUSE_QUESTION =
+  'Before you fix anything, say whether this has the same cause as the earlier incidents named here, and why.';
+
+/** Every place that incidents come from, and why any is absent. */
+export async function incidentSources(
+  board: Board,
+  options: SourceOptions,
+): Promise<{ sources: IncidentSource[]; warnings: string[] }> {
+  const unmerged = await unmergedSource(board);
+  const { index, warnings } = await loadHistory(board.ref.checkout, options);
+  const commits = index && commitSource(board, index, options.known);
+  const own = recordSource(board, (record) => !options.known?.includes(record));
+  return { sources: [own, unmerged, commits].filter((source) => source !== undefined), warnings };
+}
+
+/** What an agent should know before it picks a fix. */
+export async function recallContext(board: Board, request: ContextRequest): Promise<Context> {
+  const { task = '', files = [], entry_ids = [], cwd, limit = DEFAULT_LIMIT } = request;
+  if (!task && files.length === 0 && entry_ids.length === 0 && cwd === undefined) {
+    throw new UsageError('Pass at least one of task, files, entry_ids and cwd.');
+  }
+  const entries = entry_ids.map((id) => board.require(id, AN_ENTRY));
+  const { sources, warnings } = await incidentSources(board, { known: entries, wait: true });
+  const matches = matchMemories(board, { task, paths: cwd ? [...files, cwd] : files, entries });
+  const results = matches.slice(0, limit).map((match) => describeMatch(board, match));
+
+  const text = [task, ...entries.map(({ title }) => title)].filter(Boolean).join('\n');
+  const aftermath = loadAftermath(board.ref.checkout);
+  const renamed = findPossiblePaths(task).filter((word) => aftermath.wasRenamedTo(word));
+  const paths = aftermath.withOtherNames([...files, ...renamed, ...entries.flatMap(listPaths)]);
+  const incidents = findIncidents(sources, { text, files: paths }, limit);
+  if (results.length === 0 && task && files.length === 0 && entries.length === 0 && !cwd) {
+    warnings.push(
+      'Words alone match no cluster, hypothesis or learning. Add files, entry_ids or cwd, or name a pattern.',
+    );
+  }
+  const receipt: ContextReceipt = {
+    request: fingerprint([board.project, task, files.toSorted(), listIds(entries).sort(), cwd, limit], 8),
+    source: sourceFingerprint(board).slice(0, 16),
+    resultIds: listIds(results),
+  };
+  const hasLead =
+    results.some(({ earlier }) => earlier.length > 0) || incidents.some(({ strength }) => strength === 'strong');
+  return {
+    project: board.project,
+    results,
+    results_omitted: matches.length - results.length || undefined,
+    incidents,
+    ask: hasLead ? SAME_CAUSE_QUESTION : undefined,
+    warnings,
+    context_token: contextToken(receipt),
+    context_fingerprint: contextFingerprint(receipt),
+    source_fingerprint: sourceFingerprint(board),
+    ranking_rule_version: '3',
+    context_contract_version: '4',
+  };
+}

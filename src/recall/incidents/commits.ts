@@ -1,0 +1,51 @@
+import type { Aftermath } from '../../history/aftermath.ts';
+import { loadAftermath } from '../../history/history.ts';
+import { type Commit, formatDay, type HistoryIndex } from '../../history/history-index.ts';
+import { entriesListing, hypothesesCiting } from '../../history/listed-commits.ts';
+import { listIds, shortHash } from '../../records/ids.ts';
+import type { BoardRecord } from '../../records/record.ts';
+import type { Board } from '../../store/board.ts';
+import type { IncidentFacts, IncidentSource } from './incidents.ts';
+import { factsOfRecord } from './records.ts';
+
+function factsOfCommit(board: Board, commit: Commit, aftermath: Aftermath, isRevert: boolean): IncidentFacts {
+  const { hash, title, body, files, isFix, order } = commit;
+  const revert = aftermath.reverts.get(hash);
+  const purpose = isFix ? 'fix' : 'change';
+  const standing = isRevert ? 'revert' : purpose;
+  return {
+    id: hash,
+    kind: 'commit',
+    title,
+    body,
+    files,
+    date: formatDay(commit),
+    since: { order },
+    aftermath,
+    status: revert ? 'reverted' : standing,
+    cited_by: listIds(hypothesesCiting(board)(hash)),
+    reverted_by: revert && shortHash(revert.hash),
+    reverted_because: revert?.reason || undefined,
+  };
+}
+
+/** Commits as incidents. One that an entry lists is shown as that entry, and a revert as the change that failed. */
+export function commitSource(board: Board, index: HistoryIndex, known: readonly BoardRecord[] = []): IncidentSource {
+  const listing = entriesListing(board);
+  const aftermath = loadAftermath(board.ref.checkout);
+  const findFailedChange = (hash: string): string | undefined =>
+    index.traces
+      .get(hash)
+      ?.undid?.map((target) => target.hash)
+      .find((target) => index.rows.has(target) && aftermath.reverts.has(target) && listing(target).length === 0);
+  return {
+    corpus: index.corpus,
+    accept: (hash) => known.length === 0 || !listing(hash).some((entry) => known.includes(entry)),
+    describe: (hash) => {
+      const [entry] = listing(hash);
+      if (entry) return factsOfRecord(board, entry);
+      const commit = index.get(findFailedChange(hash) ?? hash);
+      return commit && factsOfCommit(board, commit, aftermath, index.traces.get(commit.hash)?.undid !== undefined);
+    },
+  };
+}

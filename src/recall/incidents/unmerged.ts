@@ -1,0 +1,74 @@
+import { recentlyUsed } from '../../common/collections.ts';
+import { MOST_BOARDS_IN_MEMORY } from '../../common/limits.ts';
+import { type FindingCopy, readFindingCopies } from '../../inbox/finding-copies.ts';
+import type { Finding } from '../../records/finding.ts';
+import { Corpus, type Document } from '../../search/index/corpus.ts';
+import { syncCorpus } from '../../search/index/sync-corpus.ts';
+import { recordsByKey, toDocument } from '../../search/record-index.ts';
+import type { Board } from '../../store/board.ts';
+import { listSiblings, readBranch } from '../../store/checkout.ts';
+import { unmergedBoard } from '../../store/scan.ts';
+import type { IncidentFacts, IncidentSource } from './incidents.ts';
+import { factsOfRecord } from './records.ts';
+
+interface Lead {
+  document: () => Omit<Document, 'key'>;
+  facts: () => IncidentFacts;
+}
+
+const corpora = recentlyUsed<Corpus>(MOST_BOARDS_IN_MEMORY);
+
+function leadOfFinding({ branch }: FindingCopy, read: () => Finding): Lead {
+  return {
+    document: () => {
+      const { title, files, evidence: body, capturedAt } = read();
+      return { title, body, files, time: Date.parse(capturedAt) };
+    },
+    facts: () => {
+      const { id, title, files, evidence: body, capturedAt } = read();
+      return {
+        id,
+        kind: 'finding',
+        title,
+        date: capturedAt.slice(0, 10),
+        status: 'unreviewed',
+        files,
+        cited_by: [],
+        body,
+        branch,
+      };
+    },
+  };
+}
+
+/** What the other worktrees know and this one does not yet: their new entries, and their waiting findings. */
+export async function unmergedSource(board: Board): Promise<IncidentSource | undefined> {
+  const { checkout, dir } = board.ref;
+  const leads = new Map<string, Lead>();
+  const seen = new Set<string>();
+  for (const sibling of listSiblings(checkout)) {
+    const theirs = await unmergedBoard(board, sibling);
+    if (!theirs) continue;
+    for (const [key, record] of recordsByKey(theirs)) {
+      if (seen.has(record.id) || board.find(record.id)) continue;
+      seen.add(record.id);
+      leads.set(key, {
+        document: () => toDocument(theirs, record),
+        facts: () => ({ ...factsOfRecord(theirs, record), branch: readBranch(sibling) }),
+      });
+    }
+  }
+  for (const copy of readFindingCopies(board.ref)) {
+    if (copy.root === checkout.root) continue;
+    // An earlier release may have let a secret through.
+    const { maskDeep } = await import('../../records/secrets/mask.ts');
+    leads.set(
+      copy.finding.id,
+      leadOfFinding(copy, () => maskDeep(copy.finding).value),
+    );
+  }
+  if (leads.size === 0) return undefined;
+  const corpus = corpora(dir, () => new Corpus());
+  syncCorpus(corpus, leads, (lead) => lead.document());
+  return { corpus, describe: (key) => leads.get(key)?.facts() };
+}

@@ -1,0 +1,61 @@
+import { agePenalty } from './age.ts';
+import { type Candidate, type Collection, type Selection, selectBest } from './collection.ts';
+import { type FileMatch, inferFiles, WIDEST_CHANGE } from './file-match.ts';
+import type { TextMatch } from './text-match.ts';
+
+const SAME_FILES = 0.6;
+/** The exponent on the share of a document's own files that matched. */
+const FOCUS = 0.15;
+/** Words and files often tell the same story, so a match in both counts for less than the sum. */
+const REDUNDANCY = 0.4;
+const RELATED_FILES = 0.45;
+const INFERRED_FILES = 0.2;
+const LEADS = 10;
+const PER_LOG_FILE = 0.07;
+/** By number of files: a wider change is more often the cause of a later one. */
+const BREADTH = Float64Array.from({ length: WIDEST_CHANGE + 1 }, (_, count) => PER_LOG_FILE * Math.log(count));
+
+/** Joins the evidence of words, files and time into one score, in units of the best text match. */
+export function fuse(
+  collection: Collection,
+  { scores, admitted }: TextMatch,
+  files: FileMatch | undefined,
+  vagueness: number,
+  options: Selection,
+): Candidate[] {
+  const leads = selectBest(collection, { ...options, limit: files ? 1 : LEADS }, ({ offset }, slot) =>
+    admitted[offset + slot] ? (scores[offset + slot] as number) : -Infinity,
+  );
+  const bestText = leads[0]?.score ?? Infinity;
+  const relativeLeads = leads.map((lead) => ({ ...lead, score: lead.score / bestText }));
+  const inferred = files ? undefined : inferFiles(collection, relativeLeads);
+  const computePenalty = agePenalty(collection, vagueness);
+
+  return selectBest(collection, options, ({ corpus, offset }, slot, floor) => {
+    const position = offset + slot;
+    if (!admitted[position] && !files?.exact.counts[position]) return -Infinity;
+    const fileCount = Math.max(1, corpus.files.countPaths(slot));
+    const text = (scores[position] as number) / bestText;
+    let match = text;
+    if (files) match += fileEvidence(files, position, fileCount, text);
+    if (inferred) match += INFERRED_FILES * Math.sqrt((inferred[position] as number) / Math.sqrt(fileCount));
+    const ageless =
+      match * (corpus.columns.weights[slot] as number) + (BREADTH[Math.min(fileCount, WIDEST_CHANGE)] as number);
+    return ageless < floor ? -Infinity : ageless - computePenalty(corpus.columns.times[slot] as number);
+  });
+}
+
+function fileEvidence({ exact, related }: FileMatch, position: number, fileCount: number, text: number): number {
+  let evidence = 0;
+  const exactCount = exact.counts[position] as number;
+  if (exactCount > 0) {
+    const focus = Math.min(1, exactCount / fileCount) ** FOCUS;
+    evidence += SAME_FILES * Math.sqrt(exact.shares[position] as number) * focus * (1 - REDUNDANCY * text);
+  }
+  const relatedCount = related.counts[position] as number;
+  if (relatedCount > 0) {
+    const focus = Math.sqrt(Math.min(1, relatedCount / fileCount));
+    evidence += RELATED_FILES * (related.shares[position] as number) * focus;
+  }
+  return evidence;
+}

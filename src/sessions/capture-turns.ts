@@ -1,0 +1,95 @@
+import { ifAny, indexBy } from '../common/collections.ts';
+import { clip } from '../common/text.ts';
+import { captureFindings } from '../inbox/capture.ts';
+import type { NewFinding } from '../records/finding.ts';
+import { boardsFor, noBoard, routePath } from '../store/select-board.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { recordEvents } from './journal/journal.ts';
+import { isCaptured, markRead, turnQuoted, turnsOfBatch } from './journal/turns.ts';
+
+export interface QuotedFinding {
+  kind: string;
+  title: string;
+  quote: string;
+  files?: string[];
+  pattern?: string[];
+  priority?: string;
+}
+
+export type Extraction = {
+  captured: number;
+  already_captured: number;
+  rejected?: { title: string; reason: string }[];
+  turns_read: number;
+};
+
+/** Another extractor may have sent the same quote under another title since the journal was read. */
+function hasSameQuote(known: NewFinding, given: NewFinding): boolean {
+  return isCaptured([known.evidence], given.evidence);
+}
+
+/** Puts a session's findings in the inbox of the board that each one's path routes to, or else of the first. Gives how many were new. */
+export async function captureQuoted(
+  workspace: Workspace,
+  session: string,
+  quoted: readonly QuotedFinding[],
+): Promise<number> {
+  const { boards, problems } = boardsFor(workspace.checkout, undefined);
+  const [first] = boards;
+  if (!first) throw noBoard(workspace.checkout, problems);
+  const findings = quoted.map(
+    ({ kind, title, quote, files = [], pattern = [], priority }): NewFinding => ({
+      type: kind,
+      title,
+      evidence: quote,
+      files,
+      patterns: pattern,
+      priority,
+      session,
+    }),
+  );
+  let added = 0;
+  for (const [ref, routed] of indexBy(findings, ({ files }) => [routePath(boards, files[0] ?? '') ?? first])) {
+    const captured = await workspace.locked((lock) => captureFindings(lock, ref, routed, hasSameQuote));
+    added += captured.filter(({ isNew }) => isNew).length;
+  }
+  recordEvents(workspace.checkout, session, { type: 'captured', quotes: quoted.map(({ quote }) => quote) });
+  return added;
+}
+
+/** Takes what an extractor found in a batch. A finding counts only when its quote is in the journal. */
+export async function takeExtracted(
+  workspace: Workspace,
+  batch: string,
+  findings: readonly QuotedFinding[],
+): Promise<Extraction> {
+  const turns = turnsOfBatch(workspace.checkout, batch);
+  const placed = findings.map((finding) => ({ finding, turn: turnQuoted(turns, finding.quote) }));
+  const fresh = indexBy(placed, ({ finding, turn }) =>
+    turn && !isCaptured(turn.captured, finding.quote) ? [turn.session] : [],
+  );
+  let captured = 0;
+  for (const [session, rows] of fresh)
+    captured += await captureQuoted(
+      workspace,
+      session,
+      rows.map(({ finding }) => finding),
+    );
+  markRead(workspace.checkout, turns);
+  const rejected = placed.flatMap(({ finding, turn }) =>
+    turn
+      ? []
+      : [
+          {
+            title: clip(finding.title, 120),
+            reason: 'Its quote is not in these turns. Send it again with the exact words, and the same batch.',
+          },
+        ],
+  );
+  return {
+    captured,
+    already_captured: findings.length - captured - rejected.length,
+    rejected: ifAny(rejected),
+    turns_read: turns.length,
+  };
+}

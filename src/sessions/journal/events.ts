@@ -1,0 +1,64 @@
+import type { Discipline } from '../../records/kinds.ts';
+import { arrayOf, isNumber, isText, objectWith, optional, type Shape } from '../../store/files/state-files.ts';
+
+export type HostName = 'claude' | 'codex';
+
+export type Mode = { mode: 'passive' | 'pm'; discipline?: undefined } | { mode: 'worker'; discipline: Discipline };
+
+export const PM_STAGES = ['extract', 'consolidate', 'tidy', 'curate'] as const;
+export type PmStage = (typeof PM_STAGES)[number];
+
+export interface EntryRef {
+  project: string;
+  entry: string;
+}
+
+export interface Step extends EntryRef {
+  discipline: Discipline;
+}
+
+/** What a journal records. Text is masked and bounded, and absent when the user has turned it off. */
+export type SessionEvent =
+  | { type: 'start'; session: string; root: string; host?: HostName; source?: string }
+  | { type: 'prompt'; text?: string; isCommand?: boolean }
+  | { type: 'answer'; text?: string; unread?: boolean }
+  | { type: 'captured'; quotes: string[] }
+  | { type: 'read'; turns: number[] }
+  | { type: 'file'; path: string; edited?: boolean }
+  | { type: 'failure'; command?: string; text?: string }
+  | { type: 'shown'; ids: string[]; agent?: string; isBrief?: boolean }
+  | ({ type: 'mode'; root: string } & Mode)
+  | ({ type: 'claim' | 'release' | 'run' } & EntryRef)
+  | ({ type: 'step' } & Step)
+  | ({ type: 'report'; result: string; next: string; text?: string } & Step)
+  | { type: 'stage'; stage: PmStage; ids?: string[] }
+  | { type: 'loop_start' }
+  | { type: 'loop_end'; reason: string }
+  | { type: 'resumed'; from: string; run: string; task?: string; result?: string }
+  | { type: 'handed_over'; to: string }
+  | { type: 'cancelled' }
+  | { type: 'end'; reason: string }
+  /** Follows a line that a crash cut short. */
+  | { type: 'torn' };
+
+export type Recorded = SessionEvent & { at: string };
+
+const TEXTS = arrayOf(isText);
+const ENTRY_REF = { project: isText, entry: isText };
+/** The fields that a reader of each event relies on. */
+const NEEDED_FIELDS: Partial<Record<SessionEvent['type'], Shape>> = {
+  start: objectWith({ session: isText, root: isText }),
+  captured: objectWith({ quotes: TEXTS }),
+  read: objectWith({ turns: arrayOf(isNumber) }),
+  file: objectWith({ path: isText }),
+  shown: objectWith({ ids: TEXTS }),
+  mode: objectWith({ root: isText, mode: isText }),
+  run: objectWith(ENTRY_REF),
+  step: objectWith({ ...ENTRY_REF, discipline: isText }),
+  stage: objectWith({ stage: isText, ids: optional(TEXTS) }),
+};
+const ANY_EVENT = objectWith({ type: isText, at: isText, text: optional(isText) });
+
+export function isRecorded(value: unknown): value is Recorded {
+  return ANY_EVENT(value) && (NEEDED_FIELDS[(value as Recorded).type]?.(value) ?? true);
+}

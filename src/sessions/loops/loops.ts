@@ -1,0 +1,225 @@
+import { BoardError } from '../../common/errors.ts';
+import { MOST_IN_A_BRIEF, writeBrief } from '../../recall/brief.ts';
+import { describeMatch, matchMemories } from '../../recall/memories/match.ts';
+import type { Discipline, Needs } from '../../records/kinds.ts';
+import { AN_ENTRY } from '../../records/record.ts';
+import type { Board } from '../../store/board.ts';
+import { repoPath } from '../../store/boards.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { dropRun, giveUp } from '../give-back.ts';
+import type { EntryRef, Step } from '../journal/events.ts';
+import { recordEvents, sessionState } from '../journal/journal.ts';
+import { isSameEntry } from '../journal/session-state.ts';
+import { journalText } from '../journal/text.ts';
+import { modeName, pauseNotice, readModes, sessionMode } from '../modes.ts';
+import { nextStage, type PassSummary, passSummary } from './pm-pass.ts';
+import type { StepResult } from './step-results.ts';
+import { nextEntry } from './work-queue.ts';
+import { chooseRunStep, finishStep, releaseOwn, startStep } from './worker-steps.ts';
+
+/* The PM, worker and run loops. Code picks each step and ends each loop; an agent only does the step. */
+
+export const AGENTS = {
+  extract: 'finding-extractor',
+  consolidate: 'consolidator',
+  tidy: 'tidier',
+  curate: 'learnings-curator',
+  tdd: 'tdd-builder',
+  review: 'code-reviewer',
+  validate: 'validator',
+} as const;
+
+/** The next thing for an agent to do, or why the loop is over. */
+export interface LoopAnswer {
+  done: boolean;
+  reason?: string;
+  step?: keyof typeof AGENTS;
+  agent?: string;
+  input?: object;
+  afterwards?: string;
+  summary?: PassSummary;
+  /** After a report: the entry, what it needs now, and whether its claim was freed. */
+  entry_id?: string;
+  needs?: Needs;
+  released?: boolean;
+}
+
+const MOST_WORKER_STEPS = 20;
+const MOST_RUN_ROUNDS = 5;
+const MOST_IDLE_STEPS = 3;
+const MOST_OFFERS = 3;
+
+function delegate(stage: keyof typeof AGENTS): LoopAnswer {
+  return { done: false, step: stage, agent: `engineering-board:${AGENTS[stage]}` };
+}
+
+function endLoop(workspace: Workspace, session: string, reason: string, more: Partial<LoopAnswer> = {}): LoopAnswer {
+  recordEvents(workspace.checkout, session, { type: 'loop_end', reason });
+  return { done: true, reason, ...more };
+}
+
+function handOut(workspace: Workspace, session: string, step: Step): LoopAnswer {
+  const board = workspace.written as Board;
+  const entry = board.require(step.entry, AN_ENTRY);
+  const matches = matchMemories(board, { task: entry.title, paths: [], entries: [entry], conclusionsOnly: true }).slice(
+    0,
+    MOST_IN_A_BRIEF,
+  );
+  recordEvents(workspace.checkout, session, { type: 'step', ...step });
+  return {
+    ...delegate(step.discipline),
+    input: {
+      project: step.project,
+      entry_id: entry.id,
+      title: entry.title,
+      file: repoPath(board.ref, entry.file),
+      memory:
+        writeBrief(
+          `what is known about ${entry.id}.`,
+          matches.map((match) => describeMatch(board, match)),
+        ).text || undefined,
+    },
+    afterwards: 'Call action "report" with the result and notes.',
+  };
+}
+
+async function nextForPm(workspace: Workspace, session: string): Promise<LoopAnswer> {
+  const pass = {
+    checkout: workspace.checkout,
+    boards: await workspace.boards(undefined),
+    state: sessionState(workspace.checkout, session),
+  };
+  const work = await nextStage(pass);
+  if (!work)
+    return endLoop(workspace, session, pass.state.loop.stages.size > 0 ? 'The pass is complete.' : 'Nothing is new.', {
+      summary: await passSummary(pass),
+    });
+  recordEvents(workspace.checkout, session, { type: 'stage', stage: work.stage, ids: work.ids });
+  return { ...delegate(work.stage), input: work.input, afterwards: 'Call action "next" again.' };
+}
+
+async function nextForWorker(
+  workspace: Workspace,
+  session: string,
+  discipline: Discipline,
+  project: string | undefined,
+): Promise<LoopAnswer> {
+  const state = sessionState(workspace.checkout, session);
+  const { step: open } = state;
+  const ofStep = open && (await workspace.boards(undefined)).find(({ project }) => project === open.project);
+  const begun = ofStep && (await nextEntry(ofStep, state, discipline))?.id === open?.entry ? ofStep : undefined;
+  // Its entry was closed, blocked or moved on by hand, and the claim would be renewed for ever.
+  if (open && !begun) await giveUp(workspace, session, open);
+  if (state.loop.idleSteps >= MOST_IDLE_STEPS)
+    return endLoop(workspace, session, `${MOST_IDLE_STEPS} steps in a row made no progress.`);
+  if (state.loop.steps >= MOST_WORKER_STEPS && !begun)
+    return endLoop(workspace, session, `A loop does at most ${MOST_WORKER_STEPS} steps.`);
+  for (const board of begun ? [begun] : await workspace.boards(project)) {
+    if (!(await nextEntry(board, state, discipline))) continue;
+    // Another worker may have been quicker, so the choice is made again under the lock.
+    const step = await workspace.write(board.ref, async (draft) => {
+      const entry = await nextEntry(draft.board, state, discipline);
+      return entry && startStep(draft, entry, session, discipline);
+    });
+    if (step) return handOut(workspace, session, step);
+  }
+  return endLoop(workspace, session, `Nothing that is ready needs ${discipline}.`);
+}
+
+async function nextForRun(workspace: Workspace, session: string, run: EntryRef): Promise<LoopAnswer> {
+  const { loop, step: open } = sessionState(workspace.checkout, session);
+  const outcome = await workspace.write({ project: run.project }, async (draft): Promise<Step | { reason: string }> => {
+    const entry = draft.board.require(run.entry, AN_ENTRY);
+    const next = await chooseRunStep(draft, entry, session);
+    if (typeof next === 'string' && (open || loop.steps < MOST_RUN_ROUNDS))
+      return startStep(draft, entry, session, next);
+    releaseOwn(draft, entry.id, session);
+    return typeof next === 'string'
+      ? { reason: `${entry.id} still needs ${next} after ${MOST_RUN_ROUNDS} rounds.` }
+      : next;
+  });
+  return 'reason' in outcome ? endLoop(workspace, session, outcome.reason) : handOut(workspace, session, outcome);
+}
+
+/** Gives up a step that was never reported. */
+async function abandon(workspace: Workspace, session: string, step: Step): Promise<void> {
+  await giveUp(workspace, session, step);
+  recordEvents(workspace.checkout, session, {
+    type: 'report',
+    project: step.project,
+    entry: step.entry,
+    discipline: step.discipline,
+    result: 'abandoned',
+    next: step.discipline,
+  });
+}
+
+export async function nextStep(
+  workspace: Workspace,
+  session: string,
+  asked: { entry_id?: string; project?: string },
+): Promise<LoopAnswer> {
+  const { checkout } = workspace;
+  const modes = readModes(checkout);
+  if (modes.isPaused) return { done: true, reason: pauseNotice(modes) };
+  const mode = sessionMode(checkout, session, modes);
+  const { step, loop } = sessionState(checkout, session);
+  const { entry_id: entry, project = loop.run?.project ?? '' } = asked;
+  if (entry && !isSameEntry({ project, entry }, loop.run)) {
+    if (mode.mode !== 'passive')
+      throw new BoardError(`A run needs a passive session, and this one is in ${modeName(mode)} mode.`);
+    const board = await workspace.board({ project: asked.project, id: entry });
+    const run = { project: board.project, entry: board.require(entry, AN_ENTRY).id };
+    await dropRun(workspace, session);
+    recordEvents(checkout, session, { type: 'run', ...run });
+    return nextForRun(workspace, session, run);
+  }
+  if (step && step.offers >= MOST_OFFERS) {
+    await abandon(workspace, session, step);
+    return endLoop(
+      workspace,
+      session,
+      `The ${step.discipline} step of ${step.entry} was never reported, so its claim was released.`,
+    );
+  }
+  if (loop.run) return nextForRun(workspace, session, loop.run);
+  if (mode.mode === 'worker') return nextForWorker(workspace, session, mode.discipline, asked.project);
+  if (mode.mode === 'pm') return nextForPm(workspace, session);
+  return { done: true, reason: 'This session is passive. Set a mode, or pass entry_id to run one entry.' };
+}
+
+export async function reportStep(
+  workspace: Workspace,
+  session: string,
+  report: { result: StepResult; notes: string },
+): Promise<LoopAnswer> {
+  const { step, loop } = sessionState(workspace.checkout, session);
+  if (!step) throw new BoardError('This session has no step to report. Ask for the next one.');
+  const { project, entry, discipline } = step;
+  const { isPaused } = readModes(workspace.checkout);
+  const { needs, goesOn } = await workspace.write({ project }, (draft) => {
+    const next = finishStep(draft, step, session, report);
+    // A run keeps its claim between rounds, so that no worker takes the entry from under it.
+    const hasMore =
+      loop.run !== undefined && !isPaused && next !== discipline && next !== 'resolved' && loop.steps < MOST_RUN_ROUNDS;
+    if (!hasMore) releaseOwn(draft, entry, session);
+    return { needs: next, goesOn: hasMore };
+  });
+  const text = isPaused ? undefined : await journalText(report.notes, 'report');
+  recordEvents(workspace.checkout, session, {
+    type: 'report',
+    project,
+    entry,
+    discipline,
+    result: report.result,
+    next: needs,
+    text,
+  });
+  const outcome = { entry_id: entry, needs, released: !goesOn };
+  if (goesOn || !loop.run) return { ...outcome, done: false, afterwards: 'Call action "next".' };
+  const reason =
+    needs === 'resolved'
+      ? `${entry} is validated. It stays open until the user closes it.`
+      : `${entry} still needs ${needs} after round ${loop.steps}.`;
+  return endLoop(workspace, session, reason, outcome);
+}

@@ -1,0 +1,183 @@
+import { accessSync, constants } from 'node:fs';
+import type { Socket } from 'node:net';
+import { homedir } from 'node:os';
+import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
+import { PassThrough } from 'node:stream';
+import { setTimeout as delay } from 'node:timers/promises';
+import { memoize } from '../../common/collections.ts';
+import { BoardError } from '../../common/errors.ts';
+import { clip, oneLine } from '../../common/text.ts';
+import type { Checkout } from '../checkout.ts';
+import { realPath, relativeInside, tryStat, unlessUnreadable } from '../files/files.ts';
+
+/** Git is missing, or refused. The message says which. */
+export class GitError extends BoardError {}
+
+/** Git ran and gave up by itself, so what it had printed is not cut short. */
+export class GitRefusal extends GitError {}
+
+export interface GitOptions {
+  input?: string;
+  timeout?: number;
+  encoding?: 'utf8' | 'latin1';
+}
+
+const LONGEST_SILENCE_MS = 60_000;
+const MOST_OUTPUT_BYTES = 256 * 1024 * 1024;
+
+const GIT_FILE = process.platform === 'win32' ? 'git.exe' : 'git';
+const USUAL_PATH = '/usr/bin:/bin';
+const GIT_SETTINGS = ['core.quotePath=false', 'core.fsmonitor=false', 'core.hooksPath=/dev/null'];
+const GIT_FLAGS = ['--no-optional-locks', ...GIT_SETTINGS.flatMap((setting) => ['-c', setting])];
+
+/** Inherited variables would point git at another repository, and a partial clone must not reach the network. */
+const GIT_ENV = {
+  GIT_DIR: undefined,
+  GIT_WORK_TREE: undefined,
+  GIT_INDEX_FILE: undefined,
+  GIT_NO_LAZY_FETCH: '1',
+  // For a git too old to know the line above. This list overrides all configuration, and names no real protocol.
+  GIT_ALLOW_PROTOCOL: 'none',
+};
+
+/** The working directory and the repository, unless one is the home folder or above it, where git may be installed. */
+function listUntrustedFolders({ root, git: places }: Checkout): string[] {
+  const top = join(root, places?.prefix.replace(/[^/]+/g, '..') ?? '');
+  const mainWorktree = places && basename(places.common) === '.git' ? dirname(places.common) : top;
+  const home = unlessUnreadable(() => realPath(homedir())) ?? dirname(process.execPath);
+  return [process.cwd(), top, mainWorktree].filter((folder) => relativeInside(folder, home) === undefined);
+}
+
+function isProgram(path: string): boolean {
+  const check = (): boolean | undefined => {
+    accessSync(path, constants.X_OK);
+    return tryStat(path)?.isFile();
+  };
+  return unlessUnreadable(check) ?? false;
+}
+
+/**
+ * Git's absolute path, and an environment whose PATH is safe for what git starts in turn. A bare name would be looked
+ * up in the repository: always on Windows, and elsewhere through an empty or relative entry of PATH.
+ */
+const locateGit = memoize((checkout: Checkout): { file: string; env: NodeJS.ProcessEnv } => {
+  const untrusted = listUntrustedFolders(checkout);
+  const isTrusted = (path: string): boolean => {
+    const real = isAbsolute(path) && unlessUnreadable(() => realPath(path));
+    return real ? untrusted.every((folder) => relativeInside(folder, real) === undefined) : false;
+  };
+  const entries = (process.env.PATH ?? USUAL_PATH).split(delimiter).map((entry) => entry.replace(/^"(.*)"$/, '$1'));
+  const folders = entries.filter(isTrusted);
+  const file = folders.map((folder) => join(folder, GIT_FILE)).find((path) => isProgram(path) && isTrusted(path));
+  if (!file) throw new GitError('git is not installed or not on PATH');
+  return { file, env: { ...process.env, ...GIT_ENV, PATH: folders.join(delimiter) } };
+});
+
+/**
+ * Runs git in the checkout's root, with no shell, and gives its output.
+ * Hooks call this from a new process, where loading execa would cost almost as much as starting Node.
+ */
+export async function git(checkout: Checkout, args: readonly string[], options: GitOptions = {}): Promise<string> {
+  if (!checkout.git) throw new GitError(`${checkout.root} is not in a git repository`);
+  const { input, timeout = LONGEST_SILENCE_MS, encoding = 'utf8' } = options;
+  const { execFile } = await import('node:child_process');
+  const { file, env } = locateGit(checkout);
+  const settings = {
+    cwd: checkout.root,
+    env,
+    timeout,
+    encoding,
+    maxBuffer: MOST_OUTPUT_BYTES,
+    windowsHide: true,
+  };
+  return new Promise((resolve, reject) => {
+    const { stdin } = execFile(file, [...GIT_FLAGS, ...args], settings, (error, stdout, stderr) => {
+      if (error)
+        reject(
+          toGitError(args, {
+            exitCode: error.code,
+            stderr,
+            shortMessage: error.killed ? 'it took too long' : error.message,
+          }),
+        );
+      else resolve(stdout);
+    });
+    // Git may fail before it reads its input, and then says why itself.
+    stdin?.on('error', () => undefined).end(input);
+  });
+}
+
+function toGitError(
+  args: readonly string[],
+  result: { exitCode?: unknown; stderr?: unknown; shortMessage?: string },
+): GitError {
+  const Failure = typeof result.exitCode === 'number' ? GitRefusal : GitError;
+  return new Failure(`git ${args[0]} failed: ${clip(oneLine(String(result.stderr || result.shortMessage)), 500)}`);
+}
+
+/** Lets other work run, without keeping the process alive. */
+export function pause(): Promise<void> {
+  return delay(0, undefined, { ref: false });
+}
+
+/** Git's output as it comes, for work in the background: nothing here keeps the process alive. */
+export async function* streamGit(
+  checkout: Checkout,
+  args: readonly string[],
+  inputLines: readonly string[] = [],
+): AsyncGenerator<string> {
+  const { execa } = await import('execa');
+  const { file, env } = locateGit(checkout);
+  const child = execa(file, [...GIT_FLAGS, ...args], {
+    cwd: checkout.root,
+    env: { ...env, GIT_FLUSH: '0' },
+    input: inputLines.map((line) => `${line}\n`).join(''),
+    buffer: { stdout: false },
+    reject: false,
+  });
+  // Read through a stream of its own, since execa drains an output that nobody has begun to read.
+  const output = child.stdout.pipe(new PassThrough({ encoding: 'utf8' }));
+  child.stdout.once('close', () => output.end());
+  for (const handle of [child, ...([child.stdin, child.stdout, child.stderr] as Socket[])]) handle.unref?.();
+  const silence = setTimeout(() => child.kill(), LONGEST_SILENCE_MS).unref();
+  try {
+    for await (const chunk of output) {
+      silence.refresh();
+      yield chunk;
+      await pause();
+    }
+    const result = await child;
+    if (result.failed) throw toGitError(args, result);
+  } finally {
+    clearTimeout(silence);
+    child.kill();
+  }
+}
+
+/** For facts that are welcome but not needed. */
+export async function gitIfAble(...call: Parameters<typeof git>): Promise<string | undefined> {
+  try {
+    return await git(...call);
+  } catch (error) {
+    if (error instanceof GitError) return undefined;
+    throw error;
+  }
+}
+
+/** The full hash of a commit of this clone, or undefined. */
+export async function findCommit(checkout: Checkout, revision: string): Promise<string | undefined> {
+  return (
+    await gitIfAble(checkout, ['rev-parse', '-q', '--verify', '--end-of-options', `${revision}^{commit}`])
+  )?.trim();
+}
+
+/** A log's changed lines, in a form that no user's configuration changes. */
+export const BARE_PATCH = [
+  '-p',
+  '-U0',
+  '--no-renames',
+  '--no-color',
+  '--no-ext-diff',
+  '--no-textconv',
+  '--no-show-signature',
+];

@@ -1,0 +1,124 @@
+import { posix } from 'node:path';
+import { BoardError } from '../../common/errors.ts';
+import { LIMITS } from '../../common/limits.ts';
+import { slugify } from '../../common/text.ts';
+import { KINDS, type RecordType } from '../../records/kinds.ts';
+import { parseRecord } from '../../records/parse-record.ts';
+import type { BoardRecord } from '../../records/record.ts';
+import type { Board } from '../board.ts';
+import { boardFilePath, repoPath } from '../boards.ts';
+import { replaceFile, unlessUnreadable } from '../files/files.ts';
+import { IdReservation } from './id-reservation.ts';
+import type { WriteLock } from './lock.ts';
+import { type FileChange, transact } from './transaction.ts';
+
+const nameRecordFile = (folder: string, id: string, name: string): string => `${folder}/${id}-${slugify(name)}.md`;
+
+/**
+ * Changes to one board that are not on disk yet. A preview builds a draft and drops it; a write builds one under the
+ * lock and saves it.
+ */
+export class Draft {
+  readonly board: Board;
+  /** The version of each record that was edited, by file. */
+  readonly edited = new Map<string, string>();
+  /** New texts of records, by board-relative file. */
+  readonly records = new Map<string, string>();
+  /** What those texts read as. */
+  readonly parsed = new Map<string, BoardRecord>();
+  readonly #otherFiles = new Map<string, string | null>();
+  readonly #backups = new Map<string, string>();
+  #ids: IdReservation | undefined;
+
+  constructor(board: Board) {
+    this.board = board;
+  }
+
+  /** Provisional until the draft is saved. */
+  async newId(type: RecordType): Promise<string> {
+    this.#ids ??= await IdReservation.open(this.board);
+    return this.#ids.next(type);
+  }
+
+  /** Adds a record, and gives its board-relative file. */
+  create(type: RecordType, id: string, name: string, text: string): string {
+    const unread = this.board.broken.find(({ file }) => file === KINDS[type].folder);
+    if (unread) throw new BoardError(`${repoPath(this.board.ref, unread.file)} is not read, since ${unread.cause}.`);
+    const file = nameRecordFile(KINDS[type].folder, id, name);
+    this.#put(file, text);
+    return file;
+  }
+
+  edit(record: BoardRecord, change: (text: string) => string): void {
+    const sharing = this.board.duplicates.get(record.id);
+    if (sharing) {
+      const files = sharing.map(({ file }) => repoPath(this.board.ref, file)).join(' and ');
+      throw new BoardError(`${record.id} is the id of ${files}. Run "engineering-board doctor --fix" to renumber one.`);
+    }
+    this.editFile(record, change);
+  }
+
+  /** An edit that names its record by file, and so may touch one whose id is in doubt. */
+  editFile(record: BoardRecord, change: (text: string) => string): void {
+    const before = this.records.get(record.file) ?? this.board.readUnchanged(record);
+    const after = change(before);
+    if (after === before) return;
+    if (!this.records.has(record.file)) this.edited.set(record.file, record.digest);
+    this.#put(record.file, after);
+  }
+
+  /** Names a record's file after its new title, and gives that name. Call it after the record's last edit. */
+  rename(record: BoardRecord, title: string): string {
+    const file = nameRecordFile(posix.dirname(record.file), record.id, title);
+    // Where names ignore case, deleting the old name would delete the new file.
+    if (file.toLowerCase() === record.file.toLowerCase()) return record.file;
+    this.#put(file, this.records.get(record.file) ?? this.board.readUnchanged(record));
+    this.records.delete(record.file);
+    this.parsed.delete(record.file);
+    this.write(boardFilePath(this.board.ref, record.file), null);
+    return file;
+  }
+
+  /** Gives a record's file a whole new text, whatever it holds now. */
+  replace(file: string, text: string): void {
+    this.#put(file, text);
+  }
+
+  /** Writes, or with null deletes, a file that is not a record. The path is real and absolute. */
+  write(path: string, text: string | null): void {
+    this.#otherFiles.set(path, text);
+  }
+
+  /** Writes a state file once the change is saved. It only backs the change up, so it is not worth a wait for the disk. */
+  writeAfterwards(path: string, text: string): void {
+    this.#backups.set(path, text);
+  }
+
+  get hasDeletions(): boolean {
+    return [...this.#otherFiles].some(([path, text]) => text === null && path.startsWith(this.board.ref.dir));
+  }
+
+  save(lock: WriteLock): void {
+    const changes: FileChange[] = [
+      ...[...this.records].map(([file, text]) => ({ path: boardFilePath(this.board.ref, file), text })),
+      ...[...this.#otherFiles].map(([path, text]) => ({ path, text })),
+    ];
+    this.#ids?.save(lock);
+    transact(lock, changes);
+    for (const [path, text] of this.#backups) unlessUnreadable(() => replaceFile(path, text));
+  }
+
+  /** Nothing is written that could not be read back. */
+  #put(file: string, text: string): void {
+    const bytes = Buffer.byteLength(text);
+    if (bytes > LIMITS.recordBytes) {
+      throw new BoardError(`${file} would have ${bytes} bytes, and a record's limit is ${LIMITS.recordBytes}.`);
+    }
+    try {
+      this.parsed.set(file, parseRecord(text, file));
+    } catch (error) {
+      throw error instanceof BoardError ? new BoardError(`${file} would be unusable: ${error.message}.`) : error;
+    }
+    this.records.set(file, text);
+  }
+}

@@ -1,0 +1,139 @@
+import { basename, join } from 'node:path';
+import { unique } from '../../common/collections.ts';
+import { readArchiveRows } from '../../records/archive-rows.ts';
+import { formatId, idInFileName } from '../../records/ids.ts';
+import { KINDS, RECORD_FOLDERS, type RecordType } from '../../records/kinds.ts';
+import type { Board } from '../board.ts';
+import { type BoardRef, readBoardFile } from '../boards.ts';
+import { listSiblings, statePath, writableStatePath } from '../checkout.ts';
+import { namesIn, replaceFile, unlessUnreadable } from '../files/files.ts';
+import { arrayOf, isNumber, isText, mapOf, objectWith, readState } from '../files/state-files.ts';
+import { stampPaths, stampRefs } from '../git/refs.ts';
+import { GitError, git, gitIfAble } from '../git/run.ts';
+import type { WriteLock } from './lock.ts';
+
+interface Reserved {
+  /** The highest number ever seen or handed out, by letter. */
+  highest: Record<string, number>;
+  /** Each source of ids, and how it looked when it was last counted. */
+  counted: Record<string, string>;
+  /** The branch tips whose trees are counted. */
+  tips: string[];
+}
+
+const RESERVED = objectWith({ highest: mapOf(isNumber), counted: mapOf(isText), tips: arrayOf(isText) });
+
+/** An older board keeps the ids of deleted records only in its archive, which migration copies to the second. */
+const ARCHIVES = ['ARCHIVE.md', 'HISTORY.md'];
+
+/** Stop the search for deleted records after 3 s, because it holds the write lock. */
+const HISTORY_MS = 3000;
+
+/** Hands out ids that no worktree, branch or deleted record of this clone has used. */
+export class IdReservation {
+  readonly #ref: BoardRef;
+  readonly #reserved: Reserved;
+
+  private constructor(ref: BoardRef) {
+    this.#ref = ref;
+    const saved = readState<Reserved>(statePath(ref.checkout, 'ids', `${ref.project}.json`), RESERVED);
+    this.#reserved = saved ?? { highest: {}, counted: {}, tips: [] };
+  }
+
+  static async open(board: Board): Promise<IdReservation> {
+    const ids = new IdReservation(board.ref);
+    for (const { id } of board.records) ids.#note(id);
+    for (const { file } of board.broken) ids.#note(idInFileName(basename(file)));
+    await ids.#countElsewhere();
+    return ids;
+  }
+
+  next(type: RecordType): string {
+    const { letter } = KINDS[type];
+    const id = formatId(letter, (this.#reserved.highest[letter] ?? 0) + 1);
+    this.#note(id);
+    return id;
+  }
+
+  /** Makes the ids handed out so far final. */
+  save({ checkout }: WriteLock): void {
+    replaceFile(writableStatePath(checkout, 'ids', `${this.#ref.project}.json`), JSON.stringify(this.#reserved));
+  }
+
+  #note(id: string | undefined): void {
+    if (!id) return;
+    const { highest } = this.#reserved;
+    const [letter, number] = [id.charAt(0), Number(id.slice(1))];
+    if (number > (highest[letter] ?? 0)) highest[letter] = number;
+  }
+
+  async #countElsewhere(): Promise<void> {
+    const { checkout, path, dir } = this.#ref;
+    const previous = this.#reserved.counted;
+    const counted: Record<string, string> = {};
+    this.#reserved.counted = counted;
+    const hasChanged = (source: string, stamp: string | undefined): boolean => {
+      if (stamp) counted[source] = stamp;
+      return !stamp || stamp !== previous[source];
+    };
+
+    for (const archive of ARCHIVES.filter((name) => hasChanged(join(dir, name), stampPaths([join(dir, name)])))) {
+      for (const { id } of readArchiveRows(archiveText(this.#ref, archive))) this.#note(id);
+    }
+    for (const { root } of listSiblings(checkout)) {
+      const folders = RECORD_FOLDERS.map((folder) => join(root, path, folder));
+      const names = unlessUnreadable(() => (hasChanged(root, stampPaths(folders)) ? folders.flatMap(namesIn) : []));
+      for (const name of names ?? []) this.#note(idInFileName(name));
+    }
+    if (!checkout.git || !hasChanged('refs', stampRefs(checkout.git.common))) return;
+    try {
+      await this.#countBranches(checkout.git.prefix + path);
+    } catch (error) {
+      if (!(error instanceof GitError)) throw error;
+      counted.refs = '';
+    }
+  }
+
+  async #countBranches(boardPath: string): Promise<void> {
+    const { checkout } = this.#ref;
+    const listed = await git(checkout, ['for-each-ref', '--format=%(objectname)', 'refs/heads', 'refs/remotes']);
+    const tips = unique(listed.split('\n').filter(Boolean));
+    const known = new Set(this.#reserved.tips);
+    const folders = tips.flatMap((tip) =>
+      known.has(tip) ? [] : RECORD_FOLDERS.map((name) => `${tip}:${boardPath}/${name}\n`),
+    );
+    const found =
+      folders.length > 0 ? await git(checkout, ['cat-file', '--batch-check'], { input: folders.join('') }) : '';
+    const trees = unique(found.match(/^[0-9a-f]+(?= tree )/gm) ?? []);
+    if (trees.length > 0) {
+      const raw = await git(checkout, ['cat-file', '--batch'], { input: `${trees.join('\n')}\n`, encoding: 'latin1' });
+      for (const [, name = ''] of raw.matchAll(/100(?:644|755) ([^\0]{1,12})/g)) this.#note(idInFileName(name));
+    }
+    if (folders.length > 0) await this.#countDeleted([...tips, ...[...known].map((tip) => `^${tip}`)]);
+    this.#reserved.tips = tips;
+  }
+
+  /** Commit messages still name a record that was deleted before this clone ever saw it. */
+  async #countDeleted(revisions: readonly string[]): Promise<void> {
+    const { checkout, path } = this.#ref;
+    const log = ['log', '--ignore-missing', '--stdin', '--format=', '--name-only', '--no-renames', '--diff-filter=D'];
+    const deleted = await gitIfAble(
+      checkout,
+      [...log, '--', ...RECORD_FOLDERS.map((name) => `:(literal)${path}/${name}`)],
+      {
+        input: `${revisions.join('\n')}\n`,
+        timeout: HISTORY_MS,
+      },
+    );
+    for (const file of deleted?.split('\n') ?? []) this.#note(idInFileName(basename(file)));
+  }
+}
+
+function archiveText(ref: BoardRef, name: string): string {
+  try {
+    return readBoardFile(ref, name) ?? '';
+  } catch {
+    // An unreadable view must not stop a record from being saved.
+    return '';
+  }
+}

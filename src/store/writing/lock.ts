@@ -1,0 +1,128 @@
+import { existsSync, mkdirSync, renameSync, rmdirSync, utimesSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { BoardError, getErrorCode } from '../../common/errors.ts';
+import { type Checkout, writableStatePath } from '../checkout.ts';
+import { deleteFile, isInUse, namesIn, tryStat } from '../files/files.ts';
+import { checkLiveness, markProcess, type ProcessMark } from '../liveness.ts';
+
+const WAIT_MS = 60_000;
+/** A holder that cannot be identified for certain, as in another container, has ended once it is this silent. */
+const SILENT_MS = 45_000;
+/** Waiters that look more often take the processor and the disk from the holder. */
+const LONGEST_PAUSE_MS = 80;
+
+let queue: Promise<unknown> = Promise.resolve();
+let ownName: string | undefined;
+
+/** Proof that this process holds the clone's write lock. Only `withLock` makes one. */
+class WriteLock {
+  readonly checkout: Checkout;
+  readonly #ownerFile: string;
+
+  constructor(checkout: Checkout, ownerFile: string) {
+    this.checkout = checkout;
+    this.#ownerFile = ownerFile;
+  }
+
+  /** Throws if another process took the lock while this one slept, as in a closed laptop. */
+  requireHeld(): void {
+    if (!existsSync(this.#ownerFile))
+      throw new BoardError('another process took the lock during a long pause; try again');
+  }
+}
+
+export type { WriteLock };
+
+/**
+ * Runs `work` while no other process, in any worktree of the clone, is writing. It must not be nested.
+ * The lock is a folder that holds one file named for its owner. It is prepared aside and renamed into place, so it
+ * never exists without an owner; and breaking it removes that owner's file by name, so never a newer holder's lock.
+ */
+export function withLock<Result>(
+  checkout: Checkout,
+  work: (lock: WriteLock) => Result | Promise<Result>,
+): Promise<Result> {
+  const turn = queue.then(async () => {
+    const lock = writableStatePath(checkout, 'locks', 'held');
+    const owner = await acquire(lock);
+    const heartbeat = setInterval(() => touch(join(lock, owner)), SILENT_MS / 10).unref();
+    try {
+      return await work(new WriteLock(checkout, join(lock, owner)));
+    } finally {
+      clearInterval(heartbeat);
+      remove(lock, owner);
+    }
+  });
+  queue = turn.catch(() => undefined);
+  return turn;
+}
+
+function nameOwner({ machine, pid, started }: ProcessMark): string {
+  return `${machine}_${pid}_${started}_${Math.random().toString(36).slice(2)}`;
+}
+
+function touch(path: string): void {
+  try {
+    utimesSync(path, new Date(), new Date());
+  } catch {
+    // Someone deleted the state folder, and the write that follows will say so.
+  }
+}
+
+async function acquire(lock: string): Promise<string> {
+  if (!ownName) {
+    ownName = nameOwner(markProcess(process.pid));
+    removeAbandonedAttempts(dirname(lock));
+  }
+  const prepared = join(dirname(lock), ownName);
+  mkdirSync(prepared, { recursive: true });
+  writeFileSync(join(prepared, ownName), '');
+  const deadline = performance.now() + WAIT_MS;
+  for (let pause = 2; !tryRename(prepared, lock); pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
+    const [holder] = namesIn(lock);
+    if (!holder || hasEnded(lock, holder)) remove(lock, holder);
+    if (performance.now() > deadline) {
+      remove(prepared, ownName);
+      throw new BoardError(
+        `lock_contended: process ${holder?.split('_')[1]} has been writing for a minute. Try again.`,
+      );
+    }
+    await sleep(pause * Math.random());
+    touch(join(prepared, ownName));
+  }
+  return ownName;
+}
+
+function tryRename(prepared: string, lock: string): boolean {
+  try {
+    renameSync(prepared, lock);
+    return true;
+  } catch (error) {
+    if (getErrorCode(error) === 'ENOTEMPTY' || getErrorCode(error) === 'EEXIST' || isInUse(error)) return false;
+    throw error;
+  }
+}
+
+function hasEnded(folder: string, owner: string): boolean {
+  const [machine = '', pid, started = ''] = owner.split('_');
+  const liveness = checkLiveness({ machine, pid: Number(pid), started });
+  if (liveness === 'ended') return true;
+  if (liveness === 'alive' && started) return false;
+  return Date.now() - (tryStat(join(folder, owner))?.mtimeMs ?? Date.now()) > SILENT_MS;
+}
+
+function remove(folder: string, owner: string | undefined): void {
+  if (owner) deleteFile(join(folder, owner));
+  try {
+    rmdirSync(folder);
+  } catch {
+    // The next holder has already moved in.
+  }
+}
+
+function removeAbandonedAttempts(locks: string): void {
+  for (const name of namesIn(locks)) {
+    if (name.includes('_') && hasEnded(join(locks, name), name)) remove(join(locks, name), name);
+  }
+}

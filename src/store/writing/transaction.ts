@@ -1,0 +1,200 @@
+import * as fs from 'node:fs';
+import { dirname } from 'node:path';
+import { unique } from '../../common/collections.ts';
+import { sha256 } from '../../common/digest.ts';
+import { BoardError, explainSystemError, getErrorCode } from '../../common/errors.ts';
+import { type Checkout, checkoutKey, listSiblings, statePath, writableStatePath } from '../checkout.ts';
+import {
+  deleteFile,
+  namesIn,
+  realPath,
+  relativeInside,
+  renameFile,
+  stagedPath,
+  tryStat,
+  unlessMissing,
+  unlessUnreadable,
+} from '../files/files.ts';
+import { arrayOf, isText, objectWith, optional, readState } from '../files/state-files.ts';
+import { type WriteLock, withLock } from './lock.ts';
+
+/** A file's whole new text, or null to delete it. The path is real and absolute. */
+export interface FileChange {
+  path: string;
+  text: string | null;
+}
+
+/** What is left to do once every new text is on disk: a rename, or with no `staged` a deletion. */
+interface StagedChange {
+  path: string;
+  staged?: string;
+  /** The target's digest when the step was planned, to tell whether someone edited it after a crash. */
+  before: string;
+}
+
+const STAGED_CHANGES = arrayOf(objectWith({ path: isText, staged: optional(isText), before: isText }));
+
+const pendingName = (checkout: Checkout): string => `pending-${checkoutKey(checkout)}.json`;
+
+function digestFile(path: string): string {
+  return unlessMissing(() => sha256(fs.readFileSync(path), 16)) ?? '';
+}
+
+/**
+ * Makes all the changes or none, durably and in order.
+ * Every text is first written beside its target, so a full disk fails before anything has changed. The list of
+ * renames is then saved, and from that moment the next call finishes the job if this process dies.
+ */
+export function transact(lock: WriteLock, wanted: readonly FileChange[]): void {
+  const { checkout } = lock;
+  const changes: StagedChange[] = [];
+  const pending = wanted.length > 1 ? writableStatePath(checkout, pendingName(checkout)) : undefined;
+  try {
+    for (const { path, text } of wanted) {
+      // Under the lock a fixed name is safe, and the next write replaces what a crash left behind.
+      const staged = text === null ? undefined : stagedPath(path, `${checkoutKey(checkout)}-${changes.length}`);
+      const change = { path, staged, before: '' };
+      changes.push(change);
+      if (pending) change.before = digestFile(path);
+      if (staged && text !== null) writeNew(staged, text, tryStat(path)?.mode);
+      else if (fs.existsSync(path)) fs.accessSync(dirname(path), fs.constants.W_OK);
+    }
+    // Synced once all are written, so that the file system can flush them together.
+    for (const { staged } of changes) if (staged) sync(staged);
+    lock.requireHeld();
+    if (pending) {
+      syncFolders(changes);
+      writeNew(`${pending}.tmp`, JSON.stringify(changes));
+      sync(`${pending}.tmp`);
+      renameFile(`${pending}.tmp`, pending);
+      syncFolders([{ path: pending }]);
+    } else putInPlace(changes);
+  } catch (error) {
+    discard(changes, pending);
+    throw new BoardError(`Nothing was changed: cannot write ${changes.at(-1)?.path} (${explainSystemError(error)}).`);
+  }
+  if (pending) finish(changes, pending);
+  else syncFolders(changes);
+}
+
+function sync(path: string): void {
+  const descriptor = fs.openSync(path, process.platform === 'win32' ? 'r+' : 'r');
+  try {
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+function writeNew(path: string, text: string, mode?: number): void {
+  fs.mkdirSync(dirname(path), { recursive: true });
+  deleteFile(path);
+  const descriptor = fs.openSync(path, 'wx', mode);
+  try {
+    // The umask has narrowed the mode that the file had.
+    if (mode !== undefined && fs.fstatSync(descriptor).mode !== mode)
+      unlessUnreadable(() => fs.fchmodSync(descriptor, mode));
+    fs.writeFileSync(descriptor, text);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+function syncFolders(changes: readonly { path: string }[]): void {
+  if (process.platform === 'win32') return;
+  for (const folder of unique(changes.map(({ path }) => dirname(path))).filter(fs.existsSync)) {
+    try {
+      sync(folder);
+    } catch (error) {
+      // Some network and shared file systems cannot sync a folder.
+      if (!['EINVAL', 'ENOTSUP'].includes(getErrorCode(error) ?? '')) throw error;
+    }
+  }
+}
+
+function putInPlace(changes: readonly StagedChange[]): void {
+  for (const { path, staged } of changes) {
+    if (staged) renameFile(staged, path);
+    else deleteFile(path);
+  }
+}
+
+function finish(changes: readonly StagedChange[], pending: string): void {
+  try {
+    putInPlace(changes);
+    syncFolders(changes);
+    deleteFile(pending);
+  } catch (error) {
+    throw new BoardError(
+      `A change to several files is saved but not yet in place (${explainSystemError(error)}). Mend that, and the next call completes it.`,
+    );
+  }
+}
+
+/** The list goes first: with it still there, a missing text would look like a finished step. */
+function discard(changes: readonly StagedChange[], pending: string | undefined): void {
+  for (const path of [pending, ...changes.map(({ staged }) => staged)]) {
+    if (path && fs.existsSync(path)) deleteFile(path);
+  }
+}
+
+function checkProgress({ path, staged, before }: StagedChange): 'done' | 'waiting' | 'overtaken' {
+  const now = digestFile(path);
+  if (!staged && now === '') return 'done';
+  if (!staged || fs.existsSync(staged)) return now === before ? 'waiting' : 'overtaken';
+  return now === '' && before === '' ? 'overtaken' : 'done';
+}
+
+/**
+ * Completes the commit of a process that died. A file that someone has edited since is left as it is. Then a commit
+ * that had not begun is dropped, and one that had ends there, since later steps delete or mark what earlier ones save.
+ */
+function completePending(checkout: Checkout): void {
+  const pending = statePath(checkout, pendingName(checkout));
+  if (!fs.existsSync(pending)) return;
+  const isOurs = (path: string): boolean =>
+    [checkout.root, checkout.stateDir].some((folder) => relativeInside(folder, realPath(path)) !== undefined);
+  const changes = (readState<StagedChange[]>(pending, STAGED_CHANGES) ?? []).filter(
+    ({ path, staged }) => isOurs(path) && isOurs(staged ?? path),
+  );
+  const states = changes.map(checkProgress);
+  const overtaken = states.indexOf('overtaken');
+  const hadBegun = states[0] === 'done';
+  let end = changes.length;
+  if (overtaken >= 0) end = hadBegun ? overtaken : 0;
+  finish(
+    changes.filter((_change, at) => at < end && states[at] === 'waiting'),
+    pending,
+  );
+  discard(changes.slice(end), undefined);
+}
+
+/** A sibling's commit may hold claims and findings, which all worktrees share. */
+function completeAllPending(checkout: Checkout): void {
+  if (!namesIn(checkout.stateDir).some((name) => /^pending-.*\.json$/.test(name))) return;
+  completePending(checkout);
+  for (const sibling of listSiblings(checkout)) {
+    try {
+      completePending(sibling);
+    } catch {
+      // A sandbox may keep us out of that worktree, whose own next call completes it.
+    }
+  }
+}
+
+/** Holds the lock for `work`, which sees no half-made commit. */
+export function exclusively<Result>(
+  checkout: Checkout,
+  work: (lock: WriteLock) => Result | Promise<Result>,
+): Promise<Result> {
+  return withLock(checkout, (lock) => {
+    completeAllPending(checkout);
+    return work(lock);
+  });
+}
+
+/** Lets a reader see whole commits only. Where it may not write, it reads the files as they are. */
+export async function settle(checkout: Checkout): Promise<void> {
+  if (!fs.existsSync(statePath(checkout, pendingName(checkout)))) return;
+  await exclusively(checkout, () => undefined).catch(() => undefined);
+}

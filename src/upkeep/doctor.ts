@@ -1,0 +1,106 @@
+import { indexBy } from '../common/collections.ts';
+import { readInboxFiles } from '../inbox/inbox.ts';
+import { activePattern, patternsByLabel, resolveLearningIdentities } from '../knowledge/patterns/identity.ts';
+import { typeOfId } from '../records/ids.ts';
+import { LINK_FIELDS } from '../records/kinds.ts';
+import { type BoardRecord, isEntry, isResolved, type Learning } from '../records/record.ts';
+import type { Board } from '../store/board.ts';
+import { hideSecretNames } from '../store/board.ts';
+import { repoPath } from '../store/boards.ts';
+import { ROUTERS } from '../store/checkout.ts';
+import { type Problem, readingProblems } from '../workspace/problems.ts';
+
+/** Every frontmatter field of a record that names other records, with the ids in it. */
+function listReferences(record: BoardRecord): [field: string, ids: string[]][] {
+  const one = (id: string | undefined): string[] => (id ? [id] : []);
+  if (record.type === 'pattern') return [['merged_into', one(record.merged_into)]];
+  const patterns: [string, string[]] = ['pattern_ids', record.pattern_ids];
+  if (isEntry(record))
+    return [
+      patterns,
+      ['parent', one(record.parent)],
+      ...LINK_FIELDS.map((field): [string, string[]] => [field, record[field]]),
+    ];
+  const sources: [string, string[]] = ['derived_from', record.derived_from];
+  if (record.type === 'learning')
+    return [patterns, sources, ['parent', one(record.parent)], ['outcome_refs', record.outcome_refs]];
+  return [patterns, sources, ['supersedes', record.supersedes], ['merged_into', one(record.merged_into)]];
+}
+
+export function danglingReferences(board: Board, record: BoardRecord): Problem[] {
+  // Sources such as `user`, and labels that stand where a pattern id would, are not references.
+  const isLoose = (field: string, id: string): boolean =>
+    ['derived_from', 'pattern_ids'].includes(field) && !typeOfId(id);
+  return listReferences(record).flatMap(([field, ids]) =>
+    ids
+      .filter((id) => !board.find(id) && !isLoose(field, id))
+      .map(
+        (id): Problem => ({
+          kind: 'dangling_reference',
+          id: record.id,
+          file: repoPath(board.ref, record.file),
+          message: `${field} names ${id}, which does not exist`,
+        }),
+      ),
+  );
+}
+
+function patternConflicts(board: Board): Problem[] {
+  const problem = ({ id, file }: BoardRecord, message: string): Problem => ({
+    kind: 'pattern_conflict',
+    id,
+    file: repoPath(board.ref, file),
+    message,
+  });
+  const shared = [...patternsByLabel(board)].flatMap(([label, [first, ...others]]) =>
+    others
+      .filter((other) => first && activePattern(board, other.id) !== activePattern(board, first.id))
+      .map((other) =>
+        problem(
+          other,
+          `the label "${label}" also belongs to ${first?.id}. If they are one pattern, run "engineering-board doctor --fix", or set "status: merged" and "merged_into: ${first?.id}" here`,
+        ),
+      ),
+  );
+  const lost = board.patterns.filter(({ id, status }) => status === 'merged' && !activePattern(board, id));
+  return [
+    ...shared,
+    ...lost.map((pattern) => problem(pattern, 'it is merged, but merged_into leads to no active pattern')),
+  ];
+}
+
+/** Learnings curated for a pattern that has one already, as on two branches. */
+export function repeatedLearnings(board: Board): { pattern: string; first: Learning; repeat: Learning }[] {
+  const curated = board.learnings.filter(
+    (learning) => learning.takeaway_digest && learning.source !== 'remember' && !isResolved(learning),
+  );
+  return [...indexBy(curated, (learning) => resolveLearningIdentities(board, learning).slice(0, 1))].flatMap(
+    ([pattern, [first, ...repeats]]) => (first ? repeats.map((repeat) => ({ pattern, first, repeat })) : []),
+  );
+}
+
+export function diagnose(board: Board): Problem[] {
+  return hideSecretNames(
+    [board],
+    [
+      ...readingProblems(board),
+      ...board.records.flatMap((record) => danglingReferences(board, record)),
+      ...patternConflicts(board),
+      ...repeatedLearnings(board).map(
+        ({ first, repeat }): Problem => ({
+          kind: 'duplicate_learning',
+          id: repeat.id,
+          file: repoPath(board.ref, repeat.file),
+          message: `${first.id} was curated for the same pattern. "engineering-board doctor --fix" joins them`,
+        }),
+      ),
+      ...[...readInboxFiles(board.ref).problems].map(
+        ([file, message]): Problem => ({ kind: 'broken_inbox', file: repoPath(board.ref, file), message }),
+      ),
+    ],
+  );
+}
+
+export function routerProblems(causes: readonly string[]): Problem[] {
+  return causes.map((message) => ({ kind: 'broken_router', file: ROUTERS[0], message }));
+}

@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { orUnusable } from '../../common/errors.ts';
+import { detectLineEnding, splitLines } from '../../common/text.ts';
+import { parseRecord } from '../../records/parse-record.ts';
+import type { BoardRecord } from '../../records/record.ts';
+import type { Board } from '../../store/board.ts';
+import { readBoardFile, repoPath } from '../../store/boards.ts';
+import type { Checkout } from '../../store/checkout.ts';
+import { readInside } from '../../store/files/files.ts';
+import { gitIfAble } from '../../store/git/run.ts';
+import { readObjects } from './board-history.ts';
+
+/** A record with its text. */
+export interface Source {
+  record: BoardRecord;
+  text: string;
+  /** Its git object, when it is one side of a conflicted file rather than a file of its own. */
+  side?: string;
+}
+
+/** A record before and after its ids were rewritten. */
+export interface Rewrite {
+  before: Source;
+  after: Source;
+  /** The mentions that were left for a person to judge. */
+  doubts: { line: number; message: string }[];
+}
+
+export function readSources(board: Board): Source[] {
+  return board.records.map((record) => ({ record, text: board.read(record) }));
+}
+
+/**
+ * Two clones that gave one id to the same title or label made one file name, so git left both records in one
+ * conflicted file. This gives them back, unless someone has begun to write in that file.
+ */
+export async function recordsAddedTwice(board: Board): Promise<Source[]> {
+  const { ref } = board;
+  if (board.broken.length === 0) return [];
+  const unmerged = (await gitIfAble(ref.checkout, ['ls-files', '-uz', '--', `:(literal)${ref.path}`])) ?? '';
+  const stages = [...unmerged.matchAll(/ (\w+) (\d)\t([^\0]+)/g)];
+  const sources: Source[] = [];
+  for (const { file } of board.broken) {
+    const own = stages.filter(([, , , path]) => path === repoPath(ref, file));
+    if (own.map(([, , stage]) => stage).join() !== '2,3') continue;
+    const blobs = own.map(([, blob = '']) => blob);
+    const texts = (await readObjects(ref, blobs)).map((text) => splitLines(text ?? ''));
+    const known = new Set(texts.flat());
+    const sides = orUnusable(() => {
+      const conflicted = readBoardFile(ref, file) ?? '';
+      if (!splitLines(conflicted).every((line) => known.has(line) || /^(?:<{7}|={7}|>{7}|\|{7})/.test(line))) return [];
+      return texts
+        .map((lines) => lines.join(detectLineEnding(conflicted)))
+        .map((text, at) => ({ record: parseRecord(text, file), text, side: blobs[at] }));
+    });
+    sources.push(...(sides ?? []));
+  }
+  return sources;
+}
+
+/** Commits that a rebase has yet to replay would bring the old id back. */
+export function isMidRebase({ git }: Checkout): boolean {
+  if (!git) return false;
+  const todo = readInside(git.dir, 'rebase-merge/git-rebase-todo') ?? '';
+  return /^[a-z]/m.test(todo) || existsSync(join(git.dir, 'rebase-apply'));
+}

@@ -1,0 +1,38 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { detectLineEnding, splitLines } from '../common/text.ts';
+import { type BoardRef, boardFilePath } from '../store/boards.ts';
+import { replaceFile } from '../store/files/files.ts';
+
+export const IGNORE_FILE = '.gitignore';
+const ARCHIVE = '/ARCHIVE.md';
+const IGNORED = [
+  '/BOARD.md',
+  ARCHIVE,
+  '/GRAPH.yml',
+  '/board.html',
+  '/_sessions/',
+  '/_claims/',
+  '/_migrate-snapshot/',
+  '.staged-*.tmp',
+];
+const ITSELF = `/${IGNORE_FILE}`;
+const HEAD = '# Views and unreviewed findings stay out of git, so branches conflict only when they edit one record.';
+
+/** The board's tracked ignore file, with whatever else it already says. */
+export function ignoreText(existing: string | undefined): string {
+  const lines = splitLines(existing?.trimEnd() ?? HEAD).filter((line) => line !== ITSELF);
+  const missing = IGNORED.filter((line) => !lines.includes(line));
+  if (existing && missing.length === 0 && !splitLines(existing).includes(ITSELF)) return existing;
+  return [...lines, ...missing, ''].join(detectLineEnding(existing ?? ''));
+}
+
+/**
+ * Keeps our files out of `git status` on a board that we did not set up. The file ignores itself, since nobody asked
+ * for a change; and an existing archive stays visible, since it may hold history that is nowhere else.
+ */
+export function ensureIgnored(ref: BoardRef): void {
+  if (existsSync(join(ref.dir, IGNORE_FILE))) return;
+  const lines = IGNORED.filter((line) => line !== ARCHIVE || !existsSync(join(ref.dir, ARCHIVE)));
+  replaceFile(boardFilePath(ref, IGNORE_FILE), [HEAD, ITSELF, ...lines, ''].join('\n'));
+}
