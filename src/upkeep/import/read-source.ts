@@ -4,7 +4,7 @@ import { readText, realPath, tryStat } from '../../store/files/files.ts';
 import { readBacklog } from './backlog.ts';
 import { readBeads } from './beads.ts';
 import { readGithub } from './github.ts';
-import type { TrackerExport } from './task.ts';
+import type { Task, TrackerExport } from './task.ts';
 
 const MOST_BYTES = 200 * 1024 * 1024;
 
@@ -30,6 +30,8 @@ export function readSource(format: string, path: string, all: boolean): TrackerE
   if (!read) throw new UsageError(`"${format}" is not a format: use backlog, beads or github.`);
   if (all && format !== 'backlog') throw new UsageError('--all is for Backlog.md. An export is always read whole.');
   if (!tryStat(path)) throw new BoardError(`${path} does not exist.`);
-  const { folder, tasks, skipped } = read(realPath(path), all);
-  return { folder, tasks: tasks.map((task) => maskDeep(task).value), skipped: maskDeep(skipped).value };
+  const { folder, tasks, setAside = [], skipped } = read(realPath(path), all);
+  // Set-aside tasks are masked too, because they are compared with entries that were made from masked tasks.
+  const mask = (task: Task): Task => maskDeep(task).value;
+  return { folder, tasks: tasks.map(mask), setAside: setAside.map(mask), skipped: maskDeep(skipped).value };
 }
