@@ -9,11 +9,11 @@ export interface BranchCommit {
   message: string;
 }
 
-/** What the working tree has done since it left its base. Paths are relative to the checkout's root. */
+/** The changes in the working tree since it branched from the base. Paths are relative to the checkout's root. */
 export interface Change {
   base: string;
   baseCommit: string;
-  /** A renamed file is here under both names, since memory knows the old one. */
+  /** A renamed file is listed under both names, because records may name the old one. */
   files: string[];
   /** Every file that git does not ignore, changed or not. */
   allFiles: string[];
@@ -29,14 +29,14 @@ const FETCH_MORE = 'Run "git fetch --unshallow", or check out with "fetch-depth:
 async function resolveBase(checkout: Checkout, base: string): Promise<string> {
   const commit = (await findCommit(checkout, base)) ?? (await findCommit(checkout, `origin/${base}`));
   if (commit) return commit;
-  // Says so when git itself is the trouble.
+  // If git itself is missing or failing, throw its error instead of blaming the base.
   await git(checkout, ['rev-parse', '--git-dir']);
   throw new UsageError(
     `The base ${JSON.stringify(base)} is no commit of this clone. Check the name, or fetch it: in GitHub Actions, check out with "fetch-depth: 0".`,
   );
 }
 
-async function forkPoint(checkout: Checkout, baseCommit: string): Promise<string | undefined> {
+async function findForkPoint(checkout: Checkout, baseCommit: string): Promise<string | undefined> {
   const shared = await gitIfAble(checkout, ['merge-base', baseCommit, 'HEAD']);
   if (shared) return shared.trim();
   // A shallow clone hides the parents of a pull request's merge commit, but the commit still names them.
@@ -44,7 +44,7 @@ async function forkPoint(checkout: Checkout, baseCommit: string): Promise<string
   return header?.split('\n').includes(`parent ${baseCommit}`) ? baseCommit : undefined;
 }
 
-async function commitsSince(
+async function readCommitsSince(
   checkout: Checkout,
   baseCommit: string,
 ): Promise<{ commits: BranchCommit[]; isCut: boolean }> {
@@ -62,11 +62,11 @@ export function splitAtNul(output: string): string[] {
   return output.split('\0').filter(Boolean);
 }
 
-export async function changeSince(checkout: Checkout, base: string): Promise<Change> {
+export async function readChangeSince(checkout: Checkout, base: string): Promise<Change> {
   const baseCommit = await resolveBase(checkout, base);
   const [fork, { commits, isCut }, listing] = await Promise.all([
-    forkPoint(checkout, baseCommit),
-    commitsSince(checkout, baseCommit),
+    findForkPoint(checkout, baseCommit),
+    readCommitsSince(checkout, baseCommit),
     git(checkout, ['ls-files', '-z', '-t', '--cached', '--others', '--exclude-standard']).then(splitAtNul),
   ]);
   const diff = splitAtNul(

@@ -4,15 +4,15 @@ import { listBoards } from '../store/boards.ts';
 import { type Checkout, ROUTERS } from '../store/checkout.ts';
 import { loadBoard } from '../store/scan.ts';
 import { boardsFor, noBoard } from '../store/select-board.ts';
-import { diagnose, routerProblems } from '../upkeep/doctor.ts';
+import { diagnose, toRouterProblems } from '../upkeep/doctor.ts';
 import type { Problem } from '../workspace/problems.ts';
-import { changeSince } from './change.ts';
+import { readChangeSince } from './change.ts';
 import { createFootprint } from './footprint.ts';
 import { type Review, reviewChange } from './review.ts';
-import { type TakenId, takenIds } from './taken-ids.ts';
+import { findTakenIds, type TakenId } from './taken-ids.ts';
 
 export interface CheckReport extends Review {
-  /** Whether the board is valid. What memory says never makes it false. */
+  /** Whether the board is valid. Recalled causes and learnings never make it false. */
   ok: boolean;
   base: string;
   base_commit: string;
@@ -27,7 +27,7 @@ export interface CheckReport extends Review {
 export async function checkChange(checkout: Checkout, base: string, project?: string): Promise<CheckReport> {
   const listed = boardsFor(checkout, project);
   const [change, boards] = await Promise.all([
-    changeSince(checkout, base),
+    readChangeSince(checkout, base),
     Promise.all(listed.boards.map((ref) => loadBoard(ref))),
   ]);
   const own = [...ROUTERS, ...listBoards(checkout).boards.map(({ path }) => path)];
@@ -35,10 +35,10 @@ export async function checkChange(checkout: Checkout, base: string, project?: st
   const footprint = createFootprint(files, change.allFiles);
   const reviews = boards.map((board) => reviewChange(board, footprint, change.commits));
   const problems = [
-    ...routerProblems(listed.problems),
+    ...toRouterProblems(listed.problems),
     // The inbox is not in git, so it is no part of a change.
     ...boards.flatMap(diagnose).filter(({ kind }) => kind !== 'broken_inbox'),
-    ...(await Promise.all(boards.map((board) => takenIds(board, change)))).flat(),
+    ...(await Promise.all(boards.map((board) => findTakenIds(board, change)))).flat(),
   ];
   return hideSecretNames(boards, {
     ok: problems.length === 0,

@@ -1,7 +1,7 @@
 import { indexBy } from '../common/collections.ts';
 import { leavesRepository, normalizePath, splitPath } from '../common/paths.ts';
 
-/** A change's files, to be asked about the paths in records. */
+/** Matches the paths that records name against a change's files. */
 export interface Footprint {
   files: readonly string[];
   /** The changed files that a recorded path stands for. */
@@ -19,7 +19,10 @@ function withFolders(files: readonly string[]): Set<string> {
   return paths;
 }
 
-/** A record names a file, a folder, or the end of a path. `index.ts` is the one at the root when that exists. */
+/**
+ * A recorded path may be a file, a folder or a path's ending. `index.ts` means the file at the root if there is one,
+ * and otherwise any `index.ts`.
+ */
 export function createFootprint(files: readonly string[], allFiles: readonly string[]): Footprint {
   const byPart = (part: (segments: string[], at: number) => string[]): Map<string, string[]> =>
     indexBy(files, (file) => splitPath(normalizePath(file)).map((_, at, all) => part(all, at).join('/')));

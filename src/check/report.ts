@@ -24,7 +24,7 @@ function takeFirst<Value>(values: readonly Value[], most: number, rest: (line: s
 const named = (label: string, names: readonly string[]): string[] =>
   names.length > 0 ? [`${label}: ${joinSome(names, MOST_NAMES)}`] : [];
 
-function reminderItem(reminder: Reminder, place: string): Item {
+function toReminderItem(reminder: Reminder, place: string): Item {
   const { id, title, summary, status, disproof, files, patterns, commits, earlier, source } = reminder;
   return [
     `${id}${place} (${status}): ${quoted(title, 160)}`,
@@ -39,7 +39,7 @@ function reminderItem(reminder: Reminder, place: string): Item {
   ];
 }
 
-function spreadItem({ pattern, touched, untouched }: Spread, place: string): Item {
+function toSpreadItem({ pattern, touched, untouched }: Spread, place: string): Item {
   const tie = touched.length > 0 ? `changed in ${joinSome(touched, MOST_NAMES)}` : 'named in a commit message';
   const lines = untouched.map(({ file, entries }) => `Not changed: ${file} (${joinSome(entries, MOST_NAMES)})`);
   return [`Pattern ${quoted(pattern, 160)}${place}, ${tie}`, ...takeFirst(lines, MOST_UNTOUCHED, (line) => line)];
@@ -47,7 +47,7 @@ function spreadItem({ pattern, touched, untouched }: Spread, place: string): Ite
 
 function buildSections(report: CheckReport): Section[] {
   const place = ({ project }: { project: string }): string => (report.projects.length > 1 ? ` of ${project}` : '');
-  const reminders = (list: Reminder[]): Item[] => list.map((reminder) => reminderItem(reminder, place(reminder)));
+  const reminders = (list: Reminder[]): Item[] => list.map((reminder) => toReminderItem(reminder, place(reminder)));
   const sections: Section[] = [
     {
       title: 'Board problems',
@@ -57,7 +57,7 @@ function buildSections(report: CheckReport): Section[] {
     { title: 'Causes that were ruled out', items: reminders(report.rejected) },
     { title: 'Confirmed causes', items: reminders(report.confirmed) },
     { title: 'Learnings', items: reminders(report.learnings) },
-    { title: 'The same pattern, left alone', items: report.left_alone.map((one) => spreadItem(one, place(one))) },
+    { title: 'The same pattern, left alone', items: report.left_alone.map((one) => toSpreadItem(one, place(one))) },
   ];
   return sections
     .filter(({ items }) => items.length > 0)
@@ -85,13 +85,13 @@ function layOut(
   return [line(summarize(report)), ...sections].join('\n\n');
 }
 
-export function checkText(report: CheckReport): string {
+export function renderCheckText(report: CheckReport): string {
   return layOut(report, (title) => `${title}:`, oneLine, '    ');
 }
 
-export async function checkMarkdown(report: CheckReport): Promise<string> {
+export async function renderCheckMarkdown(report: CheckReport): Promise<string> {
   const { heading, inlineText } = await import('../records/markdown/compose.ts');
-  // GitHub also reads strikethrough and formulas.
+  // Also escape `~` and `$`, which GitHub reads as strikethrough and formulas.
   const line = (text: string): string => inlineText(text).replace(/\\.|[~$]/g, (mark) => mark.padStart(2, '\\'));
   return `${heading('Engineering Board')}\n\n${layOut(report, (title) => `${heading(title, 3)}\n`, line, '  - ')}`;
 }

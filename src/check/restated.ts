@@ -7,7 +7,9 @@ import { tokenize } from '../search/terms/tokenize.ts';
 import type { Board } from '../store/board.ts';
 import type { BranchCommit } from './change.ts';
 
-/** A claim is one sentence among many, and a whole message would drown it. */
+/**
+ * Splits a message into paragraphs, sentences and clauses. A cause is too small a part of a whole message to match it.
+ */
 function splitStatements(message: string): string[] {
   const paragraphs = message.split(/\n\s*\n|\n\s*[-*] /).map(oneLine);
   const sentences = paragraphs.flatMap((text) => text.split(/(?<=[.!?])\s|[。！？]/));
@@ -16,7 +18,7 @@ function splitStatements(message: string): string[] {
 }
 
 /** The rejected hypotheses that commit messages name or say again, each with those commits' hashes. */
-export function restatedRejections(board: Board, commits: readonly BranchCommit[]): Map<Hypothesis, string[]> {
+export function findRestatedRejections(board: Board, commits: readonly BranchCommit[]): Map<Hypothesis, string[]> {
   const found = new Map<Hypothesis, string[]>();
   const rejected = board.hypotheses.filter(findRejection);
   if (rejected.length === 0) return found;
@@ -30,7 +32,7 @@ export function restatedRejections(board: Board, commits: readonly BranchCommit[
     const naming = labelled.filter(({ words }) => names.some((name) => words.includes(name)));
     const rewording = [title, content.cause].flatMap((cause) => {
       const terms = unique(tokenize(cause));
-      // Only a statement that shares two words can be a rewording, which spares comparing all with all.
+      // For speed, compare only statements that share at least two words with the cause.
       const sharing = indexBy(terms, (term) => byTerm.get(term) ?? []);
       return [...sharing].flatMap(([statement, shared]) =>
         shared.length > 1 && isRewording(statement.text, cause, symptoms) ? [statement] : [],

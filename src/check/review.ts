@@ -5,12 +5,12 @@ import { entriesByIdentity, getLabel, type Identity, patternsNamedIn } from '../
 import { matchMemories } from '../recall/memories/match.ts';
 import { conclusionIndex, type Memory } from '../recall/memories/memories.ts';
 import { listIds } from '../records/ids.ts';
-import { type Entry, type Hypothesis, listPaths } from '../records/record.ts';
+import { type Entry, listPaths } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
 import { repoPath } from '../store/boards.ts';
 import type { BranchCommit } from './change.ts';
 import type { Footprint } from './footprint.ts';
-import { restatedRejections } from './restated.ts';
+import { findRestatedRejections } from './restated.ts';
 
 /** A cause or learning, and what ties the change to it. */
 export interface Reminder extends Pick<Memory, 'id' | 'status' | 'title'> {
@@ -60,14 +60,6 @@ function describeSpread(
   };
 }
 
-/** Recall's matches, after the rejected claims that a message says again, which need no tie to the files. */
-function withRestated(board: Board, matches: Memory[], restated: ReadonlyMap<Hypothesis, string[]>): Memory[] {
-  const first = conclusionIndex(board).memories.filter(
-    ({ record }) => record?.type === 'hypothesis' && restated.has(record),
-  );
-  return unique([...first, ...matches]);
-}
-
 /** What one board remembers about these files and commit messages. */
 export function reviewChange(board: Board, footprint: Footprint, commits: readonly BranchCommit[]): Review {
   const { files, touched } = footprint;
@@ -78,17 +70,16 @@ export function reviewChange(board: Board, footprint: Footprint, commits: readon
     ...patternsNamedIn(board, commits.map(({ message }) => message).join('\n')).keys(),
   ]);
   const label = (identity: Identity): string => getLabel(board, identity);
-  const restated = restatedRejections(board, commits);
+  const restated = findRestatedRejections(board, commits);
   const task = [...identities].map(label).join('\n');
-  const matches = withRestated(
-    board,
-    matchMemories(board, { task, paths: files, entries: [], conclusionsOnly: true, exactPaths: true }).map(
-      ({ memory }) => memory,
-    ),
-    restated,
+  const recalled = matchMemories(board, { task, paths: files, entries: [], conclusionsOnly: true, exactPaths: true });
+  // A rejected cause that a commit message repeats comes first, and counts even if no changed file matches it.
+  const repeated = conclusionIndex(board).memories.filter(
+    ({ record }) => record?.type === 'hypothesis' && restated.has(record),
   );
+  const matches = unique([...repeated, ...recalled.map(({ memory }) => memory)]);
 
-  // Recall's own description says whether a claim is stale, which needs the whole graph: a third of a check's time.
+  // Recall's description is not reused: it needs the whole graph to find stale hypotheses, a third of a check's time.
   const remind = (memory: Memory): Reminder => {
     const { id, status, title, record, members: cited, identities: own } = memory;
     const hypothesis = record?.type === 'hypothesis' ? record : undefined;
@@ -108,7 +99,7 @@ export function reviewChange(board: Board, footprint: Footprint, commits: readon
       disproof: rejection && { reason: rejection.reason, evidence: rejection.evidence },
     };
   };
-  // Recall matches paths loosely, as people type them. Git's are exact, so a match must show its tie.
+  // Recall matches paths loosely, so keep only matches with a changed file, a pattern or a commit to show.
   const reminders = (isWanted: (memory: Memory) => boolean): Reminder[] =>
     matches
       .filter(isWanted)

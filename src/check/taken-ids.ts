@@ -17,7 +17,7 @@ export interface TakenId {
 }
 
 /** The base's records that may hold one of `ids`, in files that this board does not have. */
-async function recordsOnlyInBase(board: Board, commit: string, ids: ReadonlySet<string>): Promise<BoardRecord[]> {
+async function readRecordsOnlyInBase(board: Board, commit: string, ids: ReadonlySet<string>): Promise<BoardRecord[]> {
   const { checkout, path } = board.ref;
   const here = new Set(board.records.map(({ file }) => file));
   const tree = ['--literal-pathspecs', 'ls-tree', '-r', '-z', '--name-only', commit, '--'];
@@ -41,16 +41,18 @@ async function recordsOnlyInBase(board: Board, commit: string, ids: ReadonlySet<
 const getDiscovered = (record: BoardRecord): string | undefined => (isEntry(record) ? record.discovered : undefined);
 
 /** The records that the change adds under an id which the base gives to another record. */
-export async function takenIds(board: Board, change: Change): Promise<TakenId[]> {
+export async function findTakenIds(board: Board, change: Change): Promise<TakenId[]> {
   const path = (file: string): string => posix.normalize(repoPath(board.ref, file));
   const added = board.records.filter(({ file }) => change.added.has(path(file)));
   if (added.length === 0) return [];
   const removed = [...change.removed].filter((file) => file.startsWith(path('')));
   const movedIds = new Set(removed.map((file) => idInFileName(posix.basename(file))));
-  const isSame = (ours: BoardRecord, theirs: BoardRecord): boolean =>
-    normalizeLabel(getTitle(ours)) === normalizeLabel(getTitle(theirs)) ||
-    ((movedIds.has(ours.id) || change.removed.has(path(theirs.file))) && getDiscovered(ours) === getDiscovered(theirs));
-  const inBase = await recordsOnlyInBase(board, change.baseCommit, new Set(added.map(({ id }) => id)));
+  const isSame = (ours: BoardRecord, theirs: BoardRecord): boolean => {
+    const hasSameTitle = normalizeLabel(getTitle(ours)) === normalizeLabel(getTitle(theirs));
+    const replacesRemovedFile = movedIds.has(ours.id) || change.removed.has(path(theirs.file));
+    return hasSameTitle || (replacesRemovedFile && getDiscovered(ours) === getDiscovered(theirs));
+  };
+  const inBase = await readRecordsOnlyInBase(board, change.baseCommit, new Set(added.map(({ id }) => id)));
   return inBase.flatMap((theirs) =>
     board
       .all(theirs.id)

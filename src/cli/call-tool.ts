@@ -2,6 +2,7 @@ import { ifAny, unique } from '../common/collections.ts';
 import type { Arguments, Operation } from '../tools/operation.ts';
 import { runOperation } from '../tools/run-operation.ts';
 import { operationNamed, type ToolName, type ToolResult } from '../tools/table.ts';
+import type { TroubleList } from './render/trouble.ts';
 
 export function requireOperation(name: ToolName): Operation {
   return operationNamed(name) as Operation;
@@ -16,7 +17,11 @@ export async function callTool<Name extends ToolName>(
   return (await runOperation(requireOperation(name), args, { defaultRoot: () => folder })) as ToolResult<Name>;
 }
 
-/** Previews, and applies the plan if there is one. What the preview warned of is kept. */
+export async function listTrouble(folder: string, args: Arguments): Promise<TroubleList> {
+  return (await callTool(folder, 'board_patterns', { action: 'trouble', ...args })) as TroubleList;
+}
+
+/** Previews, then applies the plan if there is one. The result has the warnings of both calls. */
 export async function applyTool<Name extends ToolName>(
   folder: string,
   name: Name,

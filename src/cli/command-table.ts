@@ -3,22 +3,26 @@ import type { Command } from './command.ts';
 
 export interface Listing {
   summary: string;
+  /** The tool that it runs, if any. */
+  tool?: string;
   load: () => Promise<Command>;
 }
 
-function tool(name: ToolName, summary: string): Listing & { tool: string } {
-  return { tool: name, summary, load: async () => (await import('./operation-command.ts')).commandFor(name) };
+function tool(name: ToolName, summary: string): Listing {
+  return { tool: name, summary, load: async () => (await import('./operation-command.ts')).createToolCommand(name) };
+}
+
+/** A command with its own module in `commands/`. */
+function own(summary: string, loadModule: () => Promise<{ command: Command }>): Listing {
+  return { summary, load: async () => (await loadModule()).command };
 }
 
 /** The commands under the headings of the help text. Each is loaded only when it runs. */
-export const COMMAND_GROUPS: Record<string, Record<string, Listing & { tool?: string }>> = {
+export const COMMAND_GROUPS: Record<string, Record<string, Listing>> = {
   Start: {
-    setup: { summary: 'Give this repository a board', load: async () => (await import('./commands/setup.ts')).setup },
-    demo: {
-      summary: 'Watch the memory work on sample findings',
-      load: async () => (await import('./commands/demo.ts')).demo,
-    },
-    mcp: { summary: 'Run the MCP server on stdio', load: async () => (await import('./commands/mcp.ts')).mcp },
+    setup: own('Give this repository a board', () => import('./commands/setup.ts')),
+    demo: own('Watch the memory work on sample findings', () => import('./commands/demo.ts')),
+    mcp: own('Run the MCP server on stdio', () => import('./commands/mcp.ts')),
   },
   Recall: {
     context: tool('board_context', 'What is known about a task or some files'),
@@ -29,17 +33,11 @@ export const COMMAND_GROUPS: Record<string, Record<string, Listing & { tool?: st
     status: {
       tool: 'board_status',
       summary: 'Counts, ready work, claims and waiting findings; or one session',
-      load: async () => (await import('./commands/status.ts')).status(),
+      load: async () => (await import('./commands/status.ts')).command,
     },
-    view: {
-      summary: 'Write the board as one HTML page, or serve it live',
-      load: async () => (await import('./commands/view.ts')).view,
-    },
-    trouble: {
-      summary: 'Recurring trouble in git history, and adopting it',
-      load: async () => (await import('./commands/trouble.ts')).trouble,
-    },
-    check: { summary: 'Review a branch against memory', load: async () => (await import('./commands/check.ts')).check },
+    view: own('Write the board as one HTML page, or serve it live', () => import('./commands/view.ts')),
+    trouble: own('Recurring trouble in git history, and adopting it', () => import('./commands/trouble.ts')),
+    check: own('Review a branch against memory', () => import('./commands/check.ts')),
   },
   Record: {
     capture: tool('board_capture_finding', 'Put a finding in the inbox'),
@@ -54,49 +52,25 @@ export const COMMAND_GROUPS: Record<string, Record<string, Listing & { tool?: st
   'Work together': {
     claim: tool('board_claim', 'Take an entry'),
     release: tool('board_release', 'Give up a claim'),
-    resume: {
-      summary: 'List sessions in flight, or take one over',
-      load: async () => (await import('./commands/resume.ts')).resume,
-    },
-    monitor: {
-      summary: 'Watch sessions and claims live',
-      load: async () => (await import('./commands/monitor.ts')).monitor,
-    },
-    cancel: {
-      summary: 'End a session and free its claims',
-      load: async () => (await import('./commands/cancel.ts')).cancel,
-    },
+    resume: own('List sessions in flight, or take one over', () => import('./commands/resume.ts')),
+    monitor: own('Watch sessions and claims live', () => import('./commands/monitor.ts')),
+    cancel: own('End a session and free its claims', () => import('./commands/cancel.ts')),
     session: tool('board_session', 'Modes, pausing and the worker loop'),
   },
   Maintain: {
-    doctor: {
-      summary: 'Name broken records, dangling references and duplicate ids',
-      load: async () => (await import('./commands/doctor.ts')).doctor,
-    },
+    doctor: own('Name broken records, dangling references and duplicate ids', () => import('./commands/doctor.ts')),
     init: tool('board_init', 'Add a board for one project'),
     projects: tool('board_list_projects', 'List the boards'),
     rebuild: tool('board_rebuild', 'Regenerate the views'),
     graph: tool('board_graph', 'Write GRAPH.yml'),
-    backtest: {
-      summary: 'Replay git history to see how often memory would have helped',
-      load: async () => (await import('./commands/backtest.ts')).backtest,
-    },
-    import: {
-      summary: 'Bring in Backlog.md, beads or GitHub issues',
-      load: async () => (await import('./commands/import.ts')).importTasks,
-    },
-    migrate: {
-      summary: "Bring a Python-era board to today's conventions",
-      load: async () => (await import('./commands/migrate.ts')).migrate,
-    },
-    permissions: {
-      summary: 'Let Claude Code use the tools without asking',
-      load: async () => (await import('./commands/permissions.ts')).permissions,
-    },
-    hook: {
-      summary: "Answer a host's hook event on standard input",
-      load: async () => (await import('./commands/hook.ts')).hook,
-    },
+    backtest: own(
+      'Replay git history to see how often memory would have helped',
+      () => import('./commands/backtest.ts'),
+    ),
+    import: own('Bring in Backlog.md, beads or GitHub issues', () => import('./commands/import.ts')),
+    migrate: own("Bring a Python-era board to today's conventions", () => import('./commands/migrate.ts')),
+    permissions: own('Let Claude Code use the tools without asking', () => import('./commands/permissions.ts')),
+    hook: own("Answer a host's hook event on standard input", () => import('./commands/hook.ts')),
   },
 };
 

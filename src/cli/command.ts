@@ -18,7 +18,7 @@ export type Flags = Record<string, string | boolean | string[] | undefined>;
 
 export interface Invocation {
   flags: Flags;
-  /** The bare words after the command's name. */
+  /** The positional arguments after the command's name. */
   words: string[];
   /** The folder from `--root`, or else the working directory. */
   folder: string;
@@ -34,13 +34,13 @@ export interface Output {
 }
 
 export interface Command {
-  /** The bare words that it takes, as help shows them. Without it, it takes none. */
+  /** Its positional arguments, as help shows them. If absent, it takes none. */
   words?: string;
   description: string;
   flags: Record<string, Flag>;
-  /** It leaves no trace on disk, not even a cache. */
+  /** True if this call must write nothing to disk, not even a cache. */
   writesNothing?: (invocation: Invocation) => boolean;
-  /** It takes any arguments without complaint, as a hook must. */
+  /** Accept unknown arguments. A hook must not fail on what a host passes. */
   isLenient?: boolean;
   /** Undefined from a command that does its own printing. */
   run: (invocation: Invocation) => Promise<Output | undefined>;

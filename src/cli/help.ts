@@ -16,23 +16,21 @@ function flagTable(flags: Record<string, Flag>): string {
   return table(rows, '  ');
 }
 
-export function programHelp(): string {
+export function renderProgramHelp(): string {
+  const groups = Object.entries(COMMAND_GROUPS).map(([heading, commands]) => {
+    const rows = Object.entries(commands).map(([name, { summary }]) => [name.padEnd(12), summary]);
+    return `${heading}\n${table(rows, '  ')}`;
+  });
   return paragraphs(
     'Engineering Board: what broke before, why, and what was ruled out.',
     'Usage: engineering-board <command> [options]',
-    ...Object.entries(COMMAND_GROUPS).map(
-      ([heading, commands]) =>
-        `${heading}\n${table(
-          Object.entries(commands).map(([name, { summary }]) => [name.padEnd(12), summary]),
-          '  ',
-        )}`,
-    ),
+    ...groups,
     `Options\n${flagTable({ ...COMMON_FLAGS, version: { type: 'boolean', help: 'Print the version' } })}`,
     'Exit codes: 0 done, 1 failed or found problems, 2 wrong usage, 3 refused (claimed, or ruled out).',
   );
 }
 
-export function commandHelp(name: string, { words, description, flags }: Command): string {
+export function renderCommandHelp(name: string, { words, description, flags }: Command): string {
   return paragraphs(
     `Usage: engineering-board ${[name, words, '[options]'].filter(Boolean).join(' ')}`,
     description,

@@ -6,7 +6,7 @@ import { saveCaches } from '../store/cache.ts';
 import { openCheckout } from '../store/checkout.ts';
 import { type Command, EXIT, type Flags, type Launch, type Output, textFlag } from './command.ts';
 import { listingNamed } from './command-table.ts';
-import { COMMON_FLAGS, commandHelp, programHelp } from './help.ts';
+import { COMMON_FLAGS, renderCommandHelp, renderProgramHelp } from './help.ts';
 import { pinWorkingFolder } from './start/working-folder.ts';
 import { printable, writeOut } from './terminal.ts';
 
@@ -50,12 +50,12 @@ async function run(argv: string[], launch: Launch): Promise<Output | undefined> 
   // The common options may come before the command.
   const at = argv.findIndex((arg, index) => !arg.startsWith('-') && argv[index - 1] !== '--root');
   const name = argv[at];
-  if (!name) return plain(argv.includes('--version') ? manifest.version : programHelp());
+  if (!name) return plain(argv.includes('--version') ? manifest.version : renderProgramHelp());
   if (name === 'help') return run([...argv.toSpliced(at, 1), '--help'], launch);
   const command = await listingNamed(name)?.load();
   if (!command) throw new UsageError(`There is no command ${JSON.stringify(name)}. See "engineering-board --help".`);
   const { flags, words } = parse(name, command, argv.toSpliced(at, 1));
-  if (flags.help) return plain(commandHelp(name, command));
+  if (flags.help) return plain(renderCommandHelp(name, command));
   const folder = textFlag(flags, 'root') ?? '.';
   const invocation = { flags, words, folder, checkout: () => openCheckout(folder), launch };
   if (!command.writesNothing?.(invocation)) {

@@ -90,7 +90,7 @@ function readArguments(operation: Operation, names: string[], { flags, words }: 
       if (value !== undefined) give(name, fromFlag(name, value));
   }
   if (flags['no-agents-md']) give('agents_md', false);
-  // The last bare word takes the rest, so a title or a task needs no quotes.
+  // The last positional argument takes all remaining words, so a title or a task needs no quotes.
   const open = (operation.positional ?? []).filter((name) => !(name in args));
   if (words.length > 0 && open.length === 0) throw new UsageError(`${JSON.stringify(words[0])} cannot be used.`);
   for (const [index, name] of open.slice(0, words.length).entries())
@@ -104,7 +104,7 @@ function isRefusal(result: ToolResult<ToolName>): boolean {
   return 'disposition' in result && result.disposition === 'blocked_by_negative_memory';
 }
 
-export function commandFor(name: ToolName): Command {
+export function createToolCommand(name: ToolName): Command {
   const operation = requireOperation(name);
   const { root, ...fields } = mergeFields(operation);
   const needs =

@@ -15,7 +15,7 @@ export function table(rows: readonly (readonly string[])[], indent = ''): string
   return rows.map((row) => indent + aligned(row).trimEnd()).join('\n');
 }
 
-/** Joins the parts that are there, a blank line apart. */
+/** Joins the non-empty parts with blank lines. */
 export function paragraphs(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join('\n\n');
 }
@@ -31,7 +31,7 @@ export function ownCommand({ executable }: Pick<Launch, 'executable'>, ...args: 
 }
 
 /** A progress line on stderr: redrawn on a terminal, and otherwise written at most once a second. */
-export function progressLine(): { show: (text: string) => void; end: () => void } {
+export function startProgressLine(): { show: (text: string) => void; end: () => void } {
   const { isTTY } = process.stderr;
   let shownAt = Number.NEGATIVE_INFINITY;
   return {
@@ -46,12 +46,12 @@ export function progressLine(): { show: (text: string) => void; end: () => void 
   };
 }
 
-/** A reader such as `head` may leave early, which is no failure. */
+/** Ignores write errors, because a reader such as `head` may close the pipe early. */
 export function writeOut(text: string): void {
   process.stdout.on('error', () => undefined).write(text);
 }
 
-/** A line, with the details that are there indented below it. */
+/** The first line, with the other non-empty ones indented below it. */
 export function details(...lines: (string | false | undefined)[]): string {
   return lines.filter(Boolean).join('\n    ');
 }

@@ -4,8 +4,7 @@ import { activePattern, patternsByLabel, resolveLearningIdentities } from '../kn
 import { typeOfId } from '../records/ids.ts';
 import { LINK_FIELDS } from '../records/kinds.ts';
 import { type BoardRecord, isEntry, isResolved, type Learning } from '../records/record.ts';
-import type { Board } from '../store/board.ts';
-import { hideSecretNames } from '../store/board.ts';
+import { type Board, hideSecretNames } from '../store/board.ts';
 import { repoPath } from '../store/boards.ts';
 import { ROUTERS } from '../store/checkout.ts';
 import { type Problem, readingProblems } from '../workspace/problems.ts';
@@ -27,31 +26,24 @@ function listReferences(record: BoardRecord): [field: string, ids: string[]][] {
   return [patterns, sources, ['supersedes', record.supersedes], ['merged_into', one(record.merged_into)]];
 }
 
+function toProblem(board: Board, kind: Problem['kind'], { id, file }: BoardRecord, message: string): Problem {
+  return { kind, id, file: repoPath(board.ref, file), message };
+}
+
 export function danglingReferences(board: Board, record: BoardRecord): Problem[] {
-  // Sources such as `user`, and labels that stand where a pattern id would, are not references.
-  const isLoose = (field: string, id: string): boolean =>
+  // These two fields may also hold plain words: a source such as `user`, or a pattern's label.
+  const isPlainWord = (field: string, id: string): boolean =>
     ['derived_from', 'pattern_ids'].includes(field) && !typeOfId(id);
   return listReferences(record).flatMap(([field, ids]) =>
     ids
-      .filter((id) => !board.find(id) && !isLoose(field, id))
-      .map(
-        (id): Problem => ({
-          kind: 'dangling_reference',
-          id: record.id,
-          file: repoPath(board.ref, record.file),
-          message: `${field} names ${id}, which does not exist`,
-        }),
-      ),
+      .filter((id) => !board.find(id) && !isPlainWord(field, id))
+      .map((id) => toProblem(board, 'dangling_reference', record, `${field} names ${id}, which does not exist`)),
   );
 }
 
-function patternConflicts(board: Board): Problem[] {
-  const problem = ({ id, file }: BoardRecord, message: string): Problem => ({
-    kind: 'pattern_conflict',
-    id,
-    file: repoPath(board.ref, file),
-    message,
-  });
+function findPatternConflicts(board: Board): Problem[] {
+  const problem = (pattern: BoardRecord, message: string): Problem =>
+    toProblem(board, 'pattern_conflict', pattern, message);
   const shared = [...patternsByLabel(board)].flatMap(([label, [first, ...others]]) =>
     others
       .filter((other) => first && activePattern(board, other.id) !== activePattern(board, first.id))
@@ -69,8 +61,8 @@ function patternConflicts(board: Board): Problem[] {
   ];
 }
 
-/** Learnings curated for a pattern that has one already, as on two branches. */
-export function repeatedLearnings(board: Board): { pattern: string; first: Learning; repeat: Learning }[] {
+/** Second and later learnings of one pattern, which appear when two branches each curate it. */
+export function findRepeatedLearnings(board: Board): { pattern: string; first: Learning; repeat: Learning }[] {
   const curated = board.learnings.filter(
     (learning) => learning.takeaway_digest && learning.source !== 'remember' && !isResolved(learning),
   );
@@ -80,27 +72,21 @@ export function repeatedLearnings(board: Board): { pattern: string; first: Learn
 }
 
 export function diagnose(board: Board): Problem[] {
-  return hideSecretNames(
-    [board],
-    [
-      ...readingProblems(board),
-      ...board.records.flatMap((record) => danglingReferences(board, record)),
-      ...patternConflicts(board),
-      ...repeatedLearnings(board).map(
-        ({ first, repeat }): Problem => ({
-          kind: 'duplicate_learning',
-          id: repeat.id,
-          file: repoPath(board.ref, repeat.file),
-          message: `${first.id} was curated for the same pattern. "engineering-board doctor --fix" joins them`,
-        }),
-      ),
-      ...[...readInboxFiles(board.ref).problems].map(
-        ([file, message]): Problem => ({ kind: 'broken_inbox', file: repoPath(board.ref, file), message }),
-      ),
-    ],
-  );
+  const problems = [
+    ...readingProblems(board),
+    ...board.records.flatMap((record) => danglingReferences(board, record)),
+    ...findPatternConflicts(board),
+    ...findRepeatedLearnings(board).map(({ first, repeat }) => {
+      const message = `${first.id} was curated for the same pattern. "engineering-board doctor --fix" joins them`;
+      return toProblem(board, 'duplicate_learning', repeat, message);
+    }),
+    ...[...readInboxFiles(board.ref).problems].map(
+      ([file, message]): Problem => ({ kind: 'broken_inbox', file: repoPath(board.ref, file), message }),
+    ),
+  ];
+  return hideSecretNames([board], problems);
 }
 
-export function routerProblems(causes: readonly string[]): Problem[] {
-  return causes.map((message) => ({ kind: 'broken_router', file: ROUTERS[0], message }));
+export function toRouterProblems(messages: readonly string[]): Problem[] {
+  return messages.map((message) => ({ kind: 'broken_router', file: ROUTERS[0], message }));
 }

@@ -6,7 +6,7 @@ import { renumberDuplicates } from './renumber/renumber.ts';
 import type { Repairs } from './renumber/rewrite.ts';
 import { joinTwinLearnings, mergeTwinPatterns } from './renumber/twins.ts';
 
-/** What `doctor --fix` does. Each repair is a write of its own, since it works on the board that the last one left. */
+/** Runs `doctor --fix`. Each repair is saved separately, because the next one reads its result. */
 export async function repairBoards(refs: readonly BoardRef[]): Promise<Repairs> {
   const repairs: Repairs = { fixed: [], check: [] };
   for (const ref of refs) {
@@ -20,7 +20,7 @@ export async function repairBoards(refs: readonly BoardRef[]): Promise<Repairs> 
       }
       if (repairs.fixed.length > before) await workspace.write(ref, () => undefined, { views: ['GRAPH.yml'] });
     } catch (error) {
-      // The earlier repairs are saved, so the user must still hear of them.
+      // Report the error instead of throwing, so that the repairs already saved are still listed.
       repairs.check.push({ file: ref.path, message: failureText(error) });
     }
   }

@@ -43,7 +43,7 @@ const countWork = memoize((board: Board) => {
 });
 
 export async function readStatus(board: Board): Promise<BoardStatus> {
-  // Only a hypothesis can be called into question by a revert.
+  // Git history is needed only to find reverts that put a hypothesis in doubt.
   if (board.hypotheses.length > 0) await loadHistory(board.ref.checkout, { wait: true });
   const { counts, inProgress, blocked } = countWork(board);
   const readiness = await assessReadiness(board);

@@ -4,7 +4,7 @@ import { loadHistory } from '../../history/history.ts';
 import { type Backtest, replayFixes } from '../../recall/backtest.ts';
 import type { Command } from '../command.ts';
 import { warningLines } from '../render/result.ts';
-import { paragraphs, progressLine, table } from '../terminal.ts';
+import { paragraphs, startProgressLine, table } from '../terminal.ts';
 
 const DEFAULT_FIXES = 2000;
 const FEW_CASES = 30;
@@ -31,14 +31,14 @@ function render({ commits, fixes, spoke, citing, found, examples }: Backtest): s
   );
 }
 
-export const backtest: Command = {
+export const command: Command = {
   description:
     'Replays the fixes in git history. Reports how often memory would have shown the earlier commit that a fix cites, and how often it would have spoken at all.',
   flags: { last: { type: 'string', help: `How many of the latest fixes to replay; ${DEFAULT_FIXES} by default` } },
   run: async ({ checkout, flags }) => {
     const last = Number(flags.last ?? DEFAULT_FIXES);
     if (!Number.isInteger(last) || last < 1) throw new UsageError('--last takes a whole number, 1 or more.');
-    const progress = progressLine();
+    const progress = startProgressLine();
     const onProgress = (commits: number): void => progress.show(`Reading git history: ${plural(commits, 'commit')}`);
     const { index, warnings } = await loadHistory(checkout(), { wait: true, onProgress });
     const result = index && replayFixes(index, last, (done, of) => progress.show(`Replaying fix ${done} of ${of}`));

@@ -3,7 +3,7 @@ import { cancelAndReopen } from '../../sessions/give-back.ts';
 import { Workspace } from '../../workspace/workspace.ts';
 import type { Command } from '../command.ts';
 
-export const cancel: Command = {
+export const command: Command = {
   words: '<session>',
   description:
     'Ends a session on the board, frees its claims and reopens the entries that it had begun. Its edits and its process are left alone.',

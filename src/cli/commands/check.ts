@@ -1,16 +1,16 @@
 import { type CheckReport, checkChange } from '../../check/check-change.ts';
-import { checkMarkdown, checkText } from '../../check/report.ts';
+import { renderCheckMarkdown, renderCheckText } from '../../check/report.ts';
 import { UsageError } from '../../common/errors.ts';
 import { settle } from '../../store/writing/transaction.ts';
 import { type Command, EXIT, textFlag } from '../command.ts';
 
 const FORMATS = new Map<string, (report: CheckReport) => string | Promise<string>>([
-  ['text', checkText],
+  ['text', renderCheckText],
   ['json', (report) => JSON.stringify(report)],
-  ['markdown', checkMarkdown],
+  ['markdown', renderCheckMarkdown],
 ]);
 
-export const check: Command = {
+export const command: Command = {
   description:
     'Reviews the branch, with its uncommitted work, against memory. Exits with 1 when the board is invalid or reuses an id of the base, and never for what memory says.',
   flags: {

@@ -2,15 +2,15 @@ import { UsageError } from '../../common/errors.ts';
 import { readAssets } from '../../page/page-html.ts';
 import { writePage } from '../../page/write-page.ts';
 import { type Command, EXIT, type Invocation, type Output } from '../command.ts';
-import { cleanRun, newRun, type Run, runNamed, sealRun } from '../demo/run-folder.ts';
+import { cleanRun, createRun, findRun, type Run, sealRun } from '../demo/run-folder.ts';
 import { FINDINGS, FOURTH_INCIDENT } from '../demo/samples.ts';
 import {
-  briefForFourthIncident,
   loadRunBoard,
   promoteSamples,
   proposeSample,
   readHypothesis,
   readInsights,
+  recallFourthIncident,
 } from '../demo/story.ts';
 import { renderInsights } from '../render/recall.ts';
 import { ownCommand, paragraphs } from '../terminal.ts';
@@ -21,7 +21,7 @@ function commandOn(invocation: Invocation, flag: string, run: Run): string {
   return ownCommand(invocation.launch, 'demo', flag, run.id, '--root', invocation.checkout().root);
 }
 
-async function opening(run: Run): Promise<{ text: string; cluster: unknown }> {
+async function describeCluster(run: Run): Promise<{ text: string; cluster: unknown }> {
   const insights = await readInsights(run);
   const findings = FINDINGS.map(
     ({ title, affects, evidence }, index) => `B00${index + 1} ${title} (${affects})\n     ${evidence}`,
@@ -35,9 +35,9 @@ async function opening(run: Run): Promise<{ text: string; cluster: unknown }> {
 
 async function finish(invocation: Invocation, run: Run): Promise<Output> {
   if (!(await readHypothesis(run))) await proposeSample(run);
-  const { text, cluster } = await opening(run);
+  const { text, cluster } = await describeCluster(run);
   const hypothesis = await readHypothesis(run);
-  const brief = await briefForFourthIncident(run);
+  const brief = await recallFourthIncident(run);
   const page = writePage(await loadRunBoard(run), readAssets(invocation.launch.executable));
   sealRun(run);
   const cleanup = commandOn(invocation, '--clean', run);
@@ -60,7 +60,7 @@ async function finish(invocation: Invocation, run: Run): Promise<Output> {
 }
 
 async function awaitHypothesis(invocation: Invocation, run: Run): Promise<Output> {
-  const { text, cluster } = await opening(run);
+  const { text, cluster } = await describeCluster(run);
   sealRun(run);
   const next = commandOn(invocation, '--finish', run);
   return {
@@ -89,7 +89,7 @@ function clean(run: Run): Output {
   };
 }
 
-export const demo: Command = {
+export const command: Command = {
   description:
     'Runs the real engine on three synthetic findings, in a folder of its own. It needs no board and changes none.',
   flags: {
@@ -103,9 +103,9 @@ export const demo: Command = {
     if ([flags.clean, flags.finish, flags['own-hypothesis']].filter(Boolean).length > 1) {
       throw new UsageError('Use only one of --clean, --own-hypothesis and --finish.');
     }
-    if (flags.clean !== undefined) return clean(runNamed(checkout, String(flags.clean)));
-    if (flags.finish !== undefined) return finish(invocation, runNamed(checkout, String(flags.finish)));
-    const run = newRun(checkout);
+    if (flags.clean !== undefined) return clean(findRun(checkout, String(flags.clean)));
+    if (flags.finish !== undefined) return finish(invocation, findRun(checkout, String(flags.finish)));
+    const run = createRun(checkout);
     await promoteSamples(run);
     return flags['own-hypothesis'] ? awaitHypothesis(invocation, run) : finish(invocation, run);
   },

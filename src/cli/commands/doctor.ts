@@ -2,7 +2,7 @@ import { plural } from '../../common/text.ts';
 import { loadBoard } from '../../store/scan.ts';
 import { boardsFor, noBoard } from '../../store/select-board.ts';
 import { settle } from '../../store/writing/transaction.ts';
-import { diagnose, routerProblems } from '../../upkeep/doctor.ts';
+import { diagnose, toRouterProblems } from '../../upkeep/doctor.ts';
 import type { Note } from '../../upkeep/renumber/rewrite.ts';
 import { problemLine } from '../../workspace/problems.ts';
 import { type Command, EXIT, textFlag } from '../command.ts';
@@ -13,7 +13,7 @@ function noteList(heading: string, notes: readonly Note[] = []): string | false 
   return notes.length > 0 && [heading, ...lines].join('\n');
 }
 
-export const doctor: Command = {
+export const command: Command = {
   description: 'Names each broken record, dangling reference and duplicate id. Exits with 1 when there is any.',
   flags: {
     project: { type: 'string', help: 'Only this board' },
@@ -29,7 +29,7 @@ export const doctor: Command = {
     if (listed.boards.length + listed.problems.length === 0) throw noBoard(checkout);
     const repairs = flags.fix ? await (await import('../../upkeep/repair.ts')).repairBoards(listed.boards) : undefined;
     const boards = await Promise.all(listed.boards.map((ref) => loadBoard(ref)));
-    const problems = [...routerProblems(listed.problems), ...boards.flatMap(diagnose)];
+    const problems = [...toRouterProblems(listed.problems), ...boards.flatMap(diagnose)];
     const records = boards.reduce((sum, board) => sum + board.records.length, 0);
     const ok = problems.length === 0 && !repairs?.check.length;
     return {

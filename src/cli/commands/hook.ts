@@ -1,7 +1,7 @@
 import { runHook } from '../../hooks/run-hook.ts';
 import type { Command } from '../command.ts';
 
-export const hook: Command = {
+export const command: Command = {
   description:
     "Reads a hook's payload on standard input, and prints the host's JSON or nothing. It always exits with 0.",
   flags: { host: { type: 'string', help: 'claude | codex' } },

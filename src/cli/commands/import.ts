@@ -1,17 +1,17 @@
 import { resolve } from 'node:path';
 import { UsageError } from '../../common/errors.ts';
 import { clip, plural } from '../../common/text.ts';
-import { citingCommits } from '../../upkeep/import/citing-commits.ts';
+import { findCitingCommits } from '../../upkeep/import/citing-commits.ts';
 import { type ImportReport, TaskImport } from '../../upkeep/import/import-tasks.ts';
 import { readSource } from '../../upkeep/import/read-source.ts';
 import { Workspace } from '../../workspace/workspace.ts';
 import { type Command, EXIT } from '../command.ts';
-import { paragraphs, progressLine, table } from '../terminal.ts';
+import { paragraphs, startProgressLine, table } from '../terminal.ts';
 
 const PROGRESS_EVERY = 100;
 const MOST_SHOWN = 10;
 
-function reportText({ added, present, skipped }: ImportReport, applied: boolean, warnings: string[]): string {
+function renderReport({ added, present, skipped }: ImportReport, applied: boolean, warnings: string[]): string {
   return paragraphs(
     table(added.slice(0, MOST_SHOWN).map(({ id, source, title }) => [id, source, clip(title, 80)])),
     added.length > MOST_SHOWN && `And ${added.length - MOST_SHOWN} more; --json lists all.`,
@@ -22,7 +22,7 @@ function reportText({ added, present, skipped }: ImportReport, applied: boolean,
   );
 }
 
-export const importTasks: Command = {
+export const command: Command = {
   words: 'backlog|beads|github <path>',
   description: 'Previews an import from another tracker. With --yes, makes one entry of each task not yet imported.',
   flags: {
@@ -38,9 +38,9 @@ export const importTasks: Command = {
     const checkout = open();
     const workspace = new Workspace(checkout);
     const board = await workspace.board({ project: flags.project as string | undefined });
-    const job = new TaskImport(source, await citingCommits(board.ref, source));
+    const job = new TaskImport(source, await findCitingCommits(board.ref, source));
     const applied = Boolean(flags.yes);
-    const progress = progressLine();
+    const progress = startProgressLine();
     let done = 0;
     const onTask = (): void => {
       if (++done % PROGRESS_EVERY === 0)
@@ -50,7 +50,7 @@ export const importTasks: Command = {
     const warnings = [...workspace.warnings];
     return {
       result: { applied, ...job.report, warnings },
-      text: reportText(job.report, applied, warnings),
+      text: renderReport(job.report, applied, warnings),
       exitCode: source.tasks.length === 0 && source.skipped.length > 0 ? EXIT.failed : EXIT.ok,
     };
   },

@@ -2,8 +2,7 @@ import { UsageError } from '../../common/errors.ts';
 import { type MigrateAction, type Migrations, migrateBoards } from '../../upkeep/migrate/migrate.ts';
 import { isEmpty, joinMigrations, type Migration } from '../../upkeep/migrate/migration.ts';
 import { Workspace } from '../../workspace/workspace.ts';
-import type { Command, Output } from '../command.ts';
-import { textFlag } from '../command.ts';
+import { type Command, type Output, textFlag } from '../command.ts';
 import { keepHeapSmall } from '../start/heap.ts';
 import { paragraphs } from '../terminal.ts';
 
@@ -35,7 +34,7 @@ function report(workspace: Workspace, action: MigrateAction, parts: Migrations):
   };
 }
 
-export const migrate: Command = {
+export const command: Command = {
   description: 'Brings a board of the Python product to the current conventions.',
   flags: {
     status: { type: 'boolean', help: 'Show what is left to do (the default)' },

@@ -7,11 +7,11 @@ import { NO_SESSIONS, sessionTable } from '../render/sessions.ts';
 import { paragraphs, printable, table } from '../terminal.ts';
 
 const REFRESH_MS = 1000;
-/** The alternate screen with the cursor hidden and long lines cut, and the way back. */
+/** ENTER switches to the alternate screen, hides the cursor and turns off line wrapping. LEAVE undoes that. */
 const [ENTER, LEAVE] = ['\x1b[?1049h\x1b[?25l\x1b[?7l', '\x1b[?7h\x1b[?25h\x1b[?1049l'];
 const QUIT_KEYS = ['q', '\x03', '\x1b'];
 
-function snapshot(checkout: Checkout) {
+function takeSnapshot(checkout: Checkout) {
   const { sessions, unreadable } = listSessions(checkout);
   const claims = allClaims(checkout);
   const claimRows = claims.map(({ project, entry, session, expiresAt, isLive }) => [
@@ -31,7 +31,9 @@ function snapshot(checkout: Checkout) {
 function watch(checkout: Checkout): void {
   const { stdin, stdout } = process;
   const draw = (): void => {
-    const lines = printable(`Engineering Board  ${timestamp()}  (q quits)\n\n${snapshot(checkout).text}`).split('\n');
+    const lines = printable(`Engineering Board  ${timestamp()}  (q quits)\n\n${takeSnapshot(checkout).text}`).split(
+      '\n',
+    );
     const shown =
       lines.length > stdout.rows
         ? [...lines.slice(0, stdout.rows - 1), `and ${lines.length - stdout.rows + 1} more lines`]
@@ -46,12 +48,12 @@ function watch(checkout: Checkout): void {
   setInterval(draw, REFRESH_MS);
 }
 
-export const monitor: Command = {
+export const command: Command = {
   description: 'A live, read-only view of the sessions and claims of all worktrees. Without a terminal it prints once.',
   flags: {},
   writesNothing: () => true,
   run: async ({ checkout, flags }) => {
-    if (!process.stdout.isTTY || flags.json) return snapshot(checkout());
+    if (!process.stdout.isTTY || flags.json) return takeSnapshot(checkout());
     watch(checkout());
     return undefined;
   },

@@ -43,7 +43,7 @@ function withRule(path: string): string {
   return `${JSON.stringify(settings, null, indent)}\n`.replaceAll('\n', detectLineEnding(text));
 }
 
-/** The file is one person's, so it must not show in `git status`. */
+/** These are personal settings, so they must not show in `git status`. */
 async function keepOutOfGit(checkout: Checkout): Promise<void> {
   const untracked = await gitIfAble(checkout, ['ls-files', '--others', '--exclude-standard', '--', LOCAL_SETTINGS]);
   if (!untracked || !checkout.git) return;
@@ -51,7 +51,7 @@ async function keepOutOfGit(checkout: Checkout): Promise<void> {
   appendFileSync(join(checkout.git.common, 'info', 'exclude'), `\n**/${LOCAL_SETTINGS}\n`);
 }
 
-export const permissions: Command = {
+export const command: Command = {
   description: `Checks whether Claude Code may call the plugin's tools without asking. With --yes, adds the rule ${RULE} and keeps all else in the file.`,
   flags: {
     yes: { type: 'boolean', help: `Add the rule to ${LOCAL_SETTINGS}` },
@@ -62,9 +62,8 @@ export const permissions: Command = {
     const own = realPath(join(process.env.CLAUDE_CONFIG_DIR ?? join(homedir(), '.claude'), 'settings.json'));
     const local = resolveInside(checkout.root, LOCAL_SETTINGS);
     const file = flags.user ? own : local;
-    const granting = (flags.user ? [own] : [local, resolveInside(checkout.root, '.claude/settings.json'), own]).find(
-      allows,
-    );
+    const candidates = flags.user ? [own] : [local, resolveInside(checkout.root, '.claude/settings.json'), own];
+    const granting = candidates.find(allows);
     if (granting)
       return {
         result: { allowed: true, changed: false, file: granting },

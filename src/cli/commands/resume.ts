@@ -45,7 +45,9 @@ async function pick(invocation: Invocation): Promise<Output> {
   return takeOver(invocation, chosen.session_id);
 }
 
-/** The unfinished edits are in the old session's worktree, so that is where a session that has yet to start belongs. */
+/**
+ * The old session's worktree, if it still exists. The next session should start there, where the unfinished edits are.
+ */
 function findWorktree(checkout: Checkout, typed: string): Checkout {
   const { root } = findSession(checkout, typed).state;
   return existsSync(root) ? openCheckout(root) : checkout;
@@ -75,7 +77,7 @@ async function takeOver({ checkout: open, flags }: Invocation, typed: string): P
 const isListing = ({ flags, words }: Invocation): boolean =>
   Boolean(flags.list) || (words.length === 0 && !(process.stdin.isTTY && process.stdout.isTTY && !flags.json));
 
-export const resume: Command = {
+export const command: Command = {
   words: '[session]',
   description:
     "Hands a session's claims and mode to a new session. With no session named, lets you pick one.\nA list exits with 2 when a journal is unreadable.",

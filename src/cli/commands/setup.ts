@@ -2,13 +2,13 @@ import { plural } from '../../common/text.ts';
 import { loadHistory } from '../../history/history.ts';
 import { listBoards } from '../../store/boards.ts';
 import { openOwnCheckout } from '../../store/checkout.ts';
-import { callTool } from '../call-tool.ts';
+import { callTool, listTrouble } from '../call-tool.ts';
 import type { Command } from '../command.ts';
 import { warningLines } from '../render/result.ts';
-import { renderTrouble, type TroubleList } from '../render/trouble.ts';
-import { paragraphs, progressLine } from '../terminal.ts';
+import { renderTrouble } from '../render/trouble.ts';
+import { paragraphs, startProgressLine } from '../terminal.ts';
 
-export const setup: Command = {
+export const command: Command = {
   words: '[project]',
   description:
     'Gives this repository a board, named after its folder unless you name it, and indexes its git history. It is safe to repeat.',
@@ -21,18 +21,14 @@ export const setup: Command = {
       affects_prefix: isFirst ? './' : undefined,
       agents_md: !flags['no-agents-md'],
     });
-    const progress = progressLine();
+    const progress = startProgressLine();
     const { index, warnings } = await loadHistory(openOwnCheckout(folder), {
       wait: true,
       onProgress: (commits) => commits > 0 && progress.show(`Reading git history: ${plural(commits, 'commit')}`),
     });
     progress.end();
     const commits = index?.rows.size ?? 0;
-    const trouble = (await callTool(folder, 'board_patterns', {
-      action: 'trouble',
-      project: result.project,
-      limit: 3,
-    })) as TroubleList;
+    const trouble = await listTrouble(folder, { project: result.project, limit: 3 });
     const allWarnings = [...(result.warnings ?? []), ...warnings];
     const files = result.created.filter((path) => !path.endsWith('/'));
     const text = paragraphs(

@@ -4,7 +4,7 @@ import type { Recorded } from '../../sessions/journal/events.ts';
 import { journalPath, readJournal } from '../../sessions/journal/journal.ts';
 import { findSession } from '../../sessions/resuming/in-flight.ts';
 import { type Command, EXIT, type Invocation, type Output } from '../command.ts';
-import { commandFor } from '../operation-command.ts';
+import { createToolCommand } from '../operation-command.ts';
 import { sessionTable } from '../render/sessions.ts';
 import { paragraphs, table } from '../terminal.ts';
 
@@ -13,7 +13,7 @@ function eventRow({ at, type, ...details }: Recorded): string[] {
   return [at, type, clip(oneLine(words.join(' ')), 160)];
 }
 
-function sessionStatus({ checkout: open, flags }: Invocation, typed: string): Output {
+function showSession({ checkout: open, flags }: Invocation, typed: string): Output {
   const checkout = open();
   const { row } = findSession(checkout, typed);
   const path = journalPath(checkout, row.session_id);
@@ -29,19 +29,17 @@ function sessionStatus({ checkout: open, flags }: Invocation, typed: string): Ou
   };
 }
 
-/** The boards' status, or with a session named, that session's. */
-export function status(): Command {
-  const ofBoards = commandFor('board_status');
-  return {
-    words: '[session]',
-    description: `${ofBoards.description}\nWith a session id or run id, shows that session and writes nothing.`,
-    flags: { ...ofBoards.flags, events: { type: 'boolean', help: "List the session's events" } },
-    writesNothing: ({ words }) => words.length > 0,
-    run: async (invocation) => {
-      const { words, flags } = invocation;
-      if (words.length === 0 && !flags.events) return ofBoards.run(invocation);
-      if (!words[0] || words.length > 1 || flags.project) throw new UsageError('Name one session, and no project.');
-      return sessionStatus(invocation, words[0]);
-    },
-  };
-}
+const ofBoards = createToolCommand('board_status');
+
+export const command: Command = {
+  words: '[session]',
+  description: `${ofBoards.description}\nWith a session id or run id, shows that session and writes nothing.`,
+  flags: { ...ofBoards.flags, events: { type: 'boolean', help: "List the session's events" } },
+  writesNothing: ({ words }) => words.length > 0,
+  run: async (invocation) => {
+    const { words, flags } = invocation;
+    if (words.length === 0 && !flags.events) return ofBoards.run(invocation);
+    if (!words[0] || words.length > 1 || flags.project) throw new UsageError('Name one session, and no project.');
+    return showSession(invocation, words[0]);
+  },
+};

@@ -2,13 +2,13 @@ import { UsageError } from '../../common/errors.ts';
 import type { PlanResult } from '../../tools/operation.ts';
 import type { RunNotes } from '../../tools/run-operation.ts';
 import type { Adoption } from '../../trouble/adopt.ts';
-import { applyTool, callTool } from '../call-tool.ts';
+import { applyTool, callTool, listTrouble } from '../call-tool.ts';
 import type { Command } from '../command.ts';
 import { warningLines } from '../render/result.ts';
-import { renderAdoption, renderTrouble, type TroubleList } from '../render/trouble.ts';
+import { renderAdoption, renderTrouble } from '../render/trouble.ts';
 import { paragraphs } from '../terminal.ts';
 
-export const trouble: Command = {
+export const command: Command = {
   words: '[group]',
   description:
     'Lists groups of fixes in git history that keep returning to the same code. With a group, previews adopting it as a pattern with resolved entries.',
@@ -22,11 +22,7 @@ export const trouble: Command = {
     if (others.length > 0 || (!group && (yes || label)))
       throw new UsageError('Name one group to adopt. "engineering-board trouble" lists them.');
     if (!group) {
-      const result = (await callTool(folder, 'board_patterns', {
-        action: 'trouble',
-        project,
-        limit: 20,
-      })) as TroubleList;
+      const result = await listTrouble(folder, { project, limit: 20 });
       return { result, text: paragraphs(renderTrouble(result), warningLines(result.warnings)) };
     }
     const args = { action: 'adopt', project, group, label };

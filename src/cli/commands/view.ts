@@ -6,8 +6,7 @@ import { type PageAssets, readAssets } from '../../page/page-html.ts';
 import { offlinePage, writePage } from '../../page/write-page.ts';
 import type { BoardRef } from '../../store/boards.ts';
 import { boardsFor, noBoard, selectBoard } from '../../store/select-board.ts';
-import type { Command, Invocation, Output } from '../command.ts';
-import { textFlag } from '../command.ts';
+import { type Command, type Invocation, type Output, textFlag } from '../command.ts';
 import { keepHeapSmall } from '../start/heap.ts';
 import { writeOut } from '../terminal.ts';
 
@@ -51,7 +50,7 @@ async function serve(invocation: Invocation, ref: BoardRef, assets: PageAssets):
   return { result: { project: ref.project, url }, text: `${ref.project} is at ${url}\nPress Ctrl+C to stop.` };
 }
 
-export const view: Command = {
+export const command: Command = {
   words: '[project]',
   description: "Writes board.html in each project's folder: one page that needs no network.",
   flags: {
@@ -71,7 +70,7 @@ export const view: Command = {
     const ref = await selectBoard(invocation.checkout(), { project });
     if (flags.serve) return serve(invocation, ref, assets);
     const html = offlinePage(await settledBoard(ref), assets, linkPrefix(invocation, ref));
-    // Printed as it is, since the page's policy pins its script's bytes.
+    // Print it unchanged, because the page's Content Security Policy has the hash of its script.
     writeOut(html);
     return undefined;
   },

@@ -15,23 +15,23 @@ export interface Run {
 
 const MANIFEST = 'manifest.json';
 
-function runAt(checkout: Checkout, id: string): Run {
+function locateRun(checkout: Checkout, id: string): Run {
   const dir = join(checkout.root, LOCAL_FOLDER, 'demo', 'pattern-intelligence', id);
   if (realPath(dir) !== dir) throw new BoardError(`${dir} goes through a symbolic link, so it is not used.`);
   return { id, dir };
 }
 
-export function newRun(checkout: Checkout): Run {
-  const run = runAt(checkout, `${timeForFileName()}-${randomBytes(4).toString('hex')}`);
+export function createRun(checkout: Checkout): Run {
+  const run = locateRun(checkout, `${timeForFileName()}-${randomBytes(4).toString('hex')}`);
   ensureLocalFolder(checkout);
   mkdirSync(run.dir, { recursive: true });
   return run;
 }
 
-export function runNamed(checkout: Checkout, id: string): Run {
+export function findRun(checkout: Checkout, id: string): Run {
   if (!/^\d{8}T\d{6}Z-[0-9a-f]{8}$/.test(id))
     throw new UsageError(`${JSON.stringify(id)} is not the id of a demo run.`);
-  const run = runAt(checkout, id);
+  const run = locateRun(checkout, id);
   if (!tryStat(run.dir)) throw new BoardError(`There is no demo run ${id} in ${checkout.root}.`);
   return run;
 }
@@ -50,7 +50,7 @@ export function sealRun({ dir }: Run): void {
   writeFileSync(join(dir, MANIFEST), `${JSON.stringify(Object.fromEntries(digestContents(dir)), null, 2)}\n`);
 }
 
-/** Removes a run that is as it was sealed. Otherwise it removes nothing, and gives the files that differ. */
+/** Removes the run if it is unchanged since `sealRun`. Otherwise keeps it, and returns the files that differ. */
 export function cleanRun({ dir }: Run): string[] {
   const sealed = readState<Record<string, string>>(join(dir, MANIFEST), mapOf(isText));
   if (!sealed) return [MANIFEST];

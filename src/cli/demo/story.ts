@@ -10,7 +10,7 @@ import { applyTool, callTool } from '../call-tool.ts';
 import type { Run } from './run-folder.ts';
 import { FINDINGS, FOURTH_INCIDENT, PATTERN, SAMPLE_HYPOTHESIS } from './samples.ts';
 
-/* Each step of the demo is made of the tool calls that an agent would make. */
+/* The demo uses the same tool calls that an agent would make. */
 
 export async function promoteSamples({ dir }: Run): Promise<void> {
   await callTool(dir, 'board_init', { project: 'demo', affects_prefix: './', agents_md: false });
@@ -41,18 +41,11 @@ export async function readHypothesis(run: Run): Promise<ShownHypothesis | undefi
   const [hypothesis] = (await loadRunBoard(run)).hypotheses;
   if (!hypothesis) return undefined;
   const { id, status, title, file, content } = hypothesis;
-  return {
-    id,
-    status,
-    title,
-    file,
-    cause: content.cause,
-    alternatives: content.alternatives,
-    falsifier: content.falsifier,
-  };
+  const { cause, alternatives, falsifier } = content;
+  return { id, status, title, file, cause, alternatives, falsifier };
 }
 
-export async function briefForFourthIncident({ dir }: Run): Promise<string> {
+export async function recallFourthIncident({ dir }: Run): Promise<string> {
   const { results, incidents } = (await callTool(dir, 'board_context', { ...FOURTH_INCIDENT, limit: 1 })) as Context;
   return writeBrief('this may have happened before.', [...results, ...incidents]).text;
 }

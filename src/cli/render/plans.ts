@@ -4,8 +4,6 @@ import type { PlanResult } from '../../tools/operation.ts';
 import type { ToolResult } from '../../tools/table.ts';
 import { table } from '../terminal.ts';
 
-/* Readable forms of what the tools that preview and apply give back. Undefined leaves a result to the outline. */
-
 const NOTHING_TO_DO = {
   already_applied: 'That is done already.',
   already_up_to_date: 'No learning needs to be created or updated.',
@@ -18,6 +16,7 @@ function renderOffer(offer: PlanResult<LearningChange>): string {
   return `A learning is offered (${offer.new.outcome_status}, ${offer.new.confidence} confidence):\n  ${offer.operation.record.body}\n${keep}`;
 }
 
+/** The text for a tool that previews and applies. Undefined means that the generic outline is shown instead. */
 export function renderPlanResult(
   result: ToolResult<'board_patterns' | 'board_hypotheses' | 'board_outcomes'>,
 ): string | undefined {

@@ -3,21 +3,19 @@ import type { ToolName, ToolResult } from '../../tools/table.ts';
 import { paragraphs } from '../terminal.ts';
 import { RENDERERS } from './tools.ts';
 
+type CommonKeys = RunNotes & { total?: number; next_cursor?: string; plan_token?: string | null };
+
 /** Keys that only a program has a use for. `--json` shows them. */
 const FOR_PROGRAMS =
   /^(?:warnings|root|cache|plan_id|plan_token|writes_canonical|next_cursor|total)$|(?:source|inventory|claim)_fingerprint$/;
 
 function isEmpty(value: unknown): boolean {
-  return (
-    value === undefined ||
-    value === null ||
-    value === '' ||
-    (typeof value === 'object' && Object.keys(value).length === 0)
-  );
+  if (value === undefined || value === null || value === '') return true;
+  return typeof value === 'object' && Object.keys(value).length === 0;
 }
 
 /** Any result as indented `key: value` lines. */
-export function outline(value: unknown, indent = ''): string {
+function outline(value: unknown, indent = ''): string {
   const isFlat = (item: unknown): boolean => [item].flat().every((part) => typeof part !== 'object');
   const flat = (item: unknown): string => [item].flat().join(', ').replaceAll('\n', `\n${indent}  `);
   if (Array.isArray(value))
@@ -34,11 +32,7 @@ export function warningLines(warnings: readonly string[] = []): string {
 }
 
 export function renderResult<Name extends ToolName>(tool: Name, result: ToolResult<Name>): string {
-  const {
-    total,
-    next_cursor,
-    plan_token,
-  }: RunNotes & { total?: number; next_cursor?: string; plan_token?: string | null } = result as ToolResult<ToolName>;
+  const { total, next_cursor, plan_token }: CommonKeys = result as ToolResult<ToolName>;
   return paragraphs(
     RENDERERS[tool]?.(result) ?? outline(result),
     next_cursor && `${total} in all. For the next page add --cursor ${next_cursor}`,

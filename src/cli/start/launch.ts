@@ -16,7 +16,7 @@ const BUILD_ID = '@BUILD_ID______@';
 const UNUSED_FOR_MS = 14 * 86_400_000;
 const CHECKSUM_BYTES = 20;
 
-function cacheFolder(): string {
+function findCacheFolder(): string {
   const chosen = process.platform === 'win32' ? process.env.LOCALAPPDATA : process.env.XDG_CACHE_HOME;
   const usual = process.platform === 'darwin' ? join('Library', 'Caches') : '.cache';
   return join(chosen && isAbsolute(chosen) ? chosen : join(homedir(), usual), 'engineering-board');
@@ -43,14 +43,16 @@ function computeChecksum(code: Buffer): Buffer {
 }
 
 function readCode(name: string): Buffer | undefined {
-  const bytes = orNothing(() => (isPrivate(cacheFolder()) ? fs.readFileSync(join(cacheFolder(), name)) : undefined));
+  const bytes = orNothing(() =>
+    isPrivate(findCacheFolder()) ? fs.readFileSync(join(findCacheFolder(), name)) : undefined,
+  );
   if (!bytes) return undefined;
   const code = bytes.subarray(0, -CHECKSUM_BYTES);
   return computeChecksum(code).equals(bytes.subarray(-CHECKSUM_BYTES)) ? code : undefined;
 }
 
 function saveCode(script: Script, name: string): void {
-  const folder = cacheFolder();
+  const folder = findCacheFolder();
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
   if (!isPrivate(folder)) return;
   const staged = join(folder, `${name}.${process.pid}`);
@@ -68,7 +70,7 @@ function runBundle(argv: string[]): void {
   // Each command has its own cache, which holds only the code that it runs.
   const cacheName = nameCache(/^[a-z-]{1,20}$/.exec(argv[0] ?? '')?.[0] ?? 'other');
   const ownCode = readCode(cacheName);
-  // A command that may write nothing never gets one, and borrows the hooks'.
+  // A command that writes nothing never saves a cache, so it uses that of `hook`.
   const cachedData = ownCode ?? readCode(nameCache('hook'));
   const filename = join(__dirname, 'dist', 'main.cjs');
   const script = new Script(fs.readFileSync(filename, 'latin1'), { filename, cachedData });

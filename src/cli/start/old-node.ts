@@ -57,7 +57,10 @@ function answer(request: Request): object | undefined {
   }
 }
 
-/** A host hides why a server died at its start, and remembers the failure even after Node is updated. */
+/**
+ * Serves the advice over MCP instead of exiting. A host hides why a server died at start-up, and remembers the failure
+ * even after Node is updated.
+ */
 function serveAdvice(): void {
   // Required here, so that a start on a good Node does not load it.
   const readline: typeof import('node:readline') = require('node:readline');
@@ -70,7 +73,7 @@ function serveAdvice(): void {
   });
 }
 
-/** The user is told once a session, in a line that holds nothing up. */
+/** Shows the advice only on `SessionStart`, as a message that does not block the session. */
 function adviseAtSessionStart(): void {
   const chunks: Buffer[] = [];
   process.stdin.on('error', () => undefined);

@@ -4,14 +4,14 @@ function readWorkingFolder(): string {
   try {
     return process.cwd();
   } catch {
-    // It is gone already. A real folder in its place would make a relative path lead somewhere unmeant.
+    // The folder is already deleted. Use a path that does not exist, so that relative paths cannot reach other files.
     return join(parse(process.execPath).root, '(deleted folder)');
   }
 }
 
 /**
- * Makes `process.cwd()` give the starting folder for good. It throws once that folder is deleted, as Codex does to an
- * old plugin under its running server, and libraries call it even when they are given absolute paths.
+ * Makes `process.cwd()` always return the starting folder. The real one throws once that folder is deleted, which Codex
+ * does to an old plugin under its running server, and libraries call it even for absolute paths.
  */
 export function pinWorkingFolder(): void {
   const folder = readWorkingFolder();

@@ -1,6 +1,6 @@
 import { splitLines } from '../../common/text.ts';
 import { codeLines, parseFragment } from '../../records/markdown/blocks.ts';
-import { commentsText, type Task } from './task.ts';
+import { formatComments, type Task } from './task.ts';
 
 const MARKER = /^<!-- (SECTION:\w+|AC|DOD|COMMENTS):(BEGIN|END) -->\s*$/;
 const COMMENT_HEAD = /^(?:author: *(.*)\n)?created: *(.*)\n---\n/m;
@@ -35,7 +35,7 @@ function readComments(block: string): string {
       body: parts[at + 2]?.trimEnd().replace(/(?:^|\n)---$/, ''),
     });
   }
-  return lead + commentsText(comments);
+  return lead + formatComments(comments);
 }
 
 /** A task file's sections. A heading between markers or in code belongs to the text around it. */

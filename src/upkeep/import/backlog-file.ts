@@ -61,7 +61,7 @@ const taskSchema = z.object({
 });
 export type TaskFile = z.infer<typeof taskSchema> & { id: string; title: string; body: string };
 
-/** Valid YAML means what it means to Backlog.md. The rest is read as leniently as a record of the board. */
+/** Parses YAML as Backlog.md does, and falls back to our lenient frontmatter reader when it is invalid. */
 function parseFields(head: string): object {
   const yaml = head.replace(BARE_NAME, (_line, lead: string, name: string) => lead + JSON.stringify(name));
   try {

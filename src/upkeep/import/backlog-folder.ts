@@ -13,7 +13,7 @@ const ROOT_CONFIG = 'backlog.config.yml';
 const configSchema = z.object({ statuses: looseList(required), backlog_directory: word });
 type Config = z.infer<typeof configSchema>;
 
-export interface BacklogFolder {
+interface BacklogFolder {
   folder: string;
   /** The columns of its board, in order. */
   statuses: string[];
@@ -26,8 +26,8 @@ function readConfig(path: string): Config | undefined {
     const text = `---\n${readText(path, LIMITS.recordBytes).replace(/^\uFEFF?(?:---\s*\n)?/, '')}\n---\n`;
     return configSchema.parse(readFrontmatter(text, locateFrontmatter(text)));
   } catch (error) {
-    const cause = error instanceof BoardError ? error.message : '"statuses" must be a list of names';
-    throw new BoardError(`${path} cannot be read: ${cause}.`);
+    const reason = error instanceof BoardError ? error.message : '"statuses" must be a list of names';
+    throw new BoardError(`${path} cannot be read: ${reason}.`);
   }
 }
 
@@ -35,7 +35,7 @@ function holdsTasks(folder: string): boolean {
   return ['tasks', 'completed'].some((name) => tryStat(join(folder, name))?.isDirectory());
 }
 
-function folderOfProject(project: string): string | undefined {
+function findProjectBacklog(project: string): string | undefined {
   const named = readConfig(join(project, ROOT_CONFIG))?.backlog_directory;
   return (named ? [named] : ['backlog', '.backlog']).map((name) => resolveInside(project, name)).find(holdsTasks);
 }
@@ -50,10 +50,10 @@ function findConfig(folder: string): Config | undefined {
   return readConfig(join(folder, 'config.yml')) ?? readConfig(join(folder, 'config.yaml'));
 }
 
-/** `path` is real, and names a project, its Backlog.md folder, or the `tasks` in that. */
+/** `path` has its symbolic links resolved. It may be a project, its Backlog.md folder, or that folder's `tasks`. */
 export function findBacklog(path: string): BacklogFolder {
   const folder =
-    folderOfProject(path) ?? [path, ...(basename(path) === 'tasks' ? [dirname(path)] : [])].find(holdsTasks);
+    findProjectBacklog(path) ?? [path, ...(basename(path) === 'tasks' ? [dirname(path)] : [])].find(holdsTasks);
   if (!folder) throw new BoardError(`${path} has no "tasks" or "completed" folder. Name the Backlog.md folder.`);
   return { folder, statuses: findConfig(folder)?.statuses ?? [] };
 }

@@ -10,8 +10,11 @@ const FOLDERS = ['tasks', 'completed'];
 const ARCHIVE = 'archive/tasks';
 const SET_ASIDE = ['drafts', ARCHIVE];
 
-/** A team's own word is read by its column: work ends in "Done" or else the last one, and is under way just before. */
-function statusAmong(statuses: readonly string[], status = ''): TaskState['status'] {
+/**
+ * Reads a custom status by its column. The column named like "Done", or else the last custom one, means resolved, and
+ * the column before it means in progress.
+ */
+function readStatusByColumn(statuses: readonly string[], status = ''): TaskState['status'] {
   const column = statuses.map(normalizeLabel).indexOf(normalizeLabel(status));
   const named = statuses.findIndex(meansDone);
   const done = named >= 0 ? named : statuses.findLastIndex((name) => !readTaskStatus(name));
@@ -20,7 +23,7 @@ function statusAmong(statuses: readonly string[], status = ''): TaskState['statu
 }
 
 function toTask(task: TaskFile, folder: string, statuses: readonly string[]): Task {
-  const status = statusAmong(statuses, task.status);
+  const status = readStatusByColumn(statuses, task.status);
   const isAbandoned = folder === ARCHIVE && status !== 'resolved';
   // A link may give a bare number, or the prefix that the project had before it chose its own.
   const prefix = /^(?!draft-)\D*/i.exec(task.id)?.[0] ?? 'task-';

@@ -1,6 +1,6 @@
 import { addTo, unique } from '../../common/collections.ts';
 
-export interface Dependency {
+interface Dependency {
   depends_on_id: string;
   type?: string;
   metadata?: unknown;
@@ -12,7 +12,7 @@ export interface Bead {
   status?: string;
   isClosed: boolean;
   isPinned: boolean;
-  /** By a `defer_until` in the future. */
+  /** Its `defer_until` is in the future. */
   isPostponed: boolean;
   isWork: boolean;
   dependencies: Dependency[];
@@ -20,7 +20,7 @@ export interface Bead {
 
 export interface Wait {
   blockers: string[];
-  /** It waits for something that no entry stands for, so only a person can free it. */
+  /** It waits for something that will not be an entry, such as a date or a gate, so a person must unblock it. */
   isHeld: boolean;
 }
 
@@ -50,13 +50,10 @@ export class BeadWaits {
       this.#listBlockers(ancestor).filter((id) => this.#isOpen(id) && !this.#isPartOf(id, ancestor)),
     );
     const blockers = unique([...own, ...inherited]);
-    const open = blockers.filter((id) => this.#isOpen(id));
-    const isHeld =
-      bead.isPinned ||
-      PUT_OFF.test(bead.status ?? '') ||
-      [bead, ...ancestors].some(({ isPostponed }) => isPostponed) ||
-      open.some((id) => !this.#beads.get(id)?.isWork) ||
-      (bead.status === 'blocked' && blockers.every((id) => this.#beads.get(id)?.isClosed));
+    const isPutOff = PUT_OFF.test(bead.status ?? '') || [bead, ...ancestors].some(({ isPostponed }) => isPostponed);
+    const waitsForNonWork = blockers.some((id) => this.#isOpen(id) && !this.#beads.get(id)?.isWork);
+    const isBlockedByHand = bead.status === 'blocked' && blockers.every((id) => this.#beads.get(id)?.isClosed);
+    const isHeld = bead.isPinned || isPutOff || waitsForNonWork || isBlockedByHand;
     return { blockers, isHeld };
   }
 
@@ -88,7 +85,9 @@ export class BeadWaits {
     return [...line].slice(1);
   }
 
-  /** An epic often waits for its own parts. They must not wait for each other because of that. */
+  /**
+   * An epic is often blocked by its own children. They do not inherit those blockers, or they would block each other.
+   */
   #isPartOf(id: string, whole: Bead): boolean {
     const bead = this.#beads.get(id);
     return bead !== undefined && this.#listOpenAncestors(bead).includes(whole);

@@ -4,7 +4,7 @@ import { normalizeLabel, splitLines } from '../../common/text.ts';
 import { type Bead, BeadWaits, type Wait } from './beads-waits.ts';
 import { readClosingNote } from './closing-note.ts';
 import {
-  commentsText,
+  formatComments,
   type Link,
   looseDate,
   looseList,
@@ -20,7 +20,7 @@ import {
 import { convertToUtc, readDates } from './task-dates.ts';
 import { readTaskState, readTaskStatus } from './vocabulary.ts';
 
-/** What beads and its orchestrators keep for their own running. They also mark it with a label such as `gt:agent`. */
+/** Issue types that beads and its orchestrators use internally. A label such as `gt:agent` marks them too. */
 const NOT_WORK = /^(?:message|molecule|mol|gate|agent|role|rig|merge-request|mr|convoy|slot|event)$/;
 const REPLACED = /^(?:duplicates|supersedes)$/;
 
@@ -72,7 +72,7 @@ function readIssue(line: string): Issue {
   return issueSchema.parse(row);
 }
 
-/** Why an issue is no work for the board, if it is not. */
+/** The reason to skip an issue that is not work, or undefined. */
 function explainNotWork({ ephemeral, wisp, is_template, issue_type = '', labels }: Issue): string | undefined {
   if (ephemeral || wisp || is_template) return 'it is ephemeral or a template';
   const marks = labels.flatMap((label) => /^gt:(.*)/.exec(label)?.[1] ?? []);
@@ -102,20 +102,16 @@ function describeBead(issue: Issue): Bead {
   };
 }
 
-/** The board frees a blocked entry with its last blocker, so the blockers of a held bead are only related to it. */
+/** A held bead's blockers become `related`, because resolving the last `blocked_by` would make its entry ready. */
 function makeLinks({ dependencies }: Bead, { blockers, isHeld }: Wait): Link[] {
   const others = dependencies.filter(
     ({ depends_on_id: id, type }) => type === 'parent-child' || !blockers.includes(id),
   );
+  const link = (field: Link['field'], id: string, relation?: string): Link => ({ field, key: `beads:${id}`, relation });
   return [
-    ...blockers.map(
-      (id): Link => ({ field: isHeld ? 'related' : 'blocked_by', key: `beads:${id}`, relation: 'blocked by' }),
-    ),
-    ...others.map(
-      ({ depends_on_id: id, type }): Link =>
-        type === 'parent-child'
-          ? { field: 'parent', key: `beads:${id}` }
-          : { field: 'related', key: `beads:${id}`, relation: type },
+    ...blockers.map((id) => link(isHeld ? 'related' : 'blocked_by', id, 'blocked by')),
+    ...others.map(({ depends_on_id: id, type }) =>
+      type === 'parent-child' ? link('parent', id) : link('related', id, type),
     ),
   ];
 }
@@ -164,7 +160,9 @@ function toTask(issue: Issue, waits: BeadWaits): Task {
       ['Resolution', issue.close_reason],
       [
         'Comments',
-        commentsText(issue.comments.map(({ author, created_at, text }) => ({ author, time: created_at, body: text }))),
+        formatComments(
+          issue.comments.map(({ author, created_at, text }) => ({ author, time: created_at, body: text })),
+        ),
       ],
     ],
   };
@@ -181,7 +179,7 @@ export function readBeads(jsonLines: string): TrackerExport {
   const waits = new BeadWaits();
   const { tasks: issues, skipped } = readRows(rows, (line) => {
     const issue = readIssue(line);
-    // A gate is not imported, but work waits for it.
+    // Add it before skipping: a gate is not imported, but it can still block other beads.
     waits.add(describeBead(issue));
     const reason = explainNotWork(issue);
     return reason ? skip(reason) : issue;

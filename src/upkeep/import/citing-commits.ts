@@ -15,7 +15,7 @@ export interface CitingCommit {
 /** Whole ids only: `bd-1` is not cited by `bd-12` or by its subtask `bd-1.2`. */
 const ID_IN_SUBJECT = /\w+(?:[.-]\w+)*/g;
 
-async function filesByCommit({ checkout }: BoardRef, hashes: readonly string[]): Promise<Map<string, string[]>> {
+async function readFilesByCommit({ checkout }: BoardRef, hashes: readonly string[]): Promise<Map<string, string[]>> {
   const log = ['log', '--no-walk', '--stdin', '--no-show-signature', '--no-renames', '--relative', '--name-only', '-z'];
   const output = await git(checkout, [...log, '--format=%x01%H'], { input: `${hashes.join('\n')}\n` });
   return new Map(
@@ -27,7 +27,7 @@ async function filesByCommit({ checkout }: BoardRef, hashes: readonly string[]):
 }
 
 /** The commits of this branch whose subject cites a task, oldest first. One that only updates the tracker is left out. */
-export async function citingCommits(ref: BoardRef, source: TrackerExport): Promise<Map<Task, CitingCommit[]>> {
+export async function findCitingCommits(ref: BoardRef, source: TrackerExport): Promise<Map<Task, CitingCommit[]>> {
   const { checkout } = ref;
   const commits = new Map<Task, CitingCommit[]>();
   // An id with no prefix would match any number or word.
@@ -43,13 +43,13 @@ export async function citingCommits(ref: BoardRef, source: TrackerExport): Promi
   };
   const citations = [...log.matchAll(/^(\w+) (\d+) (.*)/gm)].flatMap(([, hash = '', seconds, subject = '']) =>
     unique((subject.match(ID_IN_SUBJECT) ?? []).flatMap(findCited))
-      // An older commit means an earlier holder of the id.
+      // A commit from before the task was created cites an earlier task with the same id.
       .filter(({ created }) => !created || Date.parse(created) < Number(seconds) * 1000 + DAY_MS)
       .map((task) => ({ task, hash })),
   );
   if (citations.length === 0) return commits;
 
-  const changed = await filesByCommit(ref, unique(citations.map(({ hash }) => hash)));
+  const changed = await readFilesByCommit(ref, unique(citations.map(({ hash }) => hash)));
   const trackers = [ref.path, '.beads', source.folder && relativeInside(checkout.root, source.folder)];
   const isWork = (file: string): boolean => !trackers.some((folder) => folder && isUnder(file, folder));
   for (const { task, hash } of citations) {

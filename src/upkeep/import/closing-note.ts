@@ -9,7 +9,7 @@ const LEAD_IN =
 const VERDICT =
   /^(?:(duplicate[sd]?|dup(?:e|es|s)?|super[sc]eded)|stale|obsolete|outdated|moot|spurious|false-(?:positive|alarm)s?)(?:-|$)/;
 const TRACKER_ITEM = /(?:^|-)(?:issue|bead|ticket|task|wisp|molecule|mr)s?$/;
-/** Several words may hide a verb, as "Stale entries expire" does, so they name the task only if they end like this. */
+/** Nouns for the task itself, as in "Stale planning notes". Other phrases may be a fix: "Stale entries expire". */
 const LEFTOVER =
   /-(?:(?:item|leftover|orphan|artifact|report|request|idea|plan|note|event)s?|entry|entries|work|cruft)$/;
 const EXPLANATION = /(?:^|-)(?:because|since|that|which)(?:-.*|$)/;
@@ -19,7 +19,7 @@ const POINTS_TO_OTHER =
   /^(?:duplicates?|dupe?|replaced by|merged into|folded into|consolidated into|same as)\s+(?:#\d+|\w+-(?:[\w.-]*\d[\w.]*|[\w.-]+\s*$))/i;
 const CHANGE =
   /(?:^|-)(?:now|fix(?:e[sd])?|implemented|added|removed|resolved|corrected|handled|prevented|gone|no-more|no-longer(?!-(?:exist|relevant|needed|appl|valid|repro)))(?:-|$)/;
-/** A helping verb or a past form, but for those that tell what became of the task itself. */
+/** An auxiliary verb or a past tense, except those that describe the task itself, such as "closed" or "filed". */
 const VERB =
   /(?:^|-)(?:is|are|was|were|gets?|has|have|can|will|do|does|never|rebuilt|rewritten|reset|caught|(?!(?:closed|orphaned|abandoned|ended|filed|created|opened|reported|imported|untouched|unused|needed|rejected)(?:-|$))[a-z]{2,}[a-df-z]ed)(?:-|$)/;
 

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { BoardError, getMessage } from '../../common/errors.ts';
 import { oneLine } from '../../common/text.ts';
 import {
-  commentsText,
+  formatComments,
   type Link,
   looseDate,
   looseList,
@@ -50,7 +50,7 @@ const issueSchema = z.object({
 export const GITHUB_FIELDS: string[] = Object.keys(issueSchema.shape);
 type Issue = z.infer<typeof issueSchema>;
 
-function standingOfIssue({ state, stateReason, labels, closedByPullRequestsReferences: fixes }: Issue): TaskState {
+function readStanding({ state, stateReason, labels, closedByPullRequestsReferences: fixes }: Issue): TaskState {
   if (state === 'OPEN') return { status: 'open' };
   const standing = readTaskState('resolved', [stateReason, ...labels]);
   const isFixed = stateReason?.toUpperCase() === 'COMPLETED' || fixes.length > 0;
@@ -58,7 +58,7 @@ function standingOfIssue({ state, stateReason, labels, closedByPullRequestsRefer
 }
 
 function toTask(row: unknown): Task {
-  // Its other names for dates and reasons would be passed over in silence.
+  // The REST API names dates and reasons differently, so they would be lost without a warning.
   if (row instanceof Object && 'html_url' in row)
     skip('it comes from the REST API: export with "gh issue list --json"');
   const issue = issueSchema.parse(row);
@@ -71,7 +71,7 @@ function toTask(row: unknown): Task {
     key: issue.url,
     title: issue.title,
     kind: issue.issueType?.name,
-    standing: standingOfIssue(issue),
+    standing: readStanding(issue),
     ...readDates(issue.createdAt, [issue.closedAt, issue.updatedAt]),
     labels: issue.labels,
     paths: [],
@@ -90,7 +90,7 @@ function toTask(row: unknown): Task {
     },
     sections: [
       ['Description', issue.body],
-      ['Comments', commentsText(comments)],
+      ['Comments', formatComments(comments)],
     ],
   };
 }

@@ -26,7 +26,7 @@ export interface ImportReport {
   skipped: Skipped[];
 }
 
-async function knownTasks(board: Board): Promise<KnownTasks> {
+async function loadKnownTasks(board: Board): Promise<KnownTasks> {
   const known = new KnownTasks();
   for (const task of board.entries.flatMap((entry) => toKnown(entry))) known.add(task);
   for (const sibling of listSiblings(board.ref.checkout)) {
@@ -36,17 +36,21 @@ async function knownTasks(board: Board): Promise<KnownTasks> {
   return known;
 }
 
-/** One import, which may be saved in several drafts. Each draft looks at the board afresh, since others write too. */
+/** One import, saved in batches. Each batch reloads the board, because others may write between two. */
 export class TaskImport {
   readonly report: ImportReport;
   /** Each task once, oldest first, so that ids follow time. */
   readonly tasks: Task[] = [];
   readonly #commits: Map<Task, CitingCommit[]>;
-  /** By folded key. Tasks that are set aside are here too, so that no other holder of an id takes their entries. */
+  /**
+   * The tasks of each id, by `foldKey`. Includes set-aside tasks, so that a new task with the id of an archived one is
+   * not matched to the archived task's entry.
+   */
   readonly #holders = new Map<string, Task[]>();
   readonly #byExternalRef: Map<string, Task[]>;
-  /** The entries of tasks that came from another tracker first, by key. */
+  /** Entry ids by `foldKey`, for tasks that were already imported from another tracker (their twins). */
   readonly #twins = new Map<string, string>();
+  /** The entries that are already some task's twin. Each can be the twin of one task only. */
   readonly #twinned = new Set<string>();
 
   constructor(source: TrackerExport, commits: Map<Task, CitingCommit[]>) {
@@ -81,19 +85,19 @@ export class TaskImport {
 
   /** Adds the tasks that are new. `onTask` is called before each. */
   async #addTo(draft: Draft, tasks: readonly Task[], onTask: () => void): Promise<void> {
-    const known = await knownTasks(draft.board);
+    const known = await loadKnownTasks(draft.board);
     const entries = new Map([...this.#holders].flatMap(([key, holders]) => [...known.pair(key, holders)]));
     const linker = new Linker(draft, (key) => this.#findTarget(key, known, entries));
-    const waiting: Entry[] = [];
+    const created: Entry[] = [];
     for (const task of tasks) {
       onTask();
       if (!this.#isNew(task, entries.get(task), known)) continue;
       const entry = toEntry(task, this.#commits.get(task) ?? []);
       const id = await draft.newId(entry.type);
-      const { fields, waits } = linker.fieldsFor(id, task);
+      const fields = linker.makeFields(id, task);
       try {
         const { file } = await addEntry(draft, { ...entry, id, fields: { ...entry.fields, ...fields } });
-        if (waits) waiting.push(draft.parsed.get(file) as Entry);
+        created.push(draft.parsed.get(file) as Entry);
         const added = { ...task, id, file };
         known.add(added);
         entries.set(task, added);
@@ -103,15 +107,15 @@ export class TaskImport {
         this.#skip(task, error.message);
       }
     }
-    for (const entry of [...draft.board.entries, ...waiting]) linker.complete(entry);
+    for (const entry of [...draft.board.entries, ...created]) linker.complete(entry);
   }
 
-  /** A link to `task-001` means the task that is spelled so, when another is `task-1`. */
+  /** The entry that a link points to. If `task-001` and `task-1` are two tasks, the link's spelling decides. */
   #findTarget(key: string, known: KnownTasks, entries: ReadonlyMap<Task, Known>): string | undefined {
     const holders = this.#holders.get(foldKey(key)) ?? [];
     const spelled = holders.filter((task) => task.key === key);
-    if (spelled.length === 0 || spelled.length === holders.length)
-      return known.findId(key) ?? this.#twins.get(foldKey(key));
+    const doesSpellingDecide = spelled.length > 0 && spelled.length < holders.length;
+    if (!doesSpellingDecide) return known.findId(key) ?? this.#twins.get(foldKey(key));
     return spelled.map((task) => entries.get(task)).findLast((entry) => entry && !entry.worktree)?.id;
   }
 

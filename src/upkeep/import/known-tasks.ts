@@ -53,7 +53,10 @@ export class KnownTasks {
     return pairTasks(holders, this.#byName.get(key) ?? []);
   }
 
-  /** A reference that fits several entries, as `gh-9` may with two repositories, names none. */
+  /**
+   * The entry that another tracker's copy of this task became. None if several fit, as `gh-9` may with two
+   * repositories.
+   */
   findTwin(task: Task): Known | undefined {
     const twins = task.externalRef
       ? (this.#byName.get(foldKey(task.externalRef)) ?? [])
@@ -61,7 +64,7 @@ export class KnownTasks {
     return twins.length === 1 ? twins[0] : undefined;
   }
 
-  /** The entry on this board that a link to `key` means: of an id's holders, the latest. */
+  /** The id of the entry in this worktree that a link to `key` points to. If several tasks had that key, the latest. */
   findId(key: string): string | undefined {
     const holder = this.#byName.get(foldKey(key))?.findLast(({ worktree }) => !worktree);
     return holder?.id;

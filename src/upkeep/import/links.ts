@@ -9,8 +9,8 @@ type FindId = (key: string) => string | undefined;
 type Links = Record<Link['field'], string[]>;
 
 /**
- * A link whose other end is not on the board waits in this field, as `blocked_by beads:bd-7`. It leaves the field when
- * it is made, so a link that someone then removes stays removed.
+ * The field for links whose target is not imported yet, such as `blocked_by beads:bd-7`. A link is removed from it once
+ * made, so that a later import does not restore a link that someone deleted.
  */
 const AWAITED = 'awaited_links';
 
@@ -38,8 +38,8 @@ export class Linker {
     this.#findId = findId;
   }
 
-  /** The link fields of a new entry. Nothing leads to it yet, so they cannot close a loop. */
-  fieldsFor(id: string, task: Task): { fields: Fields; waits: boolean } {
+  /** The link fields of a new entry. No entry links to it yet, so they cannot form a cycle. */
+  makeFields(id: string, task: Task): Fields {
     const links: Links = { parent: [], blocked_by: [], related: [] };
     const awaited: string[] = [];
     for (const { field, key } of task.links.filter((link) => link.key !== task.key)) {
@@ -48,10 +48,10 @@ export class Linker {
       else awaited.push(`${field} ${key}`);
     }
     this.#changed.set(id, links);
-    return { fields: toFields(links, awaited), waits: awaited.length > 0 };
+    return toFields(links, awaited);
   }
 
-  /** Makes the awaited links whose other end has arrived. One that would close a loop becomes `related`. */
+  /** Makes the awaited links whose target now exists. One that would form a cycle becomes `related`. */
   complete(entry: Entry): void {
     if (!entry.extra?.[AWAITED] || this.#draft.board.duplicates.has(entry.id)) return;
     const links = getLinks(entry);

@@ -3,7 +3,7 @@ import { LIMITS } from '../../common/limits.ts';
 import { clip, oneLine, slugify } from '../../common/text.ts';
 import type { Task } from './task.ts';
 
-/** What an entry still says of the task that it was made from. */
+/** What an entry records about the task that it was imported from. */
 export interface Origin {
   key: string;
   title: string;
@@ -18,21 +18,24 @@ export function mayShareId(key: string): boolean {
   return /^backlog:/i.test(key);
 }
 
-/** Tells tasks of one id apart after they are renamed. */
+/** A hash of the description, which tells tasks with the same id apart even after a rename. */
 export function digestDescription({ key, sections }: Task): string | undefined {
   const description = oneLine(sections.find(([title]) => title === 'Description')?.[1] ?? '');
   return mayShareId(key) && description ? sha256(description, 8) : undefined;
 }
 
-function isTimed(created?: string): boolean {
+function hasTime(created?: string): boolean {
   return Boolean(created?.includes('T'));
 }
 
-/** An entry has a date even when its task had none, but it has a time only from its task. */
+/**
+ * Whether the creation dates show two different tasks. An entry's bare date may be only the day of its import, while a
+ * time always comes from its task.
+ */
 function areCreatedApart(task: Task, created?: string): boolean {
   if (task.created === created) return false;
-  if (mayShareId(task.key)) return Boolean(task.created) || isTimed(created);
-  return isTimed(task.created) && isTimed(created);
+  if (mayShareId(task.key)) return Boolean(task.created) || hasTime(created);
+  return hasTime(task.created) && hasTime(created);
 }
 
 /** Whether two rows of one source, with one id, are one task. */
@@ -50,8 +53,9 @@ function rateFit(task: Task, origin: Origin): number {
   const hasText = Boolean(origin.digest) && origin.digest === digestDescription(task);
   const hasSpelling = task.key === origin.key;
   const fitsDate = !areCreatedApart(task, origin.created);
-  // Many tasks are created on one day, so a day needs a second sign.
-  const isRenamed = fitsDate && (isTimed(origin.created) || hasSpelling || hasText || !mayShareId(task.key));
+  // Many tasks are created on the same day, so a date without a time needs one more thing to match.
+  const hasMoreThanDay = hasTime(origin.created) || hasSpelling || hasText || !mayShareId(task.key);
+  const isRenamed = fitsDate && hasMoreThanDay;
   if (!hasTitle && !hadTitle && !isRenamed) return 0;
   // Each sign outweighs all that follow it.
   const signs = [fitsDate, hadTitle, hasTitle, hasText, task.created === origin.created, hasSpelling];

@@ -4,7 +4,7 @@ import type { Task } from './task.ts';
 /** Go programs write the year 1 for "never". */
 const NEVER = /^0001-/;
 
-/** A year-first date or time, in UTC. A time with no zone is in UTC already, as Backlog.md writes it. */
+/** Converts a year-first date or time to UTC. A time with no zone is taken as UTC, which is what Backlog.md writes. */
 export function convertToUtc(value = ''): string | undefined {
   const day = parseDate(value);
   if (!day || NEVER.test(value)) return undefined;
@@ -13,7 +13,9 @@ export function convertToUtc(value = ''): string | undefined {
   return Number.isNaN(time) ? day : timestamp(time);
 }
 
-/** The first usable date of `closed` counts. An unusable date is kept as text, and does not cost the task. */
+/**
+ * `closed` lists candidates, best first. A date that cannot be read is kept as text, and the task is still imported.
+ */
 export function readDates(
   created: string | undefined,
   closed: readonly (string | undefined)[],

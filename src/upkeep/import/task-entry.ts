@@ -13,18 +13,18 @@ import { inferEntryType, readPriority } from './vocabulary.ts';
 
 const MOST_INFERRED_PATHS = 20;
 
-function usablePaths(paths: readonly string[]): string[] {
+function keepUsablePaths(paths: readonly string[]): string[] {
   return unique(paths.map(normalizePath)).filter((path) => !leavesRepository(path) && path.length <= LIMITS.path);
 }
 
 /** The paths that a task lists, or else those that its commits changed and its text names. */
 function choosePaths(task: Task, commits: readonly CitingCommit[]): string[] {
-  const listed = usablePaths(task.paths);
+  const listed = keepUsablePaths(task.paths);
   if (listed.length > 0) return listed;
   const named = [task.title, ...task.sections.map(([, text]) => text)]
     .flatMap((text) => findFileNames(text ?? ''))
     .filter((path) => path.includes('/'));
-  return usablePaths([...commits.flatMap(({ files }) => files), ...named]).slice(0, MOST_INFERRED_PATHS);
+  return keepUsablePaths([...commits.flatMap(({ files }) => files), ...named]).slice(0, MOST_INFERRED_PATHS);
 }
 
 function listFacts(task: Task): string[] {
@@ -42,7 +42,7 @@ function listFacts(task: Task): string[] {
   ];
 }
 
-/** The entry that a task becomes, but for its links. */
+/** The entry for a task, without its link fields, which `Linker` adds. */
 export function toEntry(task: Task, commits: readonly CitingCommit[]): NewEntry {
   const type = inferEntryType(task);
   const { standing, created, closed = created } = task;

@@ -36,7 +36,7 @@ export interface Task {
   labels: string[];
   paths: string[];
   links: Link[];
-  /** What has no field of its own, by label. */
+  /** Details that have no entry field, by label. They are listed under "In the tracker". */
   facts: Record<string, string | undefined>;
   sections: [title: string, text: string | undefined][];
 }
@@ -52,7 +52,7 @@ interface Rows<Read> {
 }
 
 export interface TrackerExport extends Rows<Task> {
-  /** Drafts and archived tasks that this import leaves out. An earlier one may have made entries of them. */
+  /** Backlog.md drafts and archived tasks. They are not imported now, but an earlier import may have added them. */
   setAside?: Task[];
   /** The absolute folder of the tracker's own files, when it has one. */
   folder?: string;
@@ -65,14 +65,14 @@ export const looseText = z
   .transform((value) => (value?.trim() ? value.trimEnd() : undefined));
 export const word = looseText.transform((value) => value?.trim());
 export const required = word.pipe(z.string('is missing'));
-/** Any value passes, so that `readDates` can set an unusable one aside. */
+/** Accepts any value, so that a bad date does not reject its row. `readDates` keeps it as text. */
 export const looseDate = word.catch(({ value }) => JSON.stringify(value));
 
 export function looseList<Item extends z.ZodType>(item: Item) {
   return z.preprocess((value) => (value ? [value].flat().filter(Boolean) : []), z.array(item));
 }
 
-/** A bad row costs that row only. */
+/** Reads each row. One that throws is listed as skipped, and the others are still read. */
 export function readRows<Row, Read = Task>(
   rows: Iterable<readonly [string, Row]>,
   read: (row: Row) => Read,
@@ -99,7 +99,7 @@ export function skip(reason: string): never {
   throw new BoardError(reason);
 }
 
-export function commentsText(comments: readonly { author?: string; time?: string; body?: string }[]): string {
+export function formatComments(comments: readonly { author?: string; time?: string; body?: string }[]): string {
   return comments
     .map(
       ({ author, time, body }) => `Comment${author ? ` by ${author}` : ''}${time ? `, ${time}` : ''}:\n\n${body ?? ''}`,

@@ -34,7 +34,7 @@ export function readResolution(phrase: string): TaskState['resolution'] {
   return NOT_PLANNED.some((form) => form.test(words)) ? 'not_planned' : undefined;
 }
 
-/** What a status means, or undefined for a word of the team's own. */
+/** What a status means, or undefined for a custom status. */
 export function readTaskStatus(status = ''): TaskState['status'] | undefined {
   if (readResolution(status)) return 'resolved';
   return STATUS_WORDS.find(([form]) => form.test(normalizeLabel(status)))?.[1];

@@ -1,6 +1,5 @@
 import { noBoard } from '../../store/select-board.ts';
 import { exclusively } from '../../store/writing/transaction.ts';
-import { archiveText } from '../../views/archive.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import {
   applyMigration,
@@ -20,7 +19,7 @@ export type Migrations = Partial<Record<'toApply' | 'toRelocate' | 'done' | 'und
 async function planConventions(workspace: Workspace, project: string | undefined): Promise<Migration> {
   const boards = await workspace.boards(project);
   if (boards.length === 0) throw noBoard(workspace.checkout);
-  const runtime = await Promise.all(boards.map((board) => planRuntimeFiles(board, archiveText(board, undefined))));
+  const runtime = await Promise.all(boards.map(planRuntimeFiles));
   return joinMigrations([...boards.map(planRecords), ...runtime, await planLocalFolder(workspace.checkout)]);
 }
 

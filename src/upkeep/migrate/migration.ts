@@ -5,10 +5,10 @@ import { readInside, resolveInside, tryStat } from '../../store/files/files.ts';
 import { arrayOf, isText, objectWith, optional, readState } from '../../store/files/state-files.ts';
 import type { WriteLock } from '../../store/writing/lock.ts';
 import { transact } from '../../store/writing/transaction.ts';
-import { type IndexEntry, indexEntries, putInIndex, restoreFromIndex, track, untrack } from './git-index.ts';
+import { type IndexEntry, putInIndex, readIndexEntries, restoreFromIndex, track, untrack } from './git-index.ts';
 import { afterMoves, finishMoves, type Move, transactWithMoves } from './move-folders.ts';
 
-/** Null stands for no file. */
+/** `before` or `after` is null when the file does not exist. */
 export interface Edit {
   path: string;
   before: string | null;
@@ -19,10 +19,10 @@ export interface Edit {
 export interface Migration {
   moves: Move[];
   edits: Edit[];
-  /** Staged along with `untrack`, so that no commit can drop a file without taking its replacement. */
+  /** Staged together with `untrack`, so that a commit which removes a file also adds the file that replaces it. */
   track: string[];
   untrack: string[];
-  /** Files that git never had, whose text the edits keep. Undoing those is safe only while these exist. */
+  /** Untracked files whose text the edits copy. A rollback deletes the copy, so it needs these to still exist. */
   copied: string[];
 }
 
@@ -30,10 +30,10 @@ interface AppliedMigration extends Migration {
   indexBefore: IndexEntry[];
 }
 
-/** It is saved in the same commit as the files. What git and the folders still need is `unfinished`. */
+/** Saved in the same transaction as the edits, so that it is right after a crash. */
 interface MigrationLog {
   taken: AppliedMigration[];
-  /** The key `step` is that of format 1. */
+  /** Set until git's index and the folders are updated too. The key `step` is part of the stored format. */
   unfinished?: { step: AppliedMigration; isUndone: boolean };
 }
 
@@ -54,10 +54,11 @@ const MIGRATION_LOG = objectWith({
 const MOST_NAMED = 10;
 
 const nameLog = (checkout: Checkout): string => `migration-${checkoutKey(checkout)}.json`;
+const exists = (checkout: Checkout, path: string): boolean => Boolean(tryStat(resolveInside(checkout.root, path)));
 const reversed = (moves: readonly Move[]): Move[] => moves.map(({ from, to }) => ({ from: to, to: from }));
 
-/** The files that a migration changes or stages, where they were before it. */
-function touchedBy(migration: Migration): string[] {
+/** The files that a migration edits, tracks or untracks, by their paths before the moves. */
+function listTouchedPaths(migration: Migration): string[] {
   const paths = [...migration.edits.map(({ path }) => path), ...migration.track, ...migration.untrack];
   return paths.map((path) => afterMoves(reversed(migration.moves), path));
 }
@@ -91,7 +92,7 @@ export function isUnfinished(checkout: Checkout): boolean {
   return readMigrationLog(checkout).unfinished !== undefined;
 }
 
-/** Completes the latest migration or rollback, also that of a process that was killed. */
+/** Updates git's index and the folders for the latest migration or rollback, even if a killed process began it. */
 export async function finishMigration(lock: WriteLock): Promise<MigrationLog['unfinished']> {
   const { checkout } = lock;
   const { taken, unfinished } = readMigrationLog(checkout);
@@ -99,10 +100,10 @@ export async function finishMigration(lock: WriteLock): Promise<MigrationLog['un
   const { step: migration, isUndone } = unfinished;
   await finishMoves(checkout, isUndone ? reversed(migration.moves) : migration.moves);
   if (isUndone) {
-    await untrack(checkout, touchedBy(migration));
+    await untrack(checkout, listTouchedPaths(migration));
     await putInIndex(checkout, migration.indexBefore);
-    // Git deletes a file that is no longer tracked on the way through another branch.
-    const gone = migration.untrack.filter((path) => !tryStat(resolveInside(checkout.root, path)));
+    // Restore untracked files that are gone: git deletes them on a switch to a branch that tracks them, and back.
+    const gone = migration.untrack.filter((path) => !exists(checkout, path));
     await restoreFromIndex(checkout, gone);
   } else {
     await track(checkout, migration.track);
@@ -112,13 +113,9 @@ export async function finishMigration(lock: WriteLock): Promise<MigrationLog['un
   return unfinished;
 }
 
-async function save(
-  lock: WriteLock,
-  taken: AppliedMigration[],
-  migration: AppliedMigration,
-  isUndone: boolean,
-): Promise<void> {
+async function save(lock: WriteLock, log: Required<MigrationLog>): Promise<void> {
   const { checkout } = lock;
+  const { step: migration, isUndone } = log.unfinished;
   const moves = isUndone ? reversed(migration.moves) : migration.moves;
   const texts = new Map(
     migration.edits.map(({ path, before, after }) => [
@@ -126,7 +123,6 @@ async function save(
       isUndone ? before : after,
     ]),
   );
-  const log: MigrationLog = { taken, unfinished: { step: migration, isUndone } };
   texts.set(writableStatePath(checkout, nameLog(checkout)), JSON.stringify(log));
   transactWithMoves(lock, moves, texts);
   await finishMigration(lock);
@@ -135,9 +131,10 @@ async function save(
 export async function applyMigration(lock: WriteLock, migration: Migration): Promise<void> {
   const { checkout } = lock;
   if (isEmpty(migration)) return;
-  const touched = new Set(touchedBy(migration));
-  const taken = { ...migration, indexBefore: await indexEntries(checkout, (path) => touched.has(path)) };
-  await save(lock, [...readMigrationLog(checkout).taken, taken], taken, false);
+  const touched = new Set(listTouchedPaths(migration));
+  const applied = { ...migration, indexBefore: await readIndexEntries(checkout, (path) => touched.has(path)) };
+  const taken = [...readMigrationLog(checkout).taken, applied];
+  await save(lock, { taken, unfinished: { step: applied, isUndone: false } });
 }
 
 /** Undoes the latest migration. */
@@ -156,8 +153,8 @@ export async function rollBack(lock: WriteLock): Promise<Migration> {
       `Nothing was changed: a rollback would discard later edits to ${joinSome(edited, MOST_NAMED)}.`,
     );
   }
-  const gone = migration.copied.find((path) => !tryStat(resolveInside(checkout.root, path)));
+  const gone = migration.copied.find((path) => !exists(checkout, path));
   if (gone) throw new BoardError(`Nothing was changed: ${gone} is gone, and a rollback would discard the only copy.`);
-  await save(lock, taken, migration, true);
+  await save(lock, { taken, unfinished: { step: migration, isUndone: true } });
   return migration;
 }

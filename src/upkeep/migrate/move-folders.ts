@@ -13,7 +13,7 @@ import {
 } from '../../store/files/files.ts';
 import type { WriteLock } from '../../store/writing/lock.ts';
 import { transact } from '../../store/writing/transaction.ts';
-import { indexEntries, putInIndex, untrack } from './git-index.ts';
+import { putInIndex, readIndexEntries, untrack } from './git-index.ts';
 
 /** Both are relative to the root. */
 export interface Move {
@@ -21,7 +21,7 @@ export interface Move {
   to: string;
 }
 
-/** What a killed write leaves behind. */
+/** Temporary files that a killed write leaves behind. */
 const STAGED = /^\.staged-.*\.tmp$/;
 
 /** Where a path is once the folders have moved. */
@@ -30,52 +30,48 @@ export function afterMoves(moves: readonly Move[], path: string): string {
   return move ? move.to + path.slice(move.from.length) : path;
 }
 
-function filesUnder(root: string, folder: string): string[] {
+function listFilesUnder(root: string, folder: string): string[] {
   const items = unlessMissing(() => readdirSync(join(root, folder), { withFileTypes: true })) ?? [];
   return items.flatMap((item) => {
-    if (item.isDirectory()) return filesUnder(root, `${folder}/${item.name}`);
+    if (item.isDirectory()) return listFilesUnder(root, `${folder}/${item.name}`);
     return STAGED.test(item.name) ? [] : `${folder}/${item.name}`;
   });
 }
 
 /**
- * Moves the text files of some folders, and writes `texts` by absolute path, in one commit. Renaming a folder could not
- * be part of that commit, and a kill would then leave the router pointing at nothing.
+ * Moves the folders' text files and writes `texts` (keyed by absolute path) in one transaction. A folder rename cannot
+ * be part of a transaction, so a crash after one would leave the router pointing at nothing.
  */
 export function transactWithMoves(lock: WriteLock, moves: readonly Move[], texts: Map<string, string | null>): void {
   const { checkout } = lock;
   const { root } = checkout;
-  const taken = moves.find(({ to }) => filesUnder(root, to).length > 0);
+  const taken = moves.find(({ to }) => listFilesUnder(root, to).length > 0);
   if (taken) throw new BoardError(`Nothing was changed: ${taken.to} already exists. Move it away first.`);
   const carried = moves
-    .flatMap(({ from }) => filesUnder(root, from))
-    .map((file) => ({ source: join(root, file), target: resolveInside(root, afterMoves(moves, file)) }))
-    .map((file) => ({
-      ...file,
-      text: orUnusable(() => readText(file.source, LIMITS.inboxBytes)),
-      mode: lstatSync(file.source).mode,
-    }))
-    .filter(({ text }) => text !== undefined);
-  const changes = new Map<string, string | null>([
-    ...carried.map(({ target, text }) => [target, text ?? null] as const),
+    .flatMap(({ from }) => listFilesUnder(root, from))
+    .flatMap((file) => {
+      const [source, target] = [join(root, file), resolveInside(root, afterMoves(moves, file))];
+      const text = orUnusable(() => readText(source, LIMITS.inboxBytes));
+      return text === undefined ? [] : { source, target, text, mode: lstatSync(source).mode };
+    });
+  const textByPath = new Map<string, string | null>([
+    ...carried.map(({ target, text }) => [target, text] as const),
     ...texts,
     ...carried.map(({ source }) => [source, null] as const),
   ]);
-  transact(
-    lock,
-    [...changes].map(([path, text]) => ({ path, text })),
-  );
+  const changes = [...textByPath].map(([path, text]) => ({ path, text }));
+  transact(lock, changes);
   for (const { target, mode } of carried) unlessUnreadable(() => chmodSync(target, mode));
 }
 
-/** Brings over what a commit cannot: images, links and empty folders. A file whose place is taken stays. */
-function sweep(from: string, to: string): void {
+/** Moves what a transaction cannot: binary files, links and empty folders. It never overwrites a file. */
+function moveRemainder(from: string, to: string): void {
   const items = unlessMissing(() => readdirSync(from, { withFileTypes: true }));
   if (!items) return;
   mkdirSync(to, { recursive: true });
   for (const item of items) {
     const [source, target] = [join(from, item.name), join(to, item.name)];
-    if (item.isDirectory()) sweep(source, target);
+    if (item.isDirectory()) moveRemainder(source, target);
     else if (STAGED.test(item.name)) rmSync(source);
     else if (!lstatSync(target, { throwIfNoEntry: false })) renameFile(source, target);
   }
@@ -86,21 +82,17 @@ function removeIfEmpty(folder: string): void {
   if (namesIn(folder).length === 0) unlessUnreadable(() => rmdirSync(folder));
 }
 
-/** What follows `transactWithMoves`. Git is told as `git mv` would tell it. It can be repeated after a kill. */
+/** Call after `transactWithMoves`. Moves the rest and updates the index as `git mv` would. Safe to repeat. */
 export async function finishMoves(checkout: Checkout, moves: readonly Move[]): Promise<void> {
   if (moves.length === 0) return;
   for (const { from, to } of moves) {
     const source = resolveInside(checkout.root, from);
-    sweep(source, resolveInside(checkout.root, to));
+    moveRemainder(source, resolveInside(checkout.root, to));
     removeIfEmpty(dirname(source));
   }
-  const entries = await indexEntries(checkout, (path) => afterMoves(moves, path) !== path);
-  await putInIndex(
-    checkout,
-    entries.map(({ state, path }) => ({ state, path: afterMoves(moves, path) })),
-  );
-  await untrack(
-    checkout,
-    entries.map(({ path }) => path),
-  );
+  const entries = await readIndexEntries(checkout, (path) => afterMoves(moves, path) !== path);
+  const moved = entries.map(({ state, path }) => ({ state, path: afterMoves(moves, path) }));
+  const oldPaths = entries.map(({ path }) => path);
+  await putInIndex(checkout, moved);
+  await untrack(checkout, oldPaths);
 }

@@ -10,10 +10,10 @@ import type { Board } from '../../store/board.ts';
 import { readBoardFile, repoPath } from '../../store/boards.ts';
 import { type Migration, planEdit } from './migration.ts';
 
-/** Outside a title, a null, a flag, a number or a date is meant as one. */
+/** Values that YAML reads as null, a boolean, a number or a date. Only in a title do they need quotes. */
 const TYPED_VALUE = /^\s*(?:|null|~|true|false|[\d.]+|\d[\d:TZ-]+)\s*$/;
 
-function yamlReads(raw: string, value: unknown): boolean {
+function isReadAlikeByYaml(raw: string, value: unknown): boolean {
   try {
     return isDeepStrictEqual(load(`key: ${raw}`), { key: value });
   } catch {
@@ -30,16 +30,19 @@ export function withValidYaml(text: string): string {
     const key = fieldName(field.key);
     const raw = text.slice(field.valueStart, field.end);
     const read = values[key];
-    // The reader gives a one-line list an empty last item.
+    // Our frontmatter reader can leave an empty last item in a one-line list.
     const value = Array.isArray(read) ? read.filter((item) => item !== '') : read;
     const isText = [value].flat().every((item) => typeof item === 'string');
     const isTyped = key !== 'title' && TYPED_VALUE.test(raw);
-    if (isText && !isTyped && !yamlReads(raw, value)) fields[key] = value as FieldValue;
+    if (isText && !isTyped && !isReadAlikeByYaml(raw, value)) fields[key] = value as FieldValue;
   }
   return setFields(text, fields);
 }
 
-/** Gives each record valid YAML, each resolved entry its date from the archive, and each hypothesis today's marks. */
+/**
+ * Plans valid YAML for each record, a date from the archive for each resolved entry, and current evidence digests for
+ * each hypothesis.
+ */
 export function planRecords(board: Board): Partial<Migration> {
   const { ref } = board;
   const dates = readResolutionDates(
@@ -48,19 +51,13 @@ export function planRecords(board: Board): Partial<Migration> {
   const edits = board.records.flatMap((record) => {
     const lacksDate = isEntry(record) && isResolved(record) && !record.resolved && !board.duplicates.has(record.id);
     const resolved = lacksDate ? dates.get(record.id) : undefined;
-    const marks =
-      record.type === 'hypothesis' &&
-      changedFields(record, {
-        evidence_digests: renewMarks(
-          record,
-          record.derived_from.flatMap((id) => board.all(id)),
-        ),
-      });
-    return planEdit(
-      ref.checkout,
-      repoPath(ref, record.file),
-      (text) => text && setFields(withValidYaml(text), { ...marks, ...(resolved && { resolved }) }),
-    );
+    const fields: Record<string, FieldValue> = {};
+    if (record.type === 'hypothesis') {
+      const cited = record.derived_from.flatMap((id) => board.all(id));
+      Object.assign(fields, changedFields(record, { evidence_digests: renewMarks(record, cited) }));
+    }
+    if (resolved) fields.resolved = resolved;
+    return planEdit(ref.checkout, repoPath(ref, record.file), (text) => text && setFields(withValidYaml(text), fields));
   });
   return { edits };
 }

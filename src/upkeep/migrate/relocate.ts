@@ -25,13 +25,8 @@ function withMovedPaths(router: string, moves: readonly Move[]): string {
   });
 }
 
-/** One router with every board, and with all that either of the two said. */
-function joinedRouter(
-  current: string | undefined,
-  old: string | undefined,
-  boards: RouterRow[],
-  moves: Move[],
-): string {
+/** Merges the old router into the current one, keeping every board's row and the prose of both. */
+function joinRouters(current: string | undefined, old: string | undefined, boards: RouterRow[], moves: Move[]): string {
   let router = withMovedPaths(current ?? old ?? EMPTY_ROUTER, moves);
   for (const row of [...boards, ...parseRouter(old ?? '')]) {
     const path = afterMoves(moves, row.path);
@@ -40,7 +35,7 @@ function joinedRouter(
   return withLines(router, splitLines((old ?? '').replace(TABLE_ROW, '')), 2);
 }
 
-/** The repository's ignore rules name the old place, and what they kept private must stay so. */
+/** Adds ignore rules for the new place. The repository's own name the old one, and ignored files must stay private. */
 async function keepIgnored(checkout: Checkout, { from, to }: Move): Promise<Edit[]> {
   const ignored = await listFiles(checkout, ['--others', '--ignored', '--exclude-standard', '--directory'], [from]);
   const rules = ignored
@@ -65,15 +60,12 @@ export async function planRelocation(checkout: Checkout): Promise<Migration> {
   const moves = moving.map(({ path, project }) => ({ from: path, to: `${BOARDS_FOLDER}/${project}` }));
   const old = readInside(checkout.root, OLD_ROUTER);
   const routers = [
-    ...planEdit(checkout, ROUTER, (current) => joinedRouter(current, old, boards, moves)),
+    ...planEdit(checkout, ROUTER, (current) => joinRouters(current, old, boards, moves)),
     ...planEdit(checkout, OLD_ROUTER, () => undefined),
   ];
   const ignores = await Promise.all(moves.map((move) => keepIgnored(checkout, move)));
-  const tracked = await listFiles(
-    checkout,
-    [],
-    moves.map(({ from }) => from),
-  );
+  const oldFolders = moves.map(({ from }) => from);
+  const tracked = await listFiles(checkout, [], oldFolders);
   const track = tracked.length > 0 ? routers.map(({ path }) => path) : [];
   return joinMigrations([{ moves, edits: [...routers, ...ignores.flat()], track }]);
 }

@@ -9,6 +9,7 @@ import type { Board } from '../../store/board.ts';
 import { readBoardFile, repoPath } from '../../store/boards.ts';
 import { type Checkout, LOCAL_FOLDER } from '../../store/checkout.ts';
 import { tryStat } from '../../store/files/files.ts';
+import { archiveText } from '../../views/archive.ts';
 import { IGNORE_FILE, ignoreText } from '../../views/ignore.ts';
 import { listFiles } from './git-index.ts';
 import { type Migration, planEdit } from './migration.ts';
@@ -20,28 +21,23 @@ const LEFTOVERS = [...LOGS, '.migration-state.json'];
 const VIEWS = ['BOARD.md', 'ARCHIVE.md', 'GRAPH.yml', 'board.html'];
 const OUT_OF_GIT = [...VIEWS, ...LEFTOVERS, INBOX_FOLDER, '_claims', '_migrate-snapshot'];
 
-function appended(text: string, addition: string, breaks: number): string {
+function append(text: string, addition: string, breaks: number): string {
   const eol = detectLineEnding(text);
   return (text && text.trimEnd() + eol.repeat(breaks)) + splitLines(`${addition.trim()}\n`).join(eol);
 }
 
-/** Adds the lines that `text` lacks, after so many line breaks. */
+/** Appends the lines that `text` lacks. `breaks` is the number of line breaks before them. */
 export function withLines(text: string, lines: readonly string[], breaks = 1): string {
   const present = new Set(splitLines(text));
   const missing = lines.filter((line) => line.trim() && !present.has(line));
-  return missing.length > 0 ? appended(text, missing.join('\n'), breaks) : text;
+  return missing.length > 0 ? append(text, missing.join('\n'), breaks) : text;
 }
 
-/** The archive goes in as it is, since its rows keep ids from being used again. Other files are quoted. */
-function historyText(
-  board: Board,
-  existing: string | undefined,
-  rebuiltArchive: string,
-  files: string[],
-): string | undefined {
+/** The new `HISTORY.md`. `files` are quoted in it, but archive rows are not: they are read to avoid reusing ids. */
+function buildHistory(board: Board, existing: string | undefined, files: string[]): string | undefined {
   const read = (file: string): string => maskSecrets(readBoardFile(board.ref, file) ?? '');
   const archive = read('ARCHIVE.md');
-  const derived = new Set(splitLines(rebuiltArchive));
+  const derived = new Set(splitLines(archiveText(board, undefined)));
   const own = splitLines(archive).filter((line) => line.trim() && !derived.has(line));
   const firstCopy = own.length > 0 ? archive : '';
   const parts = [existing === undefined ? firstCopy : withLines(existing, own, 2)];
@@ -51,11 +47,11 @@ function historyText(
     if (text.trim() && !kept.includes(blockquote(text))) parts.push(`${heading(file)}\n\n${blockquote(text)}`);
   }
   const [head = '', ...quoted] = parts;
-  return quoted.length > 0 ? appended(head || '# History', quoted.join('\n\n'), 2) : head || existing;
+  return quoted.length > 0 ? append(head || '# History', quoted.join('\n\n'), 2) : head || existing;
 }
 
-/** The findings that wait in `files`, in the form of an inbox. */
-function waitingText(inbox: Inbox, existing: string | undefined, files: ReadonlySet<string>): string | undefined {
+/** The new `WAITING.md`: the unhandled findings of `files`, in the inbox format. */
+function buildWaiting(inbox: Inbox, existing: string | undefined, files: ReadonlySet<string>): string | undefined {
   const blocks = inbox.items
     .filter(({ file, handled }) => file && files.has(file) && !handled)
     // The Python product's hook could leave the date out, and a block needs one to be read back.
@@ -65,10 +61,10 @@ function waitingText(inbox: Inbox, existing: string | undefined, files: Readonly
 }
 
 /**
- * Takes a board's views and runtime files out of git, once what only they say is in tracked files. Findings that were
- * never tracked were never shared, and stay where they are. `rebuiltArchive` is the archive as the records give it.
+ * Plans to untrack a board's views and runtime files, after copying what exists only there into tracked files.
+ * Untracked findings are private, so they are not copied.
  */
-export async function planRuntimeFiles(board: Board, rebuiltArchive: string): Promise<Partial<Migration>> {
+export async function planRuntimeFiles(board: Board): Promise<Partial<Migration>> {
   const { ref } = board;
   const inRepository = (file: string): string => repoPath(ref, file);
   const exists = (file: string): boolean => tryStat(join(ref.dir, file)) !== undefined;
@@ -77,15 +73,12 @@ export async function planRuntimeFiles(board: Board, rebuiltArchive: string): Pr
     .map((path) => path.slice(ref.path.length + 1))
     .filter((file) => file.startsWith(`${INBOX_FOLDER}/`));
   const leftovers = LEFTOVERS.filter((file) => exists(file) || untrack.includes(inRepository(file)));
+  const leftoverRules = leftovers.map((file) => `/${file}`);
   const inbox = await readInbox(board);
   const changes: Record<string, (text?: string) => string | undefined> = {
-    [HISTORY]: (text) => historyText(board, text, rebuiltArchive, [...LOGS, ...inboxes]),
-    [MIGRATED_INBOX]: (text) => waitingText(inbox, text, new Set(inboxes)),
-    [IGNORE_FILE]: (text) =>
-      withLines(
-        ignoreText(text),
-        leftovers.map((file) => `/${file}`),
-      ),
+    [HISTORY]: (text) => buildHistory(board, text, [...LOGS, ...inboxes]),
+    [MIGRATED_INBOX]: (text) => buildWaiting(inbox, text, new Set(inboxes)),
+    [IGNORE_FILE]: (text) => withLines(ignoreText(text), leftoverRules),
   };
   const edits = Object.entries(changes).flatMap(([file, change]) => planEdit(ref.checkout, inRepository(file), change));
   const copied = ['ARCHIVE.md', ...LOGS]
@@ -100,7 +93,7 @@ export async function planRuntimeFiles(board: Board, rebuiltArchive: string): Pr
   };
 }
 
-/** The Python product left it to the user to ignore its session state. */
+/** Untracks and ignores the session state, which the Python product did not ignore by itself. */
 export async function planLocalFolder(checkout: Checkout): Promise<Partial<Migration>> {
   const untrack = await listFiles(checkout, [], [LOCAL_FOLDER]);
   if (untrack.length === 0) return {};

@@ -2,7 +2,8 @@ import { addTo, unique } from '../../common/collections.ts';
 import { orUnusable } from '../../common/errors.ts';
 import { type BoardRef, repoPath } from '../../store/boards.ts';
 import { findCommit, git, gitIfAble } from '../../store/git/run.ts';
-import { mentionsIn } from './mentions.ts';
+import { findMentions } from './mentions.ts';
+import type { Source } from './sources.ts';
 
 export interface BoardCommit {
   hash: string;
@@ -15,13 +16,13 @@ export interface BoardCommit {
   subject: string;
 }
 
-/** A commit made a version of a file out of these earlier ones. */
+/** A commit that wrote one version of a file, and the earlier versions (blob hashes) that it started from. */
 interface Change {
   commit: BoardCommit;
   from: string[];
 }
 
-/** Stands for whatever is not committed yet. */
+/** A stand-in commit for uncommitted edits. It counts as newer than every real one. */
 const UNCOMMITTED: BoardCommit = {
   hash: '',
   parents: [],
@@ -64,14 +65,17 @@ export async function readObjects({ checkout }: BoardRef, names: readonly string
   });
 }
 
-/** How a board's files came to be. It follows versions rather than names, so renames and merges need no care. */
+/**
+ * The git history of a board's files. A version is a blob hash. Following versions rather than paths means that renames
+ * and merges need no special handling.
+ */
 export class BoardHistory {
   /** Parents first. It includes what only the reflog has, such as the originals of rebased commits. */
   readonly commits: BoardCommit[] = [];
-  /** The commits that brought each path, which is relative to the top of the worktree. */
+  /** For each path (relative to the top of the worktree), the commits that added a file there or renamed one to it. */
   readonly arrivals = new Map<string, BoardCommit[]>();
   readonly #changesByBlob = new Map<string, Change[]>();
-  /** Each file's versions in the commits that the working tree is being made from. */
+  /** Each file's versions in HEAD, and in the commit that is being merged, rebased or cherry-picked. */
   readonly #blobsByFile = new Map<string, string[]>();
   readonly #keysByBlob = new Map<string, Set<string>>();
 
@@ -97,21 +101,25 @@ export class BoardHistory {
     const blobs = new Set(versions);
     for (const blob of blobs) for (const { from } of this.#changesTo(blob)) for (const old of from) blobs.add(old);
     const texts = await readObjects(ref, [...blobs]);
-    for (const [at, blob] of [...blobs].entries()) this.#keysByBlob.set(blob, keysIn(texts[at] ?? '', ids));
+    for (const [at, blob] of [...blobs].entries()) {
+      const mentions = orUnusable(() => findMentions(texts[at] ?? '', ids));
+      this.#keysByBlob.set(blob, new Set(mentions?.map(({ key }) => key)));
+    }
   }
 
-  /** A commit, and the copies of it that a rebase or an amendment made. */
+  /** A commit and its copies from a rebase or an amend, which keep the author, date and subject. */
   findCopies({ author, authoredAt, subject }: BoardCommit): BoardCommit[] {
     return this.commits.filter(
       (other) => other.authoredAt === authoredAt && other.author === author && other.subject === subject,
     );
   }
 
-  listVersions(file: string): string[] {
-    return this.#blobsByFile.get(file) ?? [];
+  /** The latest committed versions of a record. */
+  listVersions({ record, side }: Pick<Source, 'record' | 'side'>): string[] {
+    return side ? [side] : (this.#blobsByFile.get(record.file) ?? []);
   }
 
-  /** The commits that first wrote a mention, traced back from these versions. Two sides may each have written it. */
+  /** The commits that introduced a mention, searching back from `versions`. Two branches may each have done so. */
   findOrigins(key: string, versions: readonly string[]): BoardCommit[] {
     const hasIt = (blob: string): boolean => this.#keysByBlob.get(blob)?.has(key) ?? false;
     const blobs = new Set(versions.filter(hasIt));
@@ -126,7 +134,7 @@ export class BoardHistory {
   }
 
   /** The hashes of these commits and of all that descend from them. */
-  since(origins: readonly BoardCommit[]): Set<string> {
+  findDescendants(origins: readonly BoardCommit[]): Set<string> {
     const hashes = new Set(origins.map(({ hash }) => hash));
     for (const { hash, parents } of this.commits) if (parents.some((parent) => hashes.has(parent))) hashes.add(hash);
     return hashes.add(UNCOMMITTED.hash);
@@ -137,23 +145,22 @@ export class BoardHistory {
   }
 
   #readLog(log: string): void {
-    for (const [head = '', ...lines] of log
-      .split('\0')
-      .slice(1)
-      .map((entry) => entry.split('\n'))) {
+    for (const entry of log.split('\0').slice(1)) {
+      const [head = '', ...lines] = entry.split('\n');
       const [hash = '', parents = '', author = '', authored, committer = '', committed, subject = ''] =
         head.split('\x01');
-      const times = { authoredAt: Number(authored), committedAt: Number(committed) };
       const commit: BoardCommit = {
         hash,
         parents: parents.split(' ').filter(Boolean),
         author,
         committer,
         subject,
-        ...times,
+        authoredAt: Number(authored),
+        committedAt: Number(committed),
       };
       this.commits.push(commit);
       for (const line of lines) {
+        // A raw line is `:<modes> <old blobs> <new blob> <status>`, then its paths. A blob of zeros means no file.
         const [modes = '', ...paths] = line.split('\t');
         const blobs = modes.match(/\b[0-9a-f]{40,}\b/g) ?? [];
         const from = blobs.slice(0, -1).filter((blob) => /[^0]/.test(blob));
@@ -162,8 +169,4 @@ export class BoardHistory {
       }
     }
   }
-}
-
-function keysIn(text: string, ids: ReadonlySet<string>): Set<string> {
-  return new Set(orUnusable(() => mentionsIn(text, ids))?.map(({ key }) => key));
 }

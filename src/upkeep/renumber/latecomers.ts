@@ -6,7 +6,7 @@ import { repoPath } from '../../store/boards.ts';
 import { git } from '../../store/git/run.ts';
 import type { Draft } from '../../store/writing/draft.ts';
 import { type BoardCommit, BoardHistory } from './board-history.ts';
-import { mentionsIn } from './mentions.ts';
+import { findMentions } from './mentions.ts';
 import { putInDraft, type Reading, type Repairs, rewrite } from './rewrite.ts';
 import { readSources } from './sources.ts';
 
@@ -18,8 +18,11 @@ interface Renumbering {
   newId: string;
 }
 
-/** Found by name, since records look so alike that git often pairs the wrong two as a rename. */
-async function renumberingsIn(history: BoardHistory, { ref, records }: Board): Promise<Renumbering[]> {
+/**
+ * Finds past renumberings: commits that replaced a file with one whose name differs only in the id. Git's rename
+ * detection is not used, because records look so alike that it often pairs the wrong two.
+ */
+async function findRenumberings(history: BoardHistory, { ref, records }: Board): Promise<Renumbering[]> {
   const current = new Set(records.map(({ file }) => posix.join(ref.checkout.git?.prefix ?? '', repoPath(ref, file))));
   const idAt = (path: string): string => idInFileName(posix.basename(path)) ?? '';
   const withoutId = (path: string): string => withIdInFileName(path, '');
@@ -39,20 +42,26 @@ async function renumberingsIn(history: BoardHistory, { ref, records }: Board): P
   return found;
 }
 
-/** Tells the commits whose author knew the record by its old id, and which the renumbering did not have. */
-function lateness(
+/**
+ * Returns a test for late commits: the author still knew the renumbered record by its old id, and the commit was not
+ * yet there to be repaired when the renumbering was made.
+ */
+function createLateTest(
   history: BoardHistory,
   board: Board,
-  { commit, blob, oldId }: Renumbering,
+  renumbering: Renumbering,
 ): (origin: BoardCommit) => boolean {
-  const withRecord = (versions: string[]): Set<string> => history.since(history.findOrigins(`${oldId} id`, versions));
+  const { commit, blob, oldId } = renumbering;
+  const withRecord = (versions: string[]): Set<string> =>
+    history.findDescendants(history.findOrigins(`${oldId} id`, versions));
   const withRenumbered = withRecord([blob]);
-  const withOthers = withRecord(board.all(oldId).flatMap(({ file }) => history.listVersions(file)));
-  const after = history.since([commit]);
+  const withOthers = withRecord(board.all(oldId).flatMap((record) => history.listVersions({ record })));
+  const after = history.findDescendants([commit]);
   return (origin) => {
     const copies = history.findCopies(origin);
     const knewOldId = copies.some(({ hash }) => withRenumbered.has(hash) && !withOthers.has(hash) && !after.has(hash));
-    return knewOldId && !history.since(copies).has(commit.hash);
+    const wasRepaired = history.findDescendants(copies).has(commit.hash);
+    return knewOldId && !wasRepaired;
   };
 }
 
@@ -60,29 +69,27 @@ function lateness(
 export async function repairLatecomers(draft: Draft): Promise<Repairs> {
   const { board } = draft;
   const history = await BoardHistory.of(board.ref);
-  const renumberings = await renumberingsIn(history, board);
+  const renumberings = await findRenumberings(history, board);
   if (renumberings.length === 0) return { fixed: [], check: [] };
   const ids = new Set(renumberings.map(({ oldId }) => oldId));
-  const sources = readSources(board).map((source) => ({ source, mentions: mentionsIn(source.text, ids) }));
-  const versions = sources.flatMap(({ source, mentions }) =>
-    mentions.length > 0 ? history.listVersions(source.record.file) : [],
-  );
+  const sources = readSources(board).map((source) => ({ source, mentions: findMentions(source.text, ids) }));
+  const versions = sources.flatMap(({ source, mentions }) => (mentions.length > 0 ? history.listVersions(source) : []));
   await history.load(board.ref, [...versions, ...renumberings.map(({ blob }) => blob)], ids);
   const byOldId = indexBy(
-    renumberings.map((renumbering) => ({ ...renumbering, isLate: lateness(history, board, renumbering) })),
+    renumberings.map((renumbering) => ({ ...renumbering, isLate: createLateTest(history, board, renumbering) })),
     ({ oldId }) => [oldId],
   );
   const rewrites = sources.map(({ source, mentions }) => {
     const readings = mentions.flatMap((mention): Reading[] => {
       const idAt = (origin: BoardCommit): string =>
         byOldId.get(mention.id)?.find(({ isLate }) => isLate(origin))?.newId ?? mention.id;
-      const meant = unique(history.findOrigins(mention.key, history.listVersions(source.record.file)).map(idAt)).sort();
+      const meant = unique(history.findOrigins(mention.key, history.listVersions(source)).map(idAt)).sort();
       const choices = meant.filter((id) => id !== mention.id);
       return choices.length > 0 && mention.field !== 'id' ? [{ ...mention, meant, choices }] : [];
     });
     return rewrite(source, readings);
   });
   const repairs = putInDraft(draft, rewrites);
-  // A doubt stays in history for good, so it is told with the repair and not on every later run.
+  // Report doubts only along with a repair. They come from history, so otherwise every later run would repeat them.
   return repairs.fixed.length > 0 ? repairs : { fixed: [], check: [] };
 }

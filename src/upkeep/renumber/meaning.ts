@@ -10,79 +10,82 @@ export interface Namesake {
   source: Source;
   /** The commits that added it: more than one after a rebase. */
   origins: BoardCommit[];
-  /** The hashes of the commits that have it. */
+  /** The hashes of the commits that contain this record. */
   presentIn: Set<string>;
 }
 
-/** A rebase without conflicts stamps all its commits within this time. */
+/** A rebase without conflicts creates all its commits within this many seconds. */
 const ONE_REBASE_SECONDS = 5;
 
-export function listVersions(history: BoardHistory, { record, side }: Source): string[] {
-  return side ? [side] : history.listVersions(record.file);
-}
-
-/** Oldest first, by facts that a rebase keeps and that are the same in every clone. */
+/** Sorts by author date and then file name, so that every clone picks the same oldest record, even after a rebase. */
 export function orderByAge(history: BoardHistory, sharing: readonly Source[]): Namesake[] {
   const addedAt = ({ origins }: Namesake): number => Math.min(...origins.map(({ authoredAt }) => authoredAt));
   const getSortName = ({ source }: Namesake): string => `${source.record.file} ${source.side}`;
   return sharing
     .map((source) => {
-      const origins = history.findOrigins(`${source.record.id} id`, listVersions(history, source));
-      return { source, origins, presentIn: history.since(origins) };
+      const origins = history.findOrigins(`${source.record.id} id`, history.listVersions(source));
+      return { source, origins, presentIn: history.findDescendants(origins) };
     })
     .sort((a, b) => addedAt(a) - addedAt(b) || compareText(getSortName(a), getSortName(b)));
 }
 
-function only(holders: readonly Namesake[], isIt: (holder: Namesake) => boolean): Namesake | undefined {
-  const found = holders.filter(isIt);
+function findOnly(namesakes: readonly Namesake[], isIt: (namesake: Namesake) => boolean): Namesake | undefined {
+  const found = namesakes.filter(isIt);
   return found.length === 1 ? found[0] : undefined;
 }
 
-/** The record that a commit's author had: the only one there, or the one that came with the commit. */
-function seenIn(commit: BoardCommit, holders: readonly Namesake[]): Namesake | undefined {
+/** The record that a commit's author was looking at: the only one in that commit, or else the one that it added. */
+function findSeenRecord(commit: BoardCommit, namesakes: readonly Namesake[]): Namesake | undefined {
   return (
-    only(holders, ({ presentIn }) => presentIn.has(commit.hash)) ??
-    only(holders, ({ origins }) => origins.includes(commit))
+    findOnly(namesakes, ({ presentIn }) => presentIn.has(commit.hash)) ??
+    findOnly(namesakes, ({ origins }) => origins.includes(commit))
   );
 }
 
-/** A rebased commit has both records. If it was rebased together with one of them, its author had that one. */
-function seenBeforeRebase(
+/**
+ * After a rebase a commit contains both records, though its author saw only one. If the same rebase also replayed the
+ * commit that added one of them, that is the one.
+ */
+function findSeenBeforeRebase(
   history: BoardHistory,
   commit: BoardCommit,
-  holders: readonly Namesake[],
+  namesakes: readonly Namesake[],
 ): Namesake | undefined {
   const { author, authoredAt, committer, committedAt } = commit;
-  const arrivals = holders
+  const earlierOrigins = namesakes
     .flatMap(({ origins }) => origins)
-    .filter((origin) => history.since([origin]).has(commit.hash));
-  const meeting = arrivals.find(({ hash }) => holders.every(({ presentIn }) => presentIn.has(hash)));
-  if (!meeting || authoredAt >= meeting.committedAt) return undefined;
+    .filter((origin) => history.findDescendants([origin]).has(commit.hash));
+  const firstWithAll = earlierOrigins.find(({ hash }) => namesakes.every(({ presentIn }) => presentIn.has(hash)));
+  if (!firstWithAll || authoredAt >= firstWithAll.committedAt) return undefined;
   const isSameRebase =
-    author === meeting.author &&
-    committer === meeting.committer &&
-    committedAt - meeting.committedAt <= ONE_REBASE_SECONDS;
-  return isSameRebase ? seenIn(meeting, holders) : undefined;
+    author === firstWithAll.author &&
+    committer === firstWithAll.committer &&
+    committedAt - firstWithAll.committedAt <= ONE_REBASE_SECONDS;
+  return isSameRebase ? findSeenRecord(firstWithAll, namesakes) : undefined;
 }
 
-/** The records that a mention meant: none when nothing tells, and several when each side wrote it for its own. */
+/**
+ * Which of the records that share an id a mention refers to. Empty if nothing shows which, and several if two branches
+ * each wrote the same mention for their own record.
+ */
 export function traceMeaning(
   history: BoardHistory,
   source: Source,
   mention: Mention,
-  holders: readonly Namesake[],
+  namesakes: readonly Namesake[],
 ): Namesake[] {
+  // A file name or an evidence mark identifies one record. Otherwise a record that names its own id means itself.
   const written = mention.id + mention.suffix;
   const named =
-    only(holders, ({ source: { record } }) =>
+    findOnly(namesakes, ({ source: { record } }) =>
       [basename(record.file), evidenceMark(record), formerEvidenceMark(record)].includes(written),
-    ) ?? only(holders, (holder) => holder.source === source);
+    ) ?? findOnly(namesakes, (namesake) => namesake.source === source);
   if (named) return [named];
   const meant = history
-    .findOrigins(mention.key, listVersions(history, source))
-    .flatMap((commit) => seenIn(commit, holders) ?? seenBeforeRebase(history, commit, holders) ?? []);
-  if (meant.length > 0) return holders.filter((holder) => meant.includes(holder));
+    .findOrigins(mention.key, history.listVersions(source))
+    .flatMap((commit) => findSeenRecord(commit, namesakes) ?? findSeenBeforeRebase(history, commit, namesakes) ?? []);
+  if (meant.length > 0) return namesakes.filter((namesake) => meant.includes(namesake));
   const marks = source.record.type === 'hypothesis' ? source.record.evidence_digests : [];
-  const cited = only(holders, (holder) => marks.includes(evidenceMark(holder.source.record)));
+  const cited = findOnly(namesakes, (namesake) => marks.includes(evidenceMark(namesake.source.record)));
   return cited ? [cited] : [];
 }

@@ -14,7 +14,7 @@ export interface Mention {
   field?: string;
   /** What is attached to the id: `@digest` in an evidence mark, or the rest of a file name. */
   suffix: string;
-  /** The same in every version of the file that has this mention, wherever it has moved. */
+  /** Identifies the mention across versions of the file: the id with its field or its line's text, not its position. */
   key: string;
 }
 
@@ -27,7 +27,7 @@ export const ID_LISTS: readonly string[] = [
   'supersedes',
 ];
 const ID_FIELDS = [...ID_LISTS, 'id', 'parent', 'evidence_digests'];
-/** Paths, labels and hashes, in which the look of an id is chance. */
+/** These hold paths, labels and hashes. Text in them that looks like an id is not a reference. */
 const LITERAL_FIELDS = [
   'affects',
   'files',
@@ -44,15 +44,15 @@ const LITERAL_FIELDS = [
   'split_claim_keys',
 ];
 
-const AS_TYPED = new RegExp(String.raw`(?<![\w@])(${ID_SOURCE})(?!\w)(?=(@\w+)?)`, 'gi');
-// `B003.ts` is a source file. A URL is matched so that it is passed over.
+const IN_ID_FIELD = new RegExp(String.raw`(?<![\w@])(${ID_SOURCE})(?!\w)(?=(@\w+)?)`, 'gi');
+// Does not match a source file such as `B003.ts`. URLs are matched only to skip the ids inside them.
 const IN_PROSE = new RegExp(
   String.raw`:\/\/[^\s"')>]+|(?<!\w)(${ID_IN_PROSE_SOURCE})(?!\w|\.(?!md\b)[a-z])(?=((?:-[^\s/]{1,200}?)?\.md\b)?)`,
   'g',
 );
 
 /** Throws when the text has no readable frontmatter. */
-export function mentionsIn(text: string, ids: ReadonlySet<string>): Mention[] {
+export function findMentions(text: string, ids: ReadonlySet<string>): Mention[] {
   const span = locateFrontmatter(text);
   const fields = fieldSpans(text, span);
   const mentions: Mention[] = [];
@@ -63,7 +63,7 @@ export function mentionsIn(text: string, ids: ReadonlySet<string>): Mention[] {
     const field = owner && fieldName(owner.key);
     if (field && LITERAL_FIELDS.includes(field)) continue;
     const holdsIds = field !== undefined && ID_FIELDS.includes(field);
-    for (const { 1: typed = '', 2: suffix = '', index } of content.matchAll(holdsIds ? AS_TYPED : IN_PROSE)) {
+    for (const { 1: typed = '', 2: suffix = '', index } of content.matchAll(holdsIds ? IN_ID_FIELD : IN_PROSE)) {
       const id = normalizeId(typed);
       if (!ids.has(id)) continue;
       const place = holdsIds ? field : oneLine(content.replace(/\[[xX]\]/, '[ ]'));

@@ -9,12 +9,15 @@ import type { Board } from '../../store/board.ts';
 import { boardFilePath, readBoardFile, repoPath } from '../../store/boards.ts';
 import type { Draft } from '../../store/writing/draft.ts';
 import { BoardHistory } from './board-history.ts';
-import { listVersions, type Namesake, orderByAge, traceMeaning } from './meaning.ts';
-import { mentionsIn } from './mentions.ts';
+import { type Namesake, orderByAge, traceMeaning } from './meaning.ts';
+import { findMentions } from './mentions.ts';
 import { type Note, putInDraft, type Repairs, rewrite } from './rewrite.ts';
-import { isMidRebase, type Rewrite, readSources, recordsAddedTwice, type Source } from './sources.ts';
+import { isMidRebase, type Rewrite, readSources, type Source, splitConflictedRecords } from './sources.ts';
 
-/** Renumbering hides which record a reference meant, so it waits for files that cannot be repaired yet. */
+/**
+ * Lists the unreadable files that name a shared id. Throws if one has a merge conflict, because its references cannot
+ * be repaired now, and after renumbering nothing would show which record they meant.
+ */
 function checkBrokenFiles(board: Board, ids: ReadonlySet<string>, split: readonly Source[]): Note[] {
   const check: Note[] = [];
   for (const { file } of board.broken.filter(({ file }) => !split.some(({ record }) => record.file === file))) {
@@ -31,24 +34,27 @@ function checkBrokenFiles(board: Board, ids: ReadonlySet<string>, split: readonl
   return check;
 }
 
-/** Ignored and shared files have no history, so a claim goes by its file and an archive row by its title. */
+/**
+ * Moves each renumbered record's claim and archive row. Git has no history of those, so a claim is matched by its file
+ * and a row by its title.
+ */
 function moveLocalState(draft: Draft, rewrites: readonly Rewrite[]): Note[] {
   const check: Note[] = [];
   const { ref } = draft.board;
   const archive = orUnusable(() => readBoardFile(ref, 'ARCHIVE.md'));
   let rows = archive;
-  for (const {
-    before: { record: before },
-    after: { record: after },
-  } of rewrites) {
+  for (const rewritten of rewrites) {
+    const [before, after] = [rewritten.before.record, rewritten.after.record];
     if (before.id === after.id) continue;
     const row = (record: BoardRecord): string => `\n- ${record.id} | ${inlineText(getTitle(record))} |`;
     rows = rows?.replace(row(before), () => row(after));
     const claim = claimOn(ref, before.id);
-    const isKnown = claim?.file && draft.board.duplicates.has(before.id);
-    if (isKnown && claim.file === before.file) moveClaim(draft, claim, after.id, after.file);
-    if (claim?.isLive && (!isKnown || claim.file === before.file)) {
-      const message = `session ${claim.session} ${isKnown ? 'claimed' : 'may have claimed'} it as ${before.id}: tell it the new id`;
+    if (!claim) continue;
+    const knowsFile = Boolean(claim.file) && draft.board.duplicates.has(before.id);
+    if (knowsFile && claim.file !== before.file) continue;
+    if (knowsFile) moveClaim(draft, claim, after.id, after.file);
+    if (claim.isLive) {
+      const message = `session ${claim.session} ${knowsFile ? 'claimed' : 'may have claimed'} it as ${before.id}: tell it the new id`;
       check.push({ file: repoPath(ref, after.file), message });
     }
   }
@@ -59,7 +65,7 @@ function moveLocalState(draft: Draft, rewrites: readonly Rewrite[]): Note[] {
 /** Of records that share an id the oldest keeps it. The others get new ids, and their references follow them. */
 export async function renumberDuplicates(draft: Draft): Promise<Repairs> {
   const { board } = draft;
-  const split = await recordsAddedTwice(board);
+  const split = await splitConflictedRecords(board);
   if (board.duplicates.size + split.length === 0) return { fixed: [], check: [] };
   if (isMidRebase(board.ref.checkout)) {
     throw new BoardError(
@@ -70,24 +76,24 @@ export async function renumberDuplicates(draft: Draft): Promise<Repairs> {
   const shared = [...indexBy(sources, ({ record }) => [record.id])].filter(([, sharing]) => sharing.length > 1);
   const ids = new Set(shared.map(([id]) => id));
   const unreadable = checkBrokenFiles(board, ids, split);
-  const mentions = new Map(sources.map((source) => [source, mentionsIn(source.text, ids)]));
+  const mentions = new Map(sources.map((source) => [source, findMentions(source.text, ids)]));
   const history = await BoardHistory.of(board.ref);
   await history.load(
     board.ref,
-    sources.flatMap((source) => (mentions.get(source)?.length ? listVersions(history, source) : [])),
+    sources.flatMap((source) => (mentions.get(source)?.length ? history.listVersions(source) : [])),
     ids,
   );
-  const holders = new Map(
+  const namesakes = new Map(
     shared.sort(([a], [b]) => compareIds(a, b)).map(([id, all]) => [id, orderByAge(history, all)]),
   );
   const newIds = new Map<Source, string>();
-  for (const [id, [, ...younger]] of holders) {
+  for (const [id, [, ...younger]] of namesakes) {
     for (const { source } of younger) newIds.set(source, await draft.newId(typeOfId(id) ?? source.record.type));
   }
   const getFinalId = ({ source }: Namesake): string => newIds.get(source) ?? source.record.id;
   const rewrites = sources.map((source) => {
     const readings = (mentions.get(source) ?? []).map((mention) => {
-      const sharing = holders.get(mention.id) ?? [];
+      const sharing = namesakes.get(mention.id) ?? [];
       return {
         ...mention,
         meant: traceMeaning(history, source, mention, sharing).map(getFinalId),

@@ -6,7 +6,7 @@ import { parseRecord } from '../../records/parse-record.ts';
 import { getFrontmatter } from '../../records/record.ts';
 import { boardFilePath, repoPath } from '../../store/boards.ts';
 import type { Draft } from '../../store/writing/draft.ts';
-import { refingerprinter } from './fingerprints.ts';
+import { refreshFingerprints } from './fingerprints.ts';
 import { ID_LISTS, type Mention } from './mentions.ts';
 import type { Rewrite, Source } from './sources.ts';
 
@@ -23,10 +23,11 @@ export interface Repairs {
   check: Note[];
 }
 
-/** A mention, with the ids that it stands for from now on. */
+/** A mention, with what to write in its place. */
 export interface Reading extends Mention {
+  /** The final ids of the records that it refers to. Empty when that is unknown. */
   meant: string[];
-  /** The other ids that it could stand for. */
+  /** The ids to suggest when a person has to decide. */
   choices: string[];
 }
 
@@ -42,8 +43,10 @@ export function rewrite(before: Source, readings: readonly Reading[], newId?: st
   for (const { id, field = '', line, start, end, meant, choices } of readings.toReversed()) {
     const [first, ...others] = meant;
     const isList = ID_LISTS.includes(field) && Array.isArray(fields[field]);
-    // Quoted code and output stay as they were, since other tools have codes such as B008 too.
-    if (!first || (others.length > 0 && !isList) || (code.has(line) && first !== id)) {
+    const isAmbiguous = others.length > 0 && !isList;
+    // Code blocks are never edited, because other tools have codes such as B008 too.
+    const wouldEditCode = code.has(line) && first !== id;
+    if (!first || isAmbiguous || wouldEditCode) {
       doubts.set(`${line} ${id}`, { line, message: `${id} was left as it is, and may mean ${choices.join(' or ')}` });
       continue;
     }
@@ -63,18 +66,18 @@ function describeChange({ record, side }: Source, id: string): string {
   return side ? 'conflict resolved: each side is now a record of its own' : 'references repaired';
 }
 
-/** Takes every record of the board, since one that names no changed id may hold the digest of one that does. */
+/**
+ * Adds the changed records to the draft. Pass every record of the board: one that names no changed id may still store
+ * the digest of one that does.
+ */
 export function putInDraft(draft: Draft, rewrites: readonly Rewrite[]): Repairs {
   const { ref } = draft.board;
-  const finalText = refingerprinter(ref, rewrites);
   const repairs: Repairs = { fixed: [], check: [] };
-  for (const rewritten of rewrites) {
-    const { before, after, doubts } = rewritten;
+  for (const { before, after, doubts } of refreshFingerprints(ref, rewrites)) {
     const file = repoPath(ref, after.record.file);
     repairs.check.push(...doubts.map((doubt) => ({ file, ...doubt })));
-    const text = finalText(rewritten);
-    if (text === before.text && !before.side) continue;
-    draft.replace(after.record.file, text);
+    if (after.text === before.text && !before.side) continue;
+    draft.replace(after.record.file, after.text);
     if (after.record.file !== before.record.file && !before.side)
       draft.write(boardFilePath(ref, before.record.file), null);
     repairs.fixed.push({ file, message: describeChange(before, after.record.id) });

@@ -11,11 +11,13 @@ import { readInside } from '../../store/files/files.ts';
 import { gitIfAble } from '../../store/git/run.ts';
 import { readObjects } from './board-history.ts';
 
+const MARKER_LINE = /^(?:<{7}|={7}|>{7}|\|{7})/;
+
 /** A record with its text. */
 export interface Source {
   record: BoardRecord;
   text: string;
-  /** Its git object, when it is one side of a conflicted file rather than a file of its own. */
+  /** Set when the record is one side of a conflicted file: that side's blob hash. */
   side?: string;
 }
 
@@ -32,24 +34,27 @@ export function readSources(board: Board): Source[] {
 }
 
 /**
- * Two clones that gave one id to the same title or label made one file name, so git left both records in one
- * conflicted file. This gives them back, unless someone has begun to write in that file.
+ * When two clones give the same id and title to a record, both get one file name and git reports an add/add conflict.
+ * Returns the two records of each such file, unless someone has started to resolve it by hand.
  */
-export async function recordsAddedTwice(board: Board): Promise<Source[]> {
+export async function splitConflictedRecords(board: Board): Promise<Source[]> {
   const { ref } = board;
   if (board.broken.length === 0) return [];
   const unmerged = (await gitIfAble(ref.checkout, ['ls-files', '-uz', '--', `:(literal)${ref.path}`])) ?? '';
-  const stages = [...unmerged.matchAll(/ (\w+) (\d)\t([^\0]+)/g)];
+  const indexRows = [...unmerged.matchAll(/ (\w+) (\d)\t([^\0]+)/g)];
   const sources: Source[] = [];
   for (const { file } of board.broken) {
-    const own = stages.filter(([, , , path]) => path === repoPath(ref, file));
-    if (own.map(([, , stage]) => stage).join() !== '2,3') continue;
+    const own = indexRows.filter(([, , , path]) => path === repoPath(ref, file));
+    // Git numbers the common ancestor 1, ours 2 and theirs 3.
+    const isAddedByBoth = own.map(([, , number]) => number).join() === '2,3';
+    if (!isAddedByBoth) continue;
     const blobs = own.map(([, blob = '']) => blob);
     const texts = (await readObjects(ref, blobs)).map((text) => splitLines(text ?? ''));
     const known = new Set(texts.flat());
     const sides = orUnusable(() => {
       const conflicted = readBoardFile(ref, file) ?? '';
-      if (!splitLines(conflicted).every((line) => known.has(line) || /^(?:<{7}|={7}|>{7}|\|{7})/.test(line))) return [];
+      const isEditedByHand = splitLines(conflicted).some((line) => !known.has(line) && !MARKER_LINE.test(line));
+      if (isEditedByHand) return [];
       return texts
         .map((lines) => lines.join(detectLineEnding(conflicted)))
         .map((text, at) => ({ record: parseRecord(text, file), text, side: blobs[at] }));

@@ -6,7 +6,7 @@ import { setFields } from '../../records/frontmatter/write.ts';
 import type { Pattern } from '../../records/record.ts';
 import { repoPath } from '../../store/boards.ts';
 import type { Draft } from '../../store/writing/draft.ts';
-import { repeatedLearnings } from '../doctor.ts';
+import { findRepeatedLearnings } from '../doctor.ts';
 import type { Note, Repairs } from './rewrite.ts';
 
 const isActive = ({ status }: Pattern): boolean => status !== 'merged' && status !== 'retired';
@@ -29,10 +29,13 @@ export function mergeTwinPatterns(draft: Draft): Repairs {
   return { fixed, check: [] };
 }
 
-/** The first learning takes in both branches' sources. A repeat is closed, unless a person has reworded it. */
+/**
+ * Joins learnings that two branches curated for one pattern. The first gets the sources of both. The other is closed,
+ * unless a person has reworded it.
+ */
 export async function joinTwinLearnings(draft: Draft): Promise<Repairs> {
   const fixed: Note[] = [];
-  const repeats = repeatedLearnings(draft.board);
+  const repeats = findRepeatedLearnings(draft.board);
   for (const { first, repeat } of repeats) {
     const isGenerated = hasGeneratedTakeaway(repeat);
     const fields = isGenerated ? { status: 'resolved' } : { source: 'remember' };
