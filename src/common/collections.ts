@@ -21,7 +21,7 @@ export function tally(values: Iterable<string>, start: readonly string[] = []): 
   return Object.fromEntries(counts);
 }
 
-/** An empty list is left out of a result. */
+/** Undefined for an empty list, so that JSON leaves the key out. */
 export function ifAny<Item>(items: Item[]): Item[] | undefined {
   return items.length > 0 ? items : undefined;
 }
@@ -39,7 +39,7 @@ export function memoize<Key extends object, Value>(compute: (key: Key) => Value)
   };
 }
 
-/** Gives the value kept under a key, made on first use. Past `most` keys, the one that was used longest ago goes. */
+/** An LRU cache of at most `most` keys. The function that it returns calls `make` on a miss. */
 export function recentlyUsed<Value>(most: number): (key: string, make: () => Value) => Value {
   const kept = new Map<string, Value>();
   return (key, make) => {

@@ -22,7 +22,7 @@ export function explainSystemError(error: unknown): string {
   return ['EROFS', 'EACCES', 'EPERM'].includes(code) ? `it is read-only, ${code}` : getMessage(error);
 }
 
-/** Gives undefined for input that cannot be used, and tells `onProblem` why. Any other failure is thrown on. */
+/** Turns a BoardError into undefined, and passes its message to `onProblem`. Other errors are rethrown. */
 export function orUnusable<Value>(read: () => Value, onProblem?: (cause: string) => void): Value | undefined {
   try {
     return read();

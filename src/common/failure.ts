@@ -1,6 +1,6 @@
 import { BoardError, explainSystemError, getErrorCode, getMessage } from './errors.ts';
 
-/** How any failure reads to the caller. */
+/** The message that a user or an agent sees for a thrown error. */
 export function failureText(error: unknown): string {
   if (error instanceof BoardError) return `Error: ${error.message}`;
   if (!/^E[A-Z]+$/.test(getErrorCode(error) ?? '')) return `Internal error: ${getMessage(error)}`;

@@ -1,14 +1,14 @@
 import { unique } from './collections.ts';
 
 const PATH_LIKE = /[\p{L}\p{N}\p{M}_.@+~/\\[\]-]{1,1000}/gu;
-// In a sentence without spaces, a path runs straight into the words around it.
+// Chinese and Japanese put no space around a path, so ASCII runs are matched on their own too.
 const ASCII_PATH_LIKE = /[\w.@+~/\\[\]-]{1,1000}/g;
 const HAS_FOLDER_OR_EXTENSION = /[/\\][^/\\]|\.[a-z]/i;
 const FILE_IN_FOLDER = /[/\\][^/\\]*\.[a-z][a-z0-9]{0,9}$/i;
 const BARE_FILE =
   /\w\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|cs|cpp|cc|c|h|hpp|php|exs?|scala|dart|lua|sh|sql|vue|svelte|html|s?css|json|ya?ml|toml|ini|xml|md|tf|proto|gradle|lock|txt)$/;
 const WELL_KNOWN_FILE = /(?:^|\/)(?:Dockerfile|Makefile|Gemfile|Jenkinsfile|\.env(?:\.\w+)?|\.gitignore)$/;
-/** A web address, a framework or a method. */
+/** Looks like a file but is not: `example.com/a.html`, `Node.js`, `res.json`. */
 const NOT_A_FILE =
   /^\/\/|^[\w.-]+\.(?:com|org|net|io|dev)\/|^(?:(?:Node|Next|Nuxt|Vue|React|Express|Three|Chart|D3)\.js|(?:res|resp|response|req|request)\.json)$/;
 const LONGEST_PATH = 260;

@@ -28,7 +28,7 @@ const CONTAINERS = new Set(
   'src source sources lib libs packages pkg crates apps app modules services internal cmd main java kotlin'.split(' '),
 );
 
-/** The part of the system that a path belongs to: its first folder that is more than a container. */
+/** The first folder that is not a generic container: `billing` for `src/billing/total.ts`. */
 export function findDomain(path: string): string | undefined {
   const segments = path.split('/').filter((segment) => segment !== '' && segment !== '.');
   const isFile = !path.endsWith('/') && segments.at(-1)?.includes('.');

@@ -1,4 +1,4 @@
-/** What a terminal's colours leave in pasted text. */
+/** An ANSI colour code, as in output pasted from a terminal. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with ESC
 export const COLOUR_CODE = /\x1b\[[\d;]*[mK]/g;
 
@@ -10,7 +10,7 @@ export function oneLine(text: string): string {
     .trim();
 }
 
-/** One NUL would make git treat the whole file as binary, and refuse to diff or merge it. */
+/** Replaces NUL characters, since one makes git treat the file as binary and refuse to diff or merge it. */
 export function asText(text: string): string {
   return text.replaceAll('\0', '\uFFFD');
 }
@@ -62,7 +62,7 @@ export function share(count: number, total: number): string {
   return total === 0 ? 'none' : `${Math.round((100 * count) / total)}% (${count} of ${total})`;
 }
 
-/** Text that matches itself, in JavaScript's regular expressions and in git's. */
+/** Escapes text for a regular expression, in JavaScript or in git. */
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }

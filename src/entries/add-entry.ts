@@ -21,7 +21,7 @@ export function defaultPriority(type: EntryType): string | undefined {
   return isWork(type) ? 'P2' : undefined;
 }
 
-/** The one way that an entry comes to be, whether it is created, promoted, adopted or imported. */
+/** Every new entry is written here, whether it is created, promoted, adopted or imported. */
 export async function addEntry(draft: Draft, entry: NewEntry): Promise<{ id: string; file: string; status?: string }> {
   const { type, title, fields, doneWhen = [], blocks = [] } = entry;
   const id = entry.id ?? (await draft.newId(type));

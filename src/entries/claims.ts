@@ -90,7 +90,7 @@ export function setClaim(draft: Draft, entry: string, session: string | undefine
   draft.write(path, text);
 }
 
-/** Lets a claim follow its entry to a new id. */
+/** Moves a claim to the new id of a renumbered entry. */
 export function moveClaim(draft: Draft, claim: Claim, entry: string, file: string): void {
   const { project, session, root, claimedAt } = claim;
   const moved: StoredClaim = { project, entry, session, root, claimedAt, file };
@@ -134,7 +134,7 @@ export function releaseEntry(draft: Draft, typed: string, session: string | unde
   const id = normalizeId(typed);
   const held = claimOn(draft.board.ref, id);
   const outcome = { action: 'release', entry_id: id };
-  // Resolving has freed it already.
+  // Resolving an entry releases its claim, so a release after that succeeds too.
   if (!held && draft.board.all(id).some(isResolved)) return { ...outcome, result: 'released', released: true };
   if (!held || (held.session !== session && !force)) {
     return { ...outcome, result: 'owner_mismatch_or_missing', released: false, ...(held && describeHolder(held)) };

@@ -72,9 +72,9 @@ export function labelWarnings(unresolved: readonly string[]): string[] {
 }
 
 /** A body that opens without a heading gets one, so that it does not read as part of the section before it. */
-function writeDetails(body: string | undefined, follows: boolean): string | undefined {
+function writeDetails(body: string | undefined, followsSection: boolean): string | undefined {
   const text = body && authoredBody(body);
-  return text && follows && !/^##? /.test(text) ? section('Details', text) : text;
+  return text && followsSection && !/^##? /.test(text) ? section('Details', text) : text;
 }
 
 export async function createEntry(draft: Draft, request: EntryRequest): Promise<CreatedRecord> {

@@ -9,7 +9,7 @@ export interface Report {
   affects?: string;
 }
 
-/** Equal for two reports of the very same thing. */
+/** Two reports with the same key are duplicates. */
 export function sameThingKey({ type, title, affects }: Report): string {
   return `${type}\0${oneLine(title).normalize('NFKC').toLowerCase()}\0${affects ?? ''}`;
 }

@@ -25,7 +25,7 @@ export interface EntryList extends Omit<ResultPage<never>, 'rows'> {
 type RecordFile = { file: string; frontmatter: Record<string, unknown>; markdown: string };
 export type OpenedRecord = RecordFile & { id: string; project: string; claim?: Holder; same_id?: RecordFile[] };
 
-async function matching(board: Board, { type, status, needs, ready, query }: ListRequest): Promise<BoardRecord[]> {
+async function findMatches(board: Board, { type, status, needs, ready, query }: ListRequest): Promise<BoardRecord[]> {
   const queue = ready ? readyQueue(board, await assessReadiness(board)) : undefined;
   const isReady = queue && query ? new Set<BoardRecord>(queue) : undefined;
   const records = query ? searchRecords(board, query) : (queue ?? [...board.entries, ...board.learnings]);
@@ -40,7 +40,7 @@ async function matching(board: Board, { type, status, needs, ready, query }: Lis
 }
 
 export async function listEntries(boards: readonly Board[], request: ListRequest): Promise<EntryList> {
-  const matches = await Promise.all(boards.map((board) => matching(board, request)));
+  const matches = await Promise.all(boards.map((board) => findMatches(board, request)));
   const found = boards.flatMap((board, at) => (matches[at] ?? []).map((record) => ({ board, record })));
   const { rows, ...page } = paginate(found, request, ({ board, record }) => ({
     id: record.id,

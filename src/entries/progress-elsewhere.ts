@@ -43,9 +43,9 @@ interface ProgressMark {
 
 const PROGRESS_MARK = objectWith({ id: isText, root: isText, commit: optional(isText) });
 const RESOLVED = /^status: *["']?resolved\b/im;
-/** The start of the comment that a reported step leaves, unless it moved nothing. */
+/** Matches the start of the comment that a finished step adds. A failed `tdd` or a "cannot proceed" is no progress. */
 const STEP_COMMENT = /\*\*(?:tdd\*\* \S+:\s+(?!failed)|(?:review|validate)\*\* \S+:\s+)(?!cannot\s+proceed)/g;
-/** The same two, for git. */
+/** RESOLVED and STEP_COMMENT, loosely, in the syntax of `git log -G`. */
 const PROGRESS_LINE = String.raw`^status: *["']?[Rr]esolved|\*\*(tdd|review|validate)\*\* `;
 const MOST_CACHED_LOGS = 64;
 
@@ -53,12 +53,8 @@ const cachedLog = recentlyUsed<Promise<string | undefined>>(MOST_CACHED_LOGS);
 const marksFolder = ({ checkout, project }: BoardRef): string => statePath(checkout, 'progress', project);
 
 export function saysResolved(text: string): boolean {
-  return RESOLVED.test(
-    text.slice(
-      0,
-      orUnusable(() => locateFrontmatter(text).closing),
-    ),
-  );
+  const frontmatterEnd = orUnusable(() => locateFrontmatter(text).closing);
+  return RESOLVED.test(text.slice(0, frontmatterEnd));
 }
 
 /** The state file that tells other worktrees to look at this one's copy of an entry. */
@@ -72,15 +68,18 @@ export function listProgressMarks(ref: BoardRef, id: string): string[] {
   return namesIn(marksFolder(ref)).flatMap((name) => (name.startsWith(`${id}-`) ? join(marksFolder(ref), name) : []));
 }
 
-/** The changed progress lines of each entry in some commits, newest first. `version` changes when the answer may. */
+/**
+ * The lines that some commits added to and removed from each entry, newest first, where they touch its status or steps.
+ * The log is cached until `version` changes.
+ */
 async function logProgress({ checkout, path }: BoardRef, revisions: readonly string[], version: string) {
   const folders = ENTRY_TYPES.map((type) => `:(literal)${path}/${KINDS[type].folder}`);
   const args = ['log', '--ignore-missing', '--topo-order', '--source', '--format=%x00%H %S', `-G${PROGRESS_LINE}`];
   const log = await cachedLog([checkout.root, path, version, ...revisions].join('\0'), () =>
     gitIfAble(checkout, [...args, ...BARE_PATCH, ...revisions, '--', ...folders]),
   );
-  return (log ?? '').split('\0').flatMap((entry) => {
-    const [head = '', ...files] = entry.split(/^diff --git /m);
+  return (log ?? '').split('\0').flatMap((logged) => {
+    const [head = '', ...files] = logged.split(/^diff --git /m);
     const [commit = '', source = ''] = head.trim().split(' ');
     const byId = indexBy(files, (file) => [idInFileName(/\/([^/\n]*)\n/.exec(file)?.[1] ?? '')]);
     return [...byId].flatMap(([id, patches]) => {
@@ -141,13 +140,14 @@ export async function findProgressElsewhere(board: Board): Promise<Map<string, P
   const head = readHead(git).hash ?? 'HEAD';
   for (const { id, commit, kind, place } of [...(await findCommitted(board, git)), ...findUncommitted(board)]) {
     if (progress.get(id)?.kind === 'resolved') continue;
-    // This branch has had that resolution since, by a merge or a squash, so someone has reopened the entry.
+    // The entry is open here. If this branch has resolved it since that commit, by a merge or a squash, it was reopened
+    // on purpose and the other resolution no longer counts.
     const since =
       kind === 'resolved' && commit && commit !== head
         ? await logProgress(board.ref, [`${commit}..${head}`], readHead(git).mark)
         : [];
-    if (!since.some((change) => change.id === id && RESOLVED.test(`${change.added}\n${change.removed}`)))
-      progress.set(id, { kind, place });
+    const wasReopened = since.some((change) => change.id === id && RESOLVED.test(`${change.added}\n${change.removed}`));
+    if (!wasReopened) progress.set(id, { kind, place });
   }
   return progress;
 }

@@ -12,11 +12,11 @@ export function openBlockers(board: Board, entry: Entry): string[] {
 /** `blocked` with every blocker resolved counts as open: the blocker may have been resolved on another branch. */
 export function isWaiting(board: Board, entry: Entry): boolean {
   if (entry.blocked_by.length === 0) return entry.status === 'blocked';
-  const isFreed = entry.blocked_by.some((id) => board.find(id));
-  return openBlockers(board, entry).length > 0 || (entry.status === 'blocked' && !isFreed);
+  const hasKnownBlocker = entry.blocked_by.some((id) => board.find(id));
+  return openBlockers(board, entry).length > 0 || (entry.status === 'blocked' && !hasKnownBlocker);
 }
 
-/** The one judge of whether work on an entry can start, for the ready queue, workers and runs alike. */
+/** Says whether work on an entry can start. The ready queue, workers and runs all use it, so that they agree. */
 export interface Readiness {
   claims: ReadonlyMap<string, Claim>;
   elsewhere: ReadonlyMap<string, Progress>;
@@ -47,7 +47,7 @@ const openByPriority = memoize((board: Board): Entry[] =>
   board.entries.filter((entry) => !isResolved(entry)).sort(byPriority),
 );
 
-/** What nobody has begun and can be started now, most urgent first. Work whose claim has lapsed is back among it. */
+/** The entries that can be started now, most urgent first. That includes one in progress whose claim has lapsed. */
 export function readyQueue(board: Board, { claims, findObstacle }: Readiness): Entry[] {
   const awaitsSomeone = ({ id, status, type, needs }: Entry): boolean => {
     if (status === 'in_progress') return claims.has(id) && needs !== 'resolved';

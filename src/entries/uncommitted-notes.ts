@@ -24,7 +24,10 @@ import type { Draft } from '../store/writing/draft.ts';
 interface KeptNote {
   finding: Finding;
   recordId: string;
-  /** Text that the record holds for as long as it has this note. */
+  /**
+   * Text to search for, in worktrees and commits, to tell that the record still exists: its id line or the finding's
+   * id.
+   */
   proof: string;
   keptAt: number;
   /** The commit that was checked out then. Only a later one can hold the record. */
@@ -50,12 +53,12 @@ const notesFolder = ({ checkout, project }: BoardRef): string =>
   statePath(checkout, 'findings', project, 'uncommitted');
 const findingKey = (findingId: string): string => sha256(findingId, 16);
 
-/** The name says where to look for the note, so that one whose record is here costs no read. */
+/** The file name holds the record's id, so that a note whose record is on this board need not be read. */
 function notePath(ref: BoardRef, recordId: string, findingId: string, origin: 'promoted' | 'created'): string {
   return join(notesFolder(ref), `${origin}-${recordId}-${findingKey(findingId)}`);
 }
 
-function writeNote({ checkout: { git } }: BoardRef, finding: Finding, recordId: string, proof: string): string {
+function serializeNote({ checkout: { git } }: BoardRef, finding: Finding, recordId: string, proof: string): string {
   return JSON.stringify({
     finding,
     recordId,
@@ -67,14 +70,14 @@ function writeNote({ checkout: { git } }: BoardRef, finding: Finding, recordId: 
 
 export function keepPromotedFinding(draft: Draft, recordId: string, finding: Finding): void {
   const { ref } = draft.board;
-  const note = writeNote(ref, finding, recordId, finding.id);
+  const note = serializeNote(ref, finding, recordId, finding.id);
   if (ref.checkout.git) draft.write(notePath(ref, recordId, finding.id, 'promoted'), note);
 }
 
 export function keepCreatedRecord(draft: Draft, recordId: string, content: NewFinding): void {
   const { ref } = draft.board;
   const finding = { ...content, id: `f-${randomBytes(6).toString('hex')}`, capturedAt: timestamp() };
-  const note = writeNote(ref, finding, recordId, `id: ${recordId}`);
+  const note = serializeNote(ref, finding, recordId, `id: ${recordId}`);
   if (ref.checkout.git) draft.writeAfterwards(notePath(ref, recordId, finding.id, 'created'), note);
 }
 
@@ -90,7 +93,7 @@ const promotedKeys = memoize(
   (board: Board) => new Set(board.entries.flatMap(({ promoted_from }) => promoted_from.map(findingKey))),
 );
 
-/** The proofs that some commit has added to the board. A stash is no commit: it is dropped too easily. */
+/** The proofs that some commit has added to the board. Stashes do not count, since they are easily dropped. */
 async function findCommitted({ checkout, path }: BoardRef, notes: readonly KeptNote[]): Promise<Set<string>> {
   const committed = new Set<string>();
   for (let start = 0; start < notes.length; start += PROOFS_PER_SEARCH) {
@@ -132,7 +135,7 @@ export async function findLostNotes(board: Board): Promise<Finding[]> {
   };
   let readers: RecordReader[] | undefined;
   const isInAWorktree = ({ recordId, proof }: KeptNote): boolean => {
-    // A record that cannot be parsed is still there.
+    // Search the raw files, so that a record that cannot be parsed does not count as lost.
     readers ??= [ref.checkout, ...listSiblings(ref.checkout)].map((checkout) =>
       openRecordReader(checkout, ref.project),
     );

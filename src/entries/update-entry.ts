@@ -54,10 +54,8 @@ export function addComment(text: string, author: string, comment: string): strin
 function addSection(text: string, typed: string, body: string | undefined): string {
   const [, marks = '##', title = ''] = /^(?:(#{1,6}) +)?(.*)$/.exec(typed) ?? [];
   if (body && marks === '##') return appendToSection(text, title, contained(body));
-  return appendBlock(
-    text,
-    [heading(title, marks.length as Heading['depth']), ...(body ? [contained(body)] : [])].join('\n\n'),
-  );
+  const headingLine = heading(title, marks.length as Heading['depth']);
+  return appendBlock(text, body ? `${headingLine}\n\n${contained(body)}` : headingLine);
 }
 
 function statusFields(record: Entry | Learning, { status, resolution }: UpdateRequest): Fields {
@@ -85,8 +83,11 @@ function pathChanges(record: Entry | Learning, { affects, files }: UpdateRequest
   return files ? {} : { files: unique(record.files.map((file) => (file === record.affects ? affects : file))) };
 }
 
-/** A caller that names no session holds a claim that was taken in its worktree or through its connection. */
-function requireClaim(board: Board, id: string, request: UpdateRequest, ownSessions: ReadonlySet<string>): void {
+/**
+ * Refuses to change an entry that another session has claimed. Without `session_id`, a claim counts as the caller's if
+ * it was taken in this worktree or through this connection.
+ */
+function refuseIfClaimed(board: Board, id: string, request: UpdateRequest, ownSessions: ReadonlySet<string>): void {
   const claim = claimOn(board.ref, id);
   if (!claim?.isLive || request.force) return;
   const isOwn = request.session_id
@@ -98,7 +99,7 @@ function requireClaim(board: Board, id: string, request: UpdateRequest, ownSessi
   );
 }
 
-/** A name that someone chose for the file, with no word of the title, is theirs to keep. */
+/** False when the file's name shares no word with the title: someone chose that name, so a new title keeps it. */
 function isNamedAfterTitle({ file, title }: Entry | Learning): boolean {
   const words = normalizeLabel(basename(file, '.md')).split('-').slice(1);
   return slugify(title)
@@ -147,7 +148,7 @@ export function updateEntry(
     ...pathChanges(record, request),
   });
   const movesOn = 'status' in fields || 'needs' in fields;
-  if (movesOn) requireClaim(board, id, request, ownSessions);
+  if (movesOn) refuseIfClaimed(board, id, request, ownSessions);
   draft.edit(record, (text) => {
     let edited = setFields(text, fields);
     if (append_section) edited = addSection(edited, append_section.heading, append_section.body);

@@ -104,7 +104,7 @@ function readBlock([heading = '', ...lines]: string[], file: string): Finding | 
   };
 }
 
-/** Takes each object that starts a line, whether it is bare, fenced or pretty-printed. Says whether there was one. */
+/** Adds the findings of each JSON object that starts a line, bare, fenced or pretty-printed. False if there is none. */
 function readJsonObjects(text: string, file: string, content: InboxContent): boolean {
   const starts = [...text.matchAll(/^(?:<!--.*?--> *)?(?=\{)/gm)].map((match) => match.index + match[0].length);
   starts.forEach((start, index) => {

@@ -20,7 +20,7 @@ export function normalizeId(text: string): string {
   return ID.test(trimmed) ? formatId(trimmed.charAt(0).toUpperCase(), Number(trimmed.slice(1))) : trimmed;
 }
 
-/** Whatever in a text looks like an id. "H100" does, so look each one up. */
+/** Whatever in a text looks like an id. So does "H100", so callers must look each one up. */
 export function findIdsIn(text: string): string[] {
   return (text.match(ID_IN_PROSE) ?? []).map(normalizeId);
 }

@@ -38,8 +38,6 @@ export const LINK_FIELDS = [
 ] as const;
 
 export type EntryType = (typeof ENTRY_TYPES)[number];
-export type Status = (typeof STATUSES)[number];
-export type Priority = (typeof PRIORITIES)[number];
 export type Discipline = (typeof DISCIPLINES)[number];
 export type Needs = (typeof NEEDS)[number];
 export type Confidence = (typeof CONFIDENCES)[number];

@@ -29,7 +29,10 @@ const LEARNING_VALUES: Vocabulary = {
 };
 const HYPOTHESIS_VALUES: Vocabulary = { status: kinds.HYPOTHESIS_STATUSES, confidence: kinds.CONFIDENCES };
 
-/** Throws a BoardError that names the cause when the text is not a usable record. Neither holds a secret. */
+/**
+ * Throws a BoardError that says why when the text is not a usable record. Secrets are masked in the record and the
+ * error.
+ */
 export function parseRecord(text: string, file: string): BoardRecord {
   try {
     return hideSecrets(readRecord(text, file), text);

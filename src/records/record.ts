@@ -61,7 +61,9 @@ export function isResolved(record: BoardRecord): boolean {
   return record.status === 'resolved';
 }
 
-/** An import marks an issue as `unknown` when its tracker does not say why it was closed. */
+/**
+ * Resolved by a fix. An import writes the resolution `unknown` when its tracker does not say why an issue was closed.
+ */
 export function isFixed(entry: Entry): boolean {
   return isResolved(entry) && !isOneOf([...RESOLUTIONS, 'unknown'], entry.resolution);
 }
@@ -104,7 +106,7 @@ function kind<Kind extends BoardRecord>(name: string, isKind: (record: BoardReco
   return { name, isKind };
 }
 
-/** What an argument must name. */
+/** The kinds of record that `Board.require` can ask for. The name goes into its error message. */
 export const AN_ENTRY = kind('a bug, feature, question or observation', isEntry);
 export const AN_ENTRY_OR_LEARNING = kind(
   'an entry or a learning',

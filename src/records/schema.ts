@@ -29,7 +29,7 @@ function list(normalize: (value: string) => string = String, isItem = (item: str
     .default(() => []);
 }
 
-/** "null" is a fair name for a kind of trouble. */
+/** Unlike other lists this keeps "null", which is a valid pattern label. */
 const labels = list(String, Boolean);
 const keyword = scalar((value) => value.toLowerCase().replace(/[ -]/g, '_'));
 const date = scalar((value) => parseDate(value) ?? value);

@@ -23,7 +23,6 @@ export class Board {
   readonly hypotheses: Hypothesis[] = [];
   /** Ids that several records use, as after a merge of two clones. */
   readonly duplicates = new Map<string, BoardRecord[]>();
-  readonly flagged: BoardRecord[] = [];
   /** Records with a secret in their text or their file's name. */
   readonly withSecrets: BoardRecord[] = [];
   readonly ref: BoardRef;
@@ -40,7 +39,6 @@ export class Board {
       else if (record.type === 'pattern') this.patterns.push(record);
       else if (record.type === 'hypothesis') this.hypotheses.push(record);
       else this.entries.push(record);
-      if (record.flags) this.flagged.push(record);
       if (record.secrets || record.maskedFile) this.withSecrets.push(record);
       if (this.#byId.has(record.id)) this.duplicates.set(record.id, [...this.all(record.id), record]);
       else this.#byId.set(record.id, record);
@@ -95,7 +93,7 @@ export class Board {
   }
 }
 
-/** Anything that is about to be shown, without the file names that hold a secret. */
+/** Masks, in every string of `value`, the file names that hold a secret. */
 export function hideSecretNames<Value>(boards: Iterable<Board>, value: Value): Value {
   const named = [...boards].flatMap((board) => board.withSecrets).filter(({ maskedFile }) => maskedFile);
   if (named.length === 0) return value;

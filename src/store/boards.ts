@@ -30,8 +30,8 @@ export function boardRef(checkout: Checkout, row: RouterRow): BoardRef {
 /** The boards of both routers, and the single board that needs none. The first to use a name keeps it. */
 export function listBoards(checkout: Checkout): BoardList {
   const list: BoardList = { boards: [], problems: [] };
-  const attempt = (where: string, step: () => void): void =>
-    orUnusable(step, (cause) => list.problems.push(`${where}: ${cause}`));
+  const attempt = (where: string, read: () => void): void =>
+    orUnusable(read, (cause) => list.problems.push(`${where}: ${cause}`));
   const add = (row: RouterRow): void => {
     const ref = boardRef(checkout, row);
     if (!list.boards.some((other) => other.project === ref.project || other.dir === ref.dir)) list.boards.push(ref);

@@ -11,7 +11,7 @@ import { removeOlderThan, replaceFile } from './files/files.ts';
 const BUILD_ID = '@BUILD_ID______@';
 const CHECKSUM_BYTES = 20;
 const QUIET_MS = 2000;
-/** Each worktree has its own caches, which outlive it. */
+/** Old caches are deleted, because nothing removes those of a deleted worktree. */
 const KEPT_MS = 30 * DAY_MS;
 
 const unsaved = new Map<string, () => void>();
@@ -40,19 +40,15 @@ export function cacheName({ dir }: Pick<BoardRef, 'dir'>, what: string): string 
   return `${what}-${sha256(dir, 12)}`;
 }
 
-/** A board's cache, or in a new worktree a sibling's, whose files are mostly the same. The reader must check each. */
+/** A board's cache. A new worktree has none and borrows a sibling's, so callers must check it against the files. */
 export function readBoardCache<Value>(
   ref: BoardRef,
   what: string,
   decode: (bytes: Buffer) => Value,
 ): Value | undefined {
   const read = (dir: string): Value | undefined => readCache(ref.checkout, cacheName({ dir }, what), decode);
-  const ofSiblings = (): Value | undefined =>
-    listSiblings(ref.checkout).reduce<Value | undefined>(
-      (found, { root }) => found ?? read(join(root, ref.path)),
-      undefined,
-    );
-  return read(ref.dir) ?? ofSiblings();
+  const fromSibling = (found: Value | undefined, { root }: Checkout) => found ?? read(join(root, ref.path));
+  return read(ref.dir) ?? listSiblings(ref.checkout).reduce(fromSibling, undefined);
 }
 
 /** Saves when the process is next quiet or ends, so that no call waits for it. */

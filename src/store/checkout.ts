@@ -30,7 +30,7 @@ export interface Checkout {
 function* selfAndParents(folder: string): Generator<string> {
   for (let current = folder; ; current = dirname(current)) {
     yield current;
-    // A demo run is its own world, although it lies inside a repository.
+    // Stop at a demo's folder, so that the demo does not use the board of the repository around it.
     if (dirname(current) === current || basename(dirname(current)) === LOCAL_FOLDER) return;
   }
 }
@@ -39,18 +39,18 @@ function hasBoard(folder: string): boolean {
   return [...ROUTERS, `${SINGLE_BOARD}/bugs`].some((path) => existsSync(join(folder, path)));
 }
 
-function firstLine(path: string): string | undefined {
+function readPointerFile(path: string): string | undefined {
   return unlessMissing(() => readFileSync(path, 'utf8').trim());
 }
 
 // Git's pointer files are read here because starting git would cost more than most whole calls.
-function gitFolders(top: string): Omit<GitPlaces, 'prefix'> | undefined {
+function findGitFolders(top: string): Omit<GitPlaces, 'prefix'> | undefined {
   const marker = join(top, '.git');
   const stats = tryStat(marker);
   if (!stats) return undefined;
-  const dir = stats.isDirectory() ? marker : resolve(top, firstLine(marker)?.replace(/^gitdir: */, '') ?? '');
+  const dir = stats.isDirectory() ? marker : resolve(top, readPointerFile(marker)?.replace(/^gitdir: */, '') ?? '');
   if (!existsSync(join(dir, 'HEAD'))) return undefined;
-  const common = firstLine(join(dir, 'commondir'));
+  const common = readPointerFile(join(dir, 'commondir'));
   return { dir, common: realPath(common ? resolve(dir, common) : dir) };
 }
 
@@ -76,7 +76,7 @@ export function openOwnCheckout(folder: string): Checkout {
   let boardRoot: string | undefined;
   for (const current of selfAndParents(start)) {
     if (!boardRoot && hasBoard(current)) boardRoot = current;
-    const folders = gitFolders(current);
+    const folders = findGitFolders(current);
     if (!folders) continue;
     const root = boardRoot ?? current;
     const inner = relativeInside(current, root);
@@ -109,7 +109,7 @@ export function ensureLocalFolder(checkout: Checkout): string {
   return ensureIgnoredFolder(localFolder(checkout.root));
 }
 
-/** A path in the state folder. Outside git that folder came with the files, so its links are not trusted. */
+/** A path in the state folder. Outside git a stranger may have supplied that folder, so a link out of it is refused. */
 export function statePath(checkout: Checkout, ...parts: string[]): string {
   const path = join(checkout.stateDir, ...parts);
   if (!checkout.git && relativeInside(checkout.stateDir, realPath(path)) === undefined) {
@@ -132,7 +132,7 @@ export function checkoutKey(checkout: Checkout): string {
 }
 
 export function readBranch(checkout: Checkout): string | undefined {
-  const head = checkout.git && firstLine(join(checkout.git.dir, 'HEAD'));
+  const head = checkout.git && readPointerFile(join(checkout.git.dir, 'HEAD'));
   return head?.startsWith('ref: ') ? head.replace(/^ref: (?:refs\/heads\/)?/, '') : head?.slice(0, 12);
 }
 
@@ -142,12 +142,12 @@ export function listSiblings(checkout: Checkout): Checkout[] {
   const { common, prefix } = checkout.git;
   const linked = namesIn(join(common, 'worktrees')).flatMap((name) => {
     const admin = join(common, 'worktrees', name);
-    const marker = firstLine(join(admin, 'gitdir'));
+    const marker = readPointerFile(join(admin, 'gitdir'));
     return marker ? [dirname(resolve(admin, marker))] : [];
   });
   const siblingAt = (top: string): Checkout | undefined => {
     const root = realPath(resolve(top, prefix));
-    const folders = root === checkout.root ? undefined : gitFolders(top);
+    const folders = root === checkout.root ? undefined : findGitFolders(top);
     return folders?.common === common ? { root, stateDir: checkout.stateDir, git: { ...folders, prefix } } : undefined;
   };
   const tops = [...(basename(common) === '.git' ? [dirname(common)] : []), ...linked];

@@ -3,7 +3,7 @@ import { hostname } from 'node:os';
 import { sha256 } from '../common/digest.ts';
 import { getErrorCode } from '../common/errors.ts';
 
-/** Names one process for good: a pid alone is reused, and means nothing on another machine or in a container. */
+/** Identifies one process. A pid alone is reused, and means nothing on another machine or in a container. */
 export interface ProcessMark {
   machine: string;
   pid: number;
@@ -46,5 +46,7 @@ export function checkLiveness(mark: ProcessMark): Liveness {
     if (getErrorCode(error) === 'ESRCH') return 'ended';
   }
   const fields = processFields(mark.pid);
-  return fields && (fields[0] === 'Z' || (mark.started && fields[19] !== mark.started)) ? 'ended' : 'alive';
+  const isZombie = fields?.[0] === 'Z';
+  const isPidReused = fields && mark.started && fields[19] !== mark.started;
+  return isZombie || isPidReused ? 'ended' : 'alive';
 }

@@ -8,7 +8,7 @@ import { checkLiveness, type Liveness, type ProcessMark } from './liveness.ts';
 export const PRESENCE = 'presence';
 
 interface Signs {
-  /** The Claude Code or Codex process, never our own: a server or CLI that exits proves nothing. */
+  /** The Claude Code or Codex process. Never our own, since a session outlives a server or a CLI call. */
   host?: ProcessMark;
   /** The host said that the session is over. */
   ended?: boolean;
@@ -30,7 +30,7 @@ export function sessionFileName(session: string): string {
 export function notePresence(checkout: Checkout, session: string, signs: Signs): void {
   const path = statePath(checkout, PRESENCE, sessionFileName(session));
   const known = readState<Signs>(path, SIGNS);
-  // A session that acts after its host has gone lives on in a host that is not known.
+  // Forget a host that has ended: the session is active, so it was resumed in another.
   const host = signs.host ?? (known?.host && checkLiveness(known.host) !== 'ended' ? known.host : undefined);
   const text = JSON.stringify({ ...signs, host });
   if (text !== JSON.stringify(known))

@@ -9,8 +9,7 @@ import { compareIds } from '../records/ids.ts';
 import { RECORD_FOLDERS } from '../records/kinds.ts';
 import type { BoardRecord } from '../records/record.ts';
 import { Board, type BrokenFile } from './board.ts';
-import type { BoardRef } from './boards.ts';
-import { boardRef } from './boards.ts';
+import { type BoardRef, boardRef } from './boards.ts';
 import { cacheName, readBoardCache, saveCacheLater } from './cache.ts';
 import type { Checkout } from './checkout.ts';
 import { namesIn, readText, unlessMissing } from './files/files.ts';
@@ -51,20 +50,22 @@ let parse: Parse | undefined;
 
 /** The board as its files are now. Only files whose stat changed are read. */
 export async function loadBoard(ref: BoardRef, recheck?: Recheck): Promise<Board> {
-  const scan = ownScan(ref);
+  const scan = getOwnScan(ref);
   const board = await update(scan, ref, recheck);
-  keep(scan, ref);
+  saveIfChanged(scan, ref);
   return board;
 }
 
 /** Does a cold process's reading ahead of time, so that a later load is quick. */
 export async function preloadBoard(ref: BoardRef): Promise<void> {
-  if (!ownScan(ref).board) await loadBoard(ref);
+  if (!getOwnScan(ref).board) await loadBoard(ref);
 }
 
-/** The board after this process has written these records, by file, to the board that it had just loaded. */
+/**
+ * Updates the board just loaded with the records that this process has written, by file, without reading them again.
+ */
 export function loadWritten(ref: BoardRef, written: ReadonlyMap<string, BoardRecord>): Board {
-  const scan = ownScan(ref);
+  const scan = getOwnScan(ref);
   for (const [name, files] of indexBy(written.keys(), (file) => [dirname(file)])) {
     const folder = scan.folders.find((candidate) => candidate.name === name);
     const names = new Set(files.map((file) => basename(file)));
@@ -73,18 +74,18 @@ export function loadWritten(ref: BoardRef, written: ReadonlyMap<string, BoardRec
   }
   scan.board = assemble(scan, ref);
   scan.unsaved = true;
-  keep(scan, ref);
+  saveIfChanged(scan, ref);
   return scan.board;
 }
 
-function ownScan(ref: BoardRef): Scan {
+function getOwnScan(ref: BoardRef): Scan {
   return getScan(ref.dir, () => ({
     folders: readBoardCache<Folder[]>(ref, 'records', (bytes) => JSON.parse(bytes.toString())) ?? unreadFolders(),
     unsaved: false,
   }));
 }
 
-function keep(scan: Scan, ref: BoardRef): void {
+function saveIfChanged(scan: Scan, ref: BoardRef): void {
   if (!scan.unsaved) return;
   scan.unsaved = false;
   saveCacheLater(ref.checkout, cacheName(ref, 'records'), () => Buffer.from(JSON.stringify(scan.folders)));
@@ -92,22 +93,21 @@ function keep(scan: Scan, ref: BoardRef): void {
 
 /** Reads every file again, whatever the caches say. */
 export function reloadBoard(ref: BoardRef): Promise<Board> {
-  Object.assign(ownScan(ref), { folders: unreadFolders(), board: undefined });
+  Object.assign(getOwnScan(ref), { folders: unreadFolders(), board: undefined });
   return loadBoard(ref);
 }
 
-/** The records of a sibling worktree's board whose files `own` lacks. The many that both have cost nothing. */
-function loadUnmerged(ref: BoardRef, own: Board): Promise<Board> {
-  const scan = getScan(`${ref.dir}\0${own.ref.dir}`, () => ({ folders: unreadFolders(), unsaved: false }));
-  if (scan.except !== own) for (const folder of scan.folders) folder.stamp = UNKNOWN_STAMP;
-  scan.except = own;
-  return update(scan, ref);
-}
-
-/** Undefined when a sandbox keeps us out of that worktree. */
+/**
+ * A sibling worktree's board, with only the files that `own` lacks, so that the many shared ones are not read twice.
+ * Undefined when a sandbox keeps us out of that worktree.
+ */
 export async function unmergedBoard(own: Board, sibling: Checkout): Promise<Board | undefined> {
   try {
-    return await loadUnmerged(boardRef(sibling, own.ref), own);
+    const ref = boardRef(sibling, own.ref);
+    const scan = getScan(`${ref.dir}\0${own.ref.dir}`, () => ({ folders: unreadFolders(), unsaved: false }));
+    if (scan.except !== own) for (const folder of scan.folders) folder.stamp = UNKNOWN_STAMP;
+    scan.except = own;
+    return await update(scan, ref);
   } catch (error) {
     if (error instanceof BoardError || getErrorCode(error)) return undefined;
     throw error;

@@ -40,24 +40,18 @@ function joinNames(boards: readonly BoardRef[]): string {
 
 /** The board whose prefix matches the most of a path. Undefined when none does, or two tie. */
 export function routePath(boards: readonly BoardRef[], path: string): BoardRef | undefined {
-  const [best, next] = boards
-    .map((board) => ({
-      board,
-      depth: Math.max(
-        -1,
-        ...listPrefixes(board)
-          .filter((prefix) => isUnder(path, prefix))
-          .map((prefix) => splitPath(prefix).length),
-      ),
-    }))
-    .sort((a, b) => b.depth - a.depth);
+  const matchDepth = (board: BoardRef): number => {
+    const matching = listPrefixes(board).filter((prefix) => isUnder(path, prefix));
+    return Math.max(-1, ...matching.map((prefix) => splitPath(prefix).length));
+  };
+  const [best, next] = boards.map((board) => ({ board, depth: matchDepth(board) })).sort((a, b) => b.depth - a.depth);
   return best && best.depth > (next?.depth ?? -1) ? best.board : undefined;
 }
 
 export async function selectBoard(checkout: Checkout, { project, paths = [], id }: BoardHint): Promise<BoardRef> {
   const { boards, problems } = boardsFor(checkout, project);
   if (boards.length === 0) throw noBoard(checkout, problems);
-  // The row that cannot be used may be the one that was meant.
+  // Do not guess while a router row is broken: it may be the board that was meant.
   if (project === undefined && problems.length > 0) {
     throw new UsageError(`Pass project (${joinNames(boards)}), or mend the router. ${problems.join(' ')}`);
   }

@@ -39,7 +39,7 @@ function openRows(board: Board): string[] {
 }
 
 /** The text of BOARD.md. */
-export function boardIndex(board: Board): string {
+export function writeBoardIndex(board: Board): string {
   const rows = openRows(board).join('\n') || '(none)';
   return `# ${board.project} — Board\n\nGenerated from the records: edit those, not this file.\n\n## Open\n\n${rows}\n`;
 }

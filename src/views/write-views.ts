@@ -3,14 +3,13 @@ import { join } from 'node:path';
 import { BoardError } from '../common/errors.ts';
 import { type BoardRecord, getTitle } from '../records/record.ts';
 import { maskSecrets } from '../records/secrets/mask.ts';
-import type { Board } from '../store/board.ts';
-import { hideSecretNames } from '../store/board.ts';
+import { type Board, hideSecretNames } from '../store/board.ts';
 import { boardFilePath, readBoardFile, repoPath } from '../store/boards.ts';
 import { deleteFile, replaceFile, tryStat } from '../store/files/files.ts';
 import type { WriteLock } from '../store/writing/lock.ts';
 import { transact } from '../store/writing/transaction.ts';
 import { archiveText, retitleArchiveRow } from './archive.ts';
-import { boardIndex } from './board-index.ts';
+import { writeBoardIndex } from './board-index.ts';
 import { graphDocument } from './graph-document.ts';
 import { ensureIgnored } from './ignore.ts';
 
@@ -23,7 +22,7 @@ function replaceIfChanged(path: string, text: string): void {
 }
 
 const WRITERS: Record<View, (board: Board, path: string, lock: WriteLock) => void> = {
-  'BOARD.md': (board, path) => replaceIfChanged(path, boardIndex(board)),
+  'BOARD.md': (board, path) => replaceIfChanged(path, writeBoardIndex(board)),
   // JSON is YAML too, and the graph's readers have always parsed it as JSON.
   'GRAPH.yml': (board, path) =>
     replaceIfChanged(path, `${JSON.stringify(hideSecretNames([board], graphDocument(board)), null, 2)}\n`),
@@ -40,7 +39,7 @@ export function writeView(lock: WriteLock, board: Board, view: View): void {
   WRITERS[view](board, viewPath(board, view), lock);
 }
 
-/** A view that is a link would carry the write to whatever file it points at. */
+/** Throws for a symbolic link, since writing the view would overwrite the link's target. */
 export function viewPath(board: Board, view: string): string {
   const path = boardFilePath(board.ref, view);
   if (path !== join(board.ref.dir, view)) throw new BoardError(`${repoPath(board.ref, view)} is a symbolic link.`);
@@ -54,6 +53,6 @@ export function forgetOldTitles(lock: WriteLock, board: Board, retitled: readonl
     archive && retitled.reduce((rows, record) => retitleArchiveRow(rows, record.id, getTitle(record)), archive);
   if (text && text !== archive) transact(lock, [{ path: viewPath(board, 'ARCHIVE.md'), text }]);
   if (tryStat(viewPath(board, 'GRAPH.yml'))) writeView(lock, board, 'GRAPH.yml');
-  // Only the `view` command can write the page.
+  // Delete the page, since only the `view` command can rebuild it.
   deleteFile(viewPath(board, 'board.html'));
 }

@@ -21,8 +21,8 @@ export function findBlockerCycles(board: Board): Cycle[] {
     const visit = (entry: Entry): void => {
       const place = placeOnTrail.get(entry);
       if (place !== undefined) {
-        cycles.push([entry, ...trail.slice(place + 1).map((step) => step.entry)]);
-        for (const step of trail.slice(place)) placeOnTrail.delete(step.entry);
+        cycles.push([entry, ...trail.slice(place + 1).map((frame) => frame.entry)]);
+        for (const frame of trail.slice(place)) placeOnTrail.delete(frame.entry);
       } else if (!visited.has(entry)) {
         visited.add(entry);
         placeOnTrail.set(entry, trail.length);
@@ -30,12 +30,12 @@ export function findBlockerCycles(board: Board): Cycle[] {
       }
     };
     visit(start);
-    for (let step = trail.at(-1); step; step = trail.at(-1)) {
-      const id = step.unvisited.pop();
+    for (let frame = trail.at(-1); frame; frame = trail.at(-1)) {
+      const id = frame.unvisited.pop();
       const blocker = id && findOpenEntry(board, id);
       if (blocker) visit(blocker);
       if (id) continue;
-      placeOnTrail.delete(step.entry);
+      placeOnTrail.delete(frame.entry);
       trail.pop();
     }
   }

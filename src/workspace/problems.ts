@@ -33,41 +33,25 @@ function describeSecrets({ secrets, maskedFile }: BoardRecord): string {
 /** What makes answers about this board incomplete. Every result mentions these. */
 export const readingProblems = memoize((board: Board): Problem[] => {
   const path = (file: string): string => repoPath(board.ref, file);
-  return hideSecretNames(
-    [board],
-    [
-      ...board.withSecrets.map(
-        (record): Problem => ({
-          kind: 'secret',
-          id: record.id,
-          file: path(record.file),
-          message: describeSecrets(record),
-        }),
-      ),
-      ...board.broken.map(
-        ({ file, cause }): Problem => ({ kind: 'broken_record', file: path(file), message: `skipped: ${cause}` }),
-      ),
-      ...[...board.duplicates].map(
-        ([id, [first, ...others]]): Problem => ({
-          kind: 'duplicate_id',
-          id,
-          file: path(first?.file ?? ''),
-          message: `${id} is also the id of ${others.map(({ file }) => path(file)).join(' and ')}. Writes to it are refused until "engineering-board doctor --fix" renumbers one`,
-        }),
-      ),
-      ...board.flagged.flatMap(({ id, file, flags = [] }) =>
-        flags.map((message): Problem => ({ kind: 'bad_value', id, file: path(file), message })),
-      ),
-      ...findBlockerCycles(board).map(
-        ([first, ...others]): Problem => ({
-          kind: 'blocker_cycle',
-          id: first.id,
-          file: path(first.file),
-          message: `${describeCycle([first, ...others])}, so none of them can become ready. Remove one of these from blocked_by`,
-        }),
-      ),
-    ],
-  );
+  const problems: Problem[] = [];
+  for (const record of board.withSecrets) {
+    problems.push({ kind: 'secret', id: record.id, file: path(record.file), message: describeSecrets(record) });
+  }
+  for (const { file, cause } of board.broken) {
+    problems.push({ kind: 'broken_record', file: path(file), message: `skipped: ${cause}` });
+  }
+  for (const [id, [first, ...others]] of board.duplicates) {
+    const message = `${id} is also the id of ${others.map(({ file }) => path(file)).join(' and ')}. Writes to it are refused until "engineering-board doctor --fix" renumbers one`;
+    problems.push({ kind: 'duplicate_id', id, file: path(first?.file ?? ''), message });
+  }
+  for (const { id, file, flags } of board.records) {
+    for (const message of flags ?? []) problems.push({ kind: 'bad_value', id, file: path(file), message });
+  }
+  for (const cycle of findBlockerCycles(board)) {
+    const message = `${describeCycle(cycle)}, so none of them can become ready. Remove one of these from blocked_by`;
+    problems.push({ kind: 'blocker_cycle', id: cycle[0].id, file: path(cycle[0].file), message });
+  }
+  return hideSecretNames([board], problems);
 });
 
 export function problemLine({ file, message }: Problem): string {

@@ -28,7 +28,7 @@ export interface Caller {
 export interface WriteOptions {
   /** Views to refresh besides those that the change itself outdates. */
   views?: View[];
-  /** For work that needs few records to be current. */
+  /** Which records to check for changes on disk. By default, all of them. */
   recheck?: Recheck;
 }
 
@@ -39,7 +39,7 @@ function boardAfter({ board, parsed, hasDeletions }: Draft): Board | Promise<Boa
   return hasDeletions ? loadBoard(board.ref) : loadWritten(board.ref, parsed);
 }
 
-/** One call's way to the boards. It gathers what the result must mention. */
+/** Reads and writes boards for one request, and collects the warnings that its result must carry. */
 export class Workspace {
   readonly checkout: Checkout;
   readonly caller: Caller;
@@ -47,7 +47,7 @@ export class Workspace {
   readonly opened = new Set<Board>();
   /** The board as the last write left it. */
   written: Board | undefined;
-  /** A call that may have written says which checkout it was in. */
+  /** Whether the request took the write lock. Its result then names the checkout. */
   hasLocked = false;
 
   constructor(checkout: Checkout, caller: Caller = { defaultRoot: () => checkout.root }) {
@@ -60,7 +60,7 @@ export class Workspace {
     return this.#open(await selectBoard(this.checkout, hint), recheck);
   }
 
-  /** For a call about one record, which need not wait for a look at all the others. */
+  /** Like `board`, but checks only this record's file for changes, which is faster on a large board. */
   async boardWith(hint: BoardHint & { id: string }): Promise<Board> {
     const id = normalizeId(hint.id);
     const board = await this.board(hint, (record) => record.id === id);

@@ -8,11 +8,11 @@ import { type Entry, listPaths } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import { entriesByIdentity, getLabel, type Identity, resolveIdentities } from '../patterns/identity.ts';
 import { edgesByEntry, findEdges } from './edges.ts';
-import { smallGroups } from './groups.ts';
+import { formGroups } from './groups.ts';
 
 /** One pattern's entries, or a small group that links or rare files and wording tie together. */
 export interface Cluster {
-  /** A pattern's cluster keeps this as it grows. A group's follows its members. */
+  /** Stable for a pattern's cluster. For a group it changes with the members. */
   fingerprint: string;
   title: string;
   /** In id order. */
@@ -23,7 +23,7 @@ export interface Cluster {
 
 const fingerprintCluster = (key: string): string => `c-${sha256(key, 16)}`;
 
-/** By identity and by fingerprint. These need no edges, which are most of the graph's cost. */
+/** Keyed by identity and by fingerprint. Kept apart from groups, which need the costly edges. */
 export const patternClusters = memoize((board: Board): Map<string, Cluster> => {
   const clusters = new Map<string, Cluster>();
   for (const [identity, members] of entriesByIdentity(board)) {
@@ -40,7 +40,7 @@ export const patternClusters = memoize((board: Board): Map<string, Cluster> => {
 });
 
 export const findClusters = memoize((board: Board): Cluster[] => {
-  const groups = smallGroups(findEdges(board))
+  const groups = formGroups(findEdges(board))
     .filter((members) => !sharesOnePattern(board, members))
     .map((group) => group.sort((a, b) => compareIds(a.id, b.id)))
     .map((members) => ({

@@ -19,17 +19,17 @@ export const SIMILAR = 'shared-file-and-wording';
 
 /** A file that more entries than this touch says nothing about any two of them. */
 const MOST_ENTRIES_ON_A_RARE_FILE = 12;
-/** An entry that touches more files than this is a sweep, and ties only by its main path. */
+/** An entry with more files than this is a sweeping change, so only its main path is compared. */
 const MOST_FILES_OF_A_FOCUSED_ENTRY = 8;
 const LEAST_SIMILARITY = 0.4;
 
 const titleTerms = memoize((entry: Entry) => new Set(tokenize(entry.title).filter((term) => !/^\d+$/.test(term))));
 
-export const findEdges = memoize((board: Board): Edge[] => [...statedLinks(board), ...similarPairs(board)]);
+export const findEdges = memoize((board: Board): Edge[] => [...findStatedLinks(board), ...findSimilarPairs(board)]);
 
 export const edgesByEntry = memoize((board: Board) => indexBy(findEdges(board), ({ from, to }) => [from, to]));
 
-function statedLinks(board: Board): Edge[] {
+function findStatedLinks(board: Board): Edge[] {
   const edges: Edge[] = [];
   for (const from of board.entries) {
     for (const field of LINK_FIELDS) {
@@ -57,7 +57,7 @@ function withoutFolders(byPath: Map<string, Entry[]>): [string, Entry[]][] {
   return [...byPath].filter(([path]) => !folders.has(path));
 }
 
-function similarPairs(board: Board): Edge[] {
+function findSimilarPairs(board: Board): Edge[] {
   const rare = withoutFolders(indexBy(board.entries, tyingFiles)).filter(
     ([, entries]) => entries.length > 1 && entries.length <= MOST_ENTRIES_ON_A_RARE_FILE,
   );

@@ -13,7 +13,7 @@ const LARGEST_GROUP = 20;
  * Joins nodes into small groups, strongest ties first. Two groups join on likeness only when most of their pairs
  * are tied, so that a chain of look-alikes does not become one problem.
  */
-export function smallGroups<Node>(ties: readonly Tie<Node>[]): Node[][] {
+export function formGroups<Node>(ties: readonly Tie<Node>[]): Node[][] {
   const tiesByNode = indexBy(ties, ({ from, to }) => [from, to]);
   const groupByNode = new Map<Node, Node[]>();
   const isCohesive = (a: Node[], b: Node[]): boolean => {

@@ -53,11 +53,11 @@ export const referenceDate = memoize((board: Board): string | null => newestDate
 
 export const rankedClusters = memoize((board: Board): RankedCluster[] =>
   findClusters(board)
-    .map((cluster, index) => scored(board, cluster, formatId('C', index + 1)))
+    .map((cluster, index) => scoreCluster(board, cluster, formatId('C', index + 1)))
     .sort((a, b) => b.score - a.score || compareText(a.fingerprint, b.fingerprint)),
 );
 
-function scored(board: Board, cluster: Cluster, id: string): RankedCluster {
+function scoreCluster(board: Board, cluster: Cluster, id: string): RankedCluster {
   const { members } = cluster;
   const domains = listDomains(members);
   const signalKinds = listSignalKinds(board, cluster);

@@ -17,7 +17,10 @@ export function entriesNamed(board: Board, ids: readonly string[]): Entry[] {
   return ids.flatMap((id) => board.all(id)).filter(isEntry);
 }
 
-/** The clusters that a hypothesis is about today. A group's fingerprint moves as it grows, so it is found by its members. */
+/**
+ * The current clusters of a hypothesis. A group's fingerprint changes as it grows, so the fallback is the cluster that
+ * holds most of the cited entries.
+ */
 export function clustersOfHypothesis(board: Board, hypothesis: Hypothesis): Cluster[] {
   const ofPatterns = resolveIdentities(board, hypothesis).flatMap(
     (identity) => patternClusters(board).get(identity) ?? [],
@@ -43,6 +46,7 @@ export function listScope(board: Board, hypothesis: Hypothesis): Entry[] {
   return unique([...entriesNamed(board, hypothesis.derived_from), ...members]);
 }
 
+/** Names one version of a cited record, such as `B001@1a2b3c4d`. A hypothesis stores these in `evidence_digests`. */
 export function evidenceMark(record: BoardRecord): string {
   return `${record.id}@${record.evidenceDigest}`;
 }
@@ -55,12 +59,10 @@ export function formerEvidenceMark(record: BoardRecord): string {
 export function staleReason(board: Board, hypothesis: Hypothesis): string | undefined {
   const { derived_from, reviewed, evidence_digests } = hypothesis;
   const marks = new Map(evidence_digests.map((mark) => [mark.split('@')[0], mark]));
-  const changed = derived_from.filter(
-    (id) =>
-      !board
-        .all(id)
-        .some((record) => [undefined, evidenceMark(record), formerEvidenceMark(record)].includes(marks.get(id))),
-  );
+  // A record with no stored mark has nothing to be compared with, and counts as unchanged.
+  const matchesMark = (record: BoardRecord): boolean =>
+    [undefined, evidenceMark(record), formerEvidenceMark(record)].includes(marks.get(record.id));
+  const changed = derived_from.filter((id) => !board.all(id).some(matchesMark));
   const seen = new Set([...derived_from, ...reviewed]);
   const joined = sortedIds(listIds(listScope(board, hypothesis)).filter((id) => !seen.has(id)));
   const reasons = [
@@ -70,7 +72,7 @@ export function staleReason(board: Board, hypothesis: Hypothesis): string | unde
   return reasons.length > 0 ? `${reasons.join(' and ')} since it was last evaluated` : undefined;
 }
 
-/** The evaluation that ruled a claim out. Splitting or merging a rejected hypothesis does not undo that. */
+/** The evaluation that ruled a cause out. Splitting or merging a rejected hypothesis does not undo that. */
 export function findRejection(hypothesis: Hypothesis): Pick<Evaluation, 'reason' | 'evidence'> | undefined {
   const { status, content } = hypothesis;
   const verdict = content.evaluations.findLast((evaluation) => !['split', 'merged'].includes(evaluation.status));

@@ -42,7 +42,7 @@ export interface CitedEvidence {
 }
 
 /** Checks that each id names an entry, a learning or a commit of this repository. */
-export async function citedEvidence(board: Board, typed: readonly string[]): Promise<CitedEvidence> {
+export async function resolveEvidence(board: Board, typed: readonly string[]): Promise<CitedEvidence> {
   const records: string[] = [];
   const commits: string[] = [];
   for (const id of typed) {
@@ -58,7 +58,7 @@ export function fingerprintCause(causeKey: string, patternIds: readonly string[]
   return `h-${fingerprint({ claim_key: causeKey, pattern_ids: unique(patternIds).sort() })}`;
 }
 
-/** The fields that attach a claim to a cluster. */
+/** The fields that attach a cause to a cluster. */
 export function bindingTo(board: Board, causeKey: string, cluster: Cluster): Fields {
   const pattern_ids = cluster.identities.filter(isRegistered);
   return {
@@ -72,7 +72,7 @@ export function bindingTo(board: Board, causeKey: string, cluster: Cluster): Fie
   };
 }
 
-/** The fields that record what was cited and what was looked at, from which staleness is later told. */
+/** The fields that record which entries were cited and which were only seen. `staleReason` compares against them. */
 export function recordReview(board: Board, cited: readonly string[], clusters: readonly Cluster[]): Fields {
   const derived_from = sortedIds(cited.filter((id) => board.find(id)));
   const members = clusters.flatMap((cluster) => cluster.members);
@@ -85,13 +85,13 @@ export function recordReview(board: Board, cited: readonly string[], clusters: r
   };
 }
 
-/** The part of a review that a plan rests on. */
+/** What must stay the same between a plan's preview and its apply: the cluster and the cited evidence. */
 export function listPlanBasis(board: Board, fields: Fields, evidence: CitedEvidence): unknown {
   const cited = evidence.records.flatMap((id) => board.all(id)).map(evidenceMark);
   return [fields.cluster_fingerprint, fields.evidence_digests, fields.reviewed, cited];
 }
 
-/** Every change to a hypothesis: a new revision, and one more line of history. */
+/** Sets the fields, raises the revision and adds a line of history. Every change to a hypothesis goes through here. */
 export function revise(draft: Draft, hypothesis: Hypothesis, fields: Fields, historyLine: string): void {
   const revision = changedFields(hypothesis, {
     ...fields,

@@ -13,12 +13,13 @@ const CLOSED = ['rejected', 'split', 'merged'];
 
 const recurrences = memoize((board: Board) => indexBy(board.entries, (entry) => entry.recurrence_of));
 
-function revertedFixes(board: Board, hypothesis: Hypothesis, aftermath: Aftermath): string[] {
+function describeReverts(board: Board, hypothesis: Hypothesis, aftermath: Aftermath): string[] {
   if (aftermath.reverts.size === 0) return [];
   const { outcomes } = hypothesis.content;
   const ids = unique([...hypothesis.derived_from, ...outcomes.map(({ entry_id }) => entry_id)]);
   const cited = [...hypothesis.commits, ...outcomes.flatMap(({ evidence_ids }) => evidence_ids)];
   const commits = [...cited, ...entriesNamed(board, ids).flatMap((entry) => entry.commits)];
+  // A revert needs no review when the hypothesis is newer, cites it, or has an outcome that was observed since.
   const isAnswered = (revert: Trace): boolean => {
     const day = formatDay(revert);
     const answers = ({ fix_result, observed_until }: Outcome): boolean =>
@@ -32,7 +33,7 @@ function revertedFixes(board: Board, hypothesis: Hypothesis, aftermath: Aftermat
     .map((revert) => `a fix was reverted by ${shortHash(revert.hash)}`);
 }
 
-function returnedBugs(board: Board, hypothesis: Hypothesis): string[] {
+function describeReturnedBugs(board: Board, hypothesis: Hypothesis): string[] {
   const { outcomes } = hypothesis.content;
   const held = outcomes.at(-1);
   if (held?.fix_result !== 'held') return [];
@@ -52,10 +53,13 @@ function returnedBugs(board: Board, hypothesis: Hypothesis): string[] {
   return back.length > 0 ? [`the bug is back as ${joinSome(listIds(back), 3)} after a fix that held`] : [];
 }
 
-/** Why a hypothesis needs a new outcome. Nothing here changes it: only that outcome does. */
+/** Why a hypothesis needs a new outcome. This only reports: its status stays until that outcome is recorded. */
 export function reviewReason(board: Board, hypothesis: Hypothesis, aftermath: Aftermath): string | undefined {
   if (CLOSED.includes(hypothesis.status)) return undefined;
-  const reasons = [...revertedFixes(board, hypothesis, aftermath).slice(0, 2), ...returnedBugs(board, hypothesis)];
+  const reasons = [
+    ...describeReverts(board, hypothesis, aftermath).slice(0, 2),
+    ...describeReturnedBugs(board, hypothesis),
+  ];
   return reasons.join(' and ') || undefined;
 }
 

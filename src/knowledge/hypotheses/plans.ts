@@ -23,9 +23,9 @@ import {
   bindingTo,
   type CitedEvidence,
   checkTransition,
-  citedEvidence,
   listPlanBasis,
   recordReview,
+  resolveEvidence,
   revise,
 } from './lifecycle.ts';
 import { addsNothingTo, findRejected, type ProposedCause } from './rejected-causes.ts';
@@ -67,7 +67,7 @@ function toPlan(draft: Draft, action: string, file: string, basis: unknown, note
   return { basis, preview: { operation, ...notes }, applied: { id: operation.id, changed: file } };
 }
 
-function blockedBy(hypothesis: Hypothesis): Settled<HypothesisChange> {
+function refuseAsRejected(hypothesis: Hypothesis): Settled<HypothesisChange> {
   const rejection = findRejection(hypothesis);
   return {
     isDone: false,
@@ -90,15 +90,15 @@ function requireTwoMembers(cluster: Cluster, cited: readonly string[], what: str
   throw new BoardError(`${what} must cite at least two members of the cluster: ${joinSome(members, 10)}.`);
 }
 
-function refuseDuplicateCause(board: Board, claimFingerprint: unknown, self?: Hypothesis): void {
-  const twin = board.hypotheses.find((other) => other !== self && other.claim_fingerprint === claimFingerprint);
+function refuseDuplicateCause(board: Board, causeFingerprint: unknown, self?: Hypothesis): void {
+  const twin = board.hypotheses.find((other) => other !== self && other.claim_fingerprint === causeFingerprint);
   if (twin)
     throw new BoardError(
       `duplicate_claim: ${twin.id} (${twin.status}) has this claim key. Evaluate it, or choose another key.`,
     );
 }
 
-function supersededIds(board: Board, { supersedes = [], claim_key }: Proposal): string[] {
+function resolveSuperseded(board: Board, { supersedes = [], claim_key }: Proposal): string[] {
   return supersedes.map((typed) => {
     const { id, status, split_claim_keys } = board.require(typed, A_HYPOTHESIS);
     if (status === 'split' && (split_claim_keys.length === 0 || split_claim_keys.includes(claim_key))) return id;
@@ -112,16 +112,16 @@ export async function planProposal(draft: Draft, proposal: Proposal): Promise<Pl
   const { board } = draft;
   const { claim_key, title, confidence, supporting_evidence } = proposal;
   const cluster = requireCluster(board, proposal.cluster_fingerprint);
-  const cited = await citedEvidence(board, listIds(supporting_evidence));
+  const cited = await resolveEvidence(board, listIds(supporting_evidence));
   if (cited.all.length < supporting_evidence.length) throw new BoardError('supporting_evidence cites an id twice.');
   requireTwoMembers(cluster, cited.records, 'supporting_evidence');
-  const supersedes = supersededIds(board, proposal);
+  const supersedes = resolveSuperseded(board, proposal);
   const binding = bindingTo(board, claim_key, cluster);
   const rejected = findRejected(board, proposal, cluster);
   const blocker =
     rejected.here.find((other) => other.claim_key === claim_key || addsNothingTo(other, proposal.root_cause)) ??
     rejected.elsewhere.find((other) => other.claim_fingerprint === binding.claim_fingerprint);
-  if (blocker) return blockedBy(blocker);
+  if (blocker) return refuseAsRejected(blocker);
   refuseDuplicateCause(board, binding.claim_fingerprint);
 
   const id = await draft.newId('hypothesis');
@@ -175,14 +175,19 @@ async function planChange(
 ): Promise<Plan<HypothesisChange>> {
   const { action, status, actor, reason } = change;
   const hypothesis = draft.board.require(change.hypothesis_id, A_HYPOTHESIS);
-  const cited = await citedEvidence(draft.board, change.evidence_ids);
+  const cited = await resolveEvidence(draft.board, change.evidence_ids);
   const fields = { status, ...decide(hypothesis, cited) };
   revise(draft, hypothesis, fields, evaluationLine({ date: today(), status, actor, evidence: cited.all, reason }));
   return toPlan(draft, action, hypothesis.file, listPlanBasis(draft.board, fields, cited));
 }
 
 /** Adds the cited evidence and marks the cluster as reviewed, after moving to `fingerprint` when one is given. */
-function reviewed(board: Board, hypothesis: Hypothesis, cited: CitedEvidence, fingerprint: string | undefined): Fields {
+function addEvidence(
+  board: Board,
+  hypothesis: Hypothesis,
+  cited: CitedEvidence,
+  fingerprint: string | undefined,
+): Fields {
   const evidence = [...hypothesis.derived_from, ...cited.records];
   const commits = unique([...hypothesis.commits, ...cited.commits]);
   if (!fingerprint) return { ...recordReview(board, evidence, clustersOfHypothesis(board, hypothesis)), commits };
@@ -207,7 +212,7 @@ export function planEvaluation(
       cited.all.some((id) => ![...hypothesis.derived_from, ...hypothesis.commits].includes(id)) ||
       staleReason(board, hypothesis);
     if (!isNews) throw new BoardError(`${hypothesis.id} is already ${request.status} on this evidence.`);
-    return { confidence, ...reviewed(board, hypothesis, cited, request.cluster_fingerprint) };
+    return { confidence, ...addEvidence(board, hypothesis, cited, request.cluster_fingerprint) };
   });
 }
 
@@ -225,7 +230,7 @@ export function planReopening(
         `Reopening needs evidence that ${id} has not weighed. It already cites ${joinSome(weighed, 10)}.`,
       );
     }
-    return reviewed(draft.board, hypothesis, cited, request.cluster_fingerprint);
+    return addEvidence(draft.board, hypothesis, cited, request.cluster_fingerprint);
   });
 }
 

@@ -10,7 +10,10 @@ export interface ProposedCause {
   root_cause: string;
 }
 
-/** Words of the symptoms are in every explanation of them, so two causes are compared by their other words. */
+/**
+ * The cosines from which two texts count as the same: over all their words, and over the words that are not the
+ * symptoms'. The second is lower, since every explanation repeats the symptoms.
+ */
 const SAME_IN_ALL_WORDS = 0.85;
 const SAME_IN_CAUSE_WORDS = 0.6;
 
@@ -32,7 +35,7 @@ export function isRewording(text: string, original: string, symptoms: ReadonlySe
   const [a, b] = [tokenize(text), tokenize(original)];
   const causeWords = (terms: string[]): Set<string> => new Set(terms.filter((term) => !symptoms.has(term)));
   if (a.length > 0 && a.join() === b.join()) return true;
-  // One sentence about Redis and about the CDN is two causes, however many words they share.
+  // "Redis serves stale data" and "the CDN serves stale data" are two causes, however many words they share.
   if (namesAnother(text, new Set([...b, ...symptoms])) && namesAnother(original, new Set([...a, ...symptoms])))
     return false;
   return (
@@ -48,7 +51,7 @@ const NEGATION = /\b(?:not?|never|none|cannot|without)\b|n['’]t\b|[不没沒�
 /** Words that search ignores, although they change what a cause says. */
 const QUALIFIER =
   /\b(?:before|after|until|while|once|again|only|both|some|other|more|most|than|from|into|or|\d)\b|[<>!=]=?/gi;
-/** The two sides of these cannot change places. */
+/** Order matters around these words: "A before B" is not "B before A". */
 const RELATION = /\b(?:before|after|until|than|instead of)\b/i;
 
 function meaningfulWords(text: string): string[] {

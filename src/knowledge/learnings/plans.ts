@@ -67,30 +67,35 @@ function sourceLines(sources: readonly Entry[]): string {
   );
 }
 
-/** A learning that someone remembered keeps its own words, even when it names the pattern. */
+/** The learning that curation maintains for a pattern. One made by `remember` is never rewritten, so it is skipped. */
 function curatedLearning(board: Board, identity: Identity): Learning | undefined {
   return board.learnings.find(
     (learning) => learning.source !== 'remember' && resolveLearningIdentities(board, learning).includes(identity),
   );
 }
 
-async function createLearning(draft: Draft, identity: Identity, standing: Standing, fields: Fields): Promise<string> {
-  const { sources } = standing;
+/** What curation writes into a pattern's learning. */
+interface Curated {
+  fields: Fields;
+  takeaway: string;
+  sources: Entry[];
+}
+
+async function createLearning(
+  draft: Draft,
+  identity: Identity,
+  { fields, takeaway, sources }: Curated,
+): Promise<string> {
   const label = getLabel(draft.board, identity);
-  const takeaway = writeTakeaway(draft.board, identity, standing);
   const id = await draft.newId('learning');
-  const discovered =
-    sources
-      .filter(discoveredTime)
-      .map((source) => source.discovered)
-      .sort()[0] ?? today();
+  const dates = sources.filter(discoveredTime).map((source) => source.discovered);
   const text = newRecord(
     {
       id,
       type: 'learning',
       subtype: 'pattern',
       title: `Recurring pattern: ${label}`,
-      discovered,
+      discovered: dates.sort()[0] ?? today(),
       status: 'open',
       ...fields,
       applies_to: unique(sources.flatMap((source) => listPaths(source).slice(0, 1))).slice(-MOST_PATHS),
@@ -107,16 +112,9 @@ async function createLearning(draft: Draft, identity: Identity, standing: Standi
 }
 
 /** Brings the fields and sources up to date. The takeaway follows too, unless a person has reworded it. */
-function updateLearning(
-  draft: Draft,
-  learning: Learning,
-  identity: Identity,
-  standing: Standing,
-  fields: Fields,
-): string {
-  const takeaway = writeTakeaway(draft.board, identity, standing);
+function updateLearning(draft: Draft, learning: Learning, { fields, takeaway, sources }: Curated): string {
   const isGenerated = hasGeneratedTakeaway(learning);
-  const added = standing.sources.filter(({ id }) => !learning.derived_from.includes(id));
+  const added = sources.filter(({ id }) => !learning.derived_from.includes(id));
   draft.edit(learning, (text) => {
     const digest = isGenerated ? { takeaway_digest: takeawayDigest(takeaway) } : {};
     let edited = setFields(text, changedFields(learning, { ...fields, ...digest }));
@@ -149,9 +147,8 @@ export async function planLearning(draft: Draft, request: { pattern_id: Identity
     pattern_ids: unique([...(existing?.pattern_ids ?? []), ...[pattern_id].filter(isRegistered)]),
     outcome_refs: listIds(hypotheses.filter(({ content }) => content.outcomes.length > 0)),
   };
-  const file = existing
-    ? updateLearning(draft, existing, pattern_id, standing, fields)
-    : await createLearning(draft, pattern_id, standing, fields);
+  const curated = { fields, takeaway: writeTakeaway(board, pattern_id, standing), sources };
+  const file = existing ? updateLearning(draft, existing, curated) : await createLearning(draft, pattern_id, curated);
   if (!draft.records.has(file))
     return { settled: { pattern_id, learning_id: existing?.id, disposition: 'already_up_to_date' }, isDone: true };
   const action = existing ? 'update' : 'create';
@@ -162,7 +159,7 @@ export async function planLearning(draft: Draft, request: { pattern_id: Identity
     recurrence: Number(existing.recurrence),
   };
   return {
-    basis: [action, fields, writeTakeaway(board, pattern_id, standing)],
+    basis: [action, fields, curated.takeaway],
     preview: {
       pattern_id,
       learning_id: operation.id,

@@ -18,7 +18,7 @@ import { type Board, sourceFingerprint } from '../../store/board.ts';
 import type { Draft } from '../../store/writing/draft.ts';
 import type { Planned } from '../../store/writing/plans.ts';
 import { clustersOfHypothesis, listScope } from '../hypotheses/hypotheses.ts';
-import { checkTransition, citedEvidence, listPlanBasis, recordReview, revise } from '../hypotheses/lifecycle.ts';
+import { checkTransition, listPlanBasis, recordReview, resolveEvidence, revise } from '../hypotheses/lifecycle.ts';
 import { assessPattern } from '../learnings/standing.ts';
 import { type Identity, resolveIdentities } from '../patterns/identity.ts';
 import { describeChange, type RecordChange } from '../previewed-record.ts';
@@ -69,10 +69,8 @@ function checkOutcome(board: Board, entry: Entry, hypothesis: Hypothesis, outcom
     throw new BoardError(`A held outcome must list ${entry.id} in evidence_ids.`);
   }
   const patterns = resolveIdentities(board, hypothesis);
-  if (
-    !listScope(board, hypothesis).includes(entry) &&
-    !resolveIdentities(board, entry).some((id) => patterns.includes(id))
-  ) {
+  const sharesPattern = resolveIdentities(board, entry).some((id) => patterns.includes(id));
+  if (!sharesPattern && !listScope(board, hypothesis).includes(entry)) {
     throw new BoardError(`${hypothesis.id} does not cite ${entry.id} and shares no cluster or pattern with it.`);
   }
 }
@@ -84,9 +82,8 @@ function contextReference(board: Board, hypothesis: Hypothesis, request: Outcome
   }
   const receipt = readContextToken(request.context_token);
   const clusters = clustersOfHypothesis(board, hypothesis).map((cluster) => cluster.fingerprint);
-  if (
-    ![hypothesis.id, hypothesis.cluster_fingerprint, ...clusters].some((id) => id && receipt.resultIds.includes(id))
-  ) {
+  const wasReturned = (id: string | undefined) => id && receipt.resultIds.includes(id);
+  if (![hypothesis.id, hypothesis.cluster_fingerprint, ...clusters].some(wasReturned)) {
     throw new BoardError(`That context_token's brief returned neither ${hypothesis.id} nor its cluster.`);
   }
   return {
@@ -97,7 +94,9 @@ function contextReference(board: Board, hypothesis: Hypothesis, request: Outcome
   };
 }
 
-/** What makes two outcomes one. Recording an outcome ages its context, so that state is left out. */
+/**
+ * Equal for an outcome that is submitted twice. It leaves out `source_state`, which the first submission turns stale.
+ */
 function fingerprintSubstance({ event_id, context_reference, ...outcome }: Outcome): string {
   return fingerprint([outcome, context_reference?.context_fingerprint]);
 }
@@ -112,7 +111,7 @@ export async function planOutcome(draft: Draft, request: OutcomeRequest): Promis
   const { fix_result, hypothesis_disposition, fix_summary, observed_until, actor, claim_keys } = request;
   const entry = board.require(request.entry_id, AN_ENTRY);
   const hypothesis = board.require(request.hypothesis_id, A_HYPOTHESIS);
-  const cited = await citedEvidence(board, request.evidence_ids);
+  const cited = await resolveEvidence(board, request.evidence_ids);
   const facts = {
     entry_id: entry.id,
     hypothesis_id: hypothesis.id,
@@ -138,17 +137,14 @@ export async function planOutcome(draft: Draft, request: OutcomeRequest): Promis
   if (claim_keys && hypothesis_disposition !== 'split')
     throw new BoardError('claim_keys goes only with the disposition split.');
 
-  // A verdict reviews the cluster as an evaluation does. An outcome that changes nothing does not.
+  // An outcome that sets a status also marks the cluster as reviewed, as an evaluation does.
+  const evidence = [...hypothesis.derived_from, entry.id, ...cited.records];
   const fields =
     hypothesis_disposition === 'unchanged'
       ? {}
       : {
           status: hypothesis_disposition,
-          ...recordReview(
-            board,
-            [...hypothesis.derived_from, entry.id, ...cited.records],
-            clustersOfHypothesis(board, hypothesis),
-          ),
+          ...recordReview(board, evidence, clustersOfHypothesis(board, hypothesis)),
           commits: unique([...hypothesis.commits, ...cited.commits]),
           split_claim_keys: claim_keys,
         };

@@ -12,7 +12,7 @@ export type ValueReport = {
   source: string;
 };
 
-/** What the memory has been shown to be worth. It counts recorded outcomes only. */
+/** Counts how often the board's memory helped, from recorded outcomes only. */
 export function valueReport(board: Board): ValueReport {
   const tested = board.hypotheses.filter(({ content }) => content.outcomes.length > 0);
   const isSystemic = ({ status, affected_domains, content }: Hypothesis): boolean =>

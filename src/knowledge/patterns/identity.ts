@@ -109,7 +109,7 @@ export function patternsNamedIn(board: Board, text: string): Map<Identity, strin
   return new Map(names.filter(({ needle }) => words.includes(needle)).map(({ identity, name }) => [identity, name]));
 }
 
-/** An entry's pattern ids with one more. Once there are ids its labels no longer decide, so their patterns join too. */
+/** An entry's pattern ids plus `id`. Ids override labels, so the first id also brings in the patterns of the labels. */
 export function patternIdsWith(board: Board, entry: Labelled, id: string): string[] {
   const kept = entry.pattern_ids.length > 0 ? entry.pattern_ids : resolveIdentities(board, entry).filter(isRegistered);
   return unique([...kept, id]);

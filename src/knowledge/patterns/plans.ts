@@ -2,11 +2,11 @@ import { unique } from '../../common/collections.ts';
 import { timestamp, today } from '../../common/dates.ts';
 import { BoardError } from '../../common/errors.ts';
 import { normalizeLabel, oneLine } from '../../common/text.ts';
-import { newRecord, setFields } from '../../records/frontmatter/write.ts';
+import { type Fields, newRecord, setFields } from '../../records/frontmatter/write.ts';
 import { normalizeId } from '../../records/ids.ts';
 import { bullets, paragraph, section } from '../../records/markdown/compose.ts';
 import { appendToSection } from '../../records/markdown/edit-body.ts';
-import { AN_ENTRY } from '../../records/record.ts';
+import { AN_ENTRY, type Entry, type Pattern } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import type { Draft } from '../../store/writing/draft.ts';
 import type { Planned } from '../../store/writing/plans.ts';
@@ -35,12 +35,17 @@ export interface PatternChange {
 
 const historyLine = (note: string): string => bullets([`${timestamp()}: ${oneLine(note)}`]);
 
+function editWithHistory(draft: Draft, record: Entry | Pattern, fields: Fields, note: string): void {
+  const title = record.type === 'pattern' ? 'History' : 'Pattern history';
+  draft.edit(record, (text) => appendToSection(setFields(text, fields), title, historyLine(note)));
+}
+
 function toPlan(draft: Draft, operation: object, basis: unknown): Planned<PatternChange> {
   if (draft.records.size === 0) return { settled: { operation, disposition: 'already_applied' }, isDone: true };
   return { basis, preview: { operation }, applied: { operation, changed: [...draft.records.keys()] } };
 }
 
-function freeLabel(board: Board, typed: string, owner?: string): string {
+function requireFreeLabel(board: Board, typed: string, owner?: string): string {
   const label = normalizeLabel(typed);
   if (!label) throw new BoardError(`The label ${JSON.stringify(typed)} has no letter or digit.`);
   const taken = patternsByLabel(board)
@@ -51,8 +56,8 @@ function freeLabel(board: Board, typed: string, owner?: string): string {
 }
 
 export async function addPattern(draft: Draft, pattern: NewPattern): Promise<NewPattern & { id: string }> {
-  const label = freeLabel(draft.board, pattern.label);
-  const aliases = unique((pattern.aliases ?? []).map((alias) => freeLabel(draft.board, alias))).filter(
+  const label = requireFreeLabel(draft.board, pattern.label);
+  const aliases = unique((pattern.aliases ?? []).map((alias) => requireFreeLabel(draft.board, alias))).filter(
     (alias) => alias !== label,
   );
   const id = await draft.newId('pattern');
@@ -75,15 +80,9 @@ export async function planAlias(
   request: { pattern_id: string; alias: string },
 ): Promise<Planned<PatternChange>> {
   const pattern = requireActivePattern(draft.board, request.pattern_id);
-  const alias = freeLabel(draft.board, request.alias, pattern.id);
+  const alias = requireFreeLabel(draft.board, request.alias, pattern.id);
   if (!patternsByLabel(draft.board).has(alias)) {
-    draft.edit(pattern, (text) =>
-      appendToSection(
-        setFields(text, { aliases: [...pattern.aliases, alias] }),
-        'History',
-        historyLine(`Added alias \`${alias}\`.`),
-      ),
-    );
+    editWithHistory(draft, pattern, { aliases: [...pattern.aliases, alias] }, `Added alias \`${alias}\`.`);
   }
   return toPlan(draft, { pattern_id: pattern.id, alias }, null);
 }
@@ -96,11 +95,8 @@ export async function planAssignment(
   const entry = board.require(request.entry_id, AN_ENTRY);
   const { id } = requireActivePattern(board, request.pattern_id);
   if (!entry.pattern_ids.includes(id)) {
-    const pattern_ids = patternIdsWith(board, entry, id);
     const note = `Assigned \`${id}\`${request.reason ? ` — ${request.reason}` : ''}`;
-    draft.edit(entry, (text) =>
-      appendToSection(setFields(text, { pattern_ids }), 'Pattern history', historyLine(note)),
-    );
+    editWithHistory(draft, entry, { pattern_ids: patternIdsWith(board, entry, id) }, note);
   }
   return toPlan(draft, { entry_id: entry.id, pattern_id: id, reason: request.reason }, id);
 }
@@ -133,7 +129,6 @@ export async function planCorrection(
     ...(labels.length < entry.pattern.length && { pattern: labels }),
     pattern_ids: unique([...kept, id]),
   };
-  const note = `Replaced \`${oldId}\` with \`${id}\` — ${request.reason}`;
-  draft.edit(entry, (text) => appendToSection(setFields(text, fields), 'Pattern history', historyLine(note)));
+  editWithHistory(draft, entry, fields, `Replaced \`${oldId}\` with \`${id}\` — ${request.reason}`);
   return toPlan(draft, { entry_id: entry.id, replace: oldId, with: id, reason: request.reason }, id);
 }

@@ -35,14 +35,10 @@ export function fieldName(key: string): string {
   return FIELD_NAMES.has(folded) ? folded : key;
 }
 
-function rawValue(field: FieldSpan, text: string): string {
-  return text.slice(field.valueStart, field.end);
-}
-
 /** Quotes what people and the Python product write unquoted, so that YAML reads it whole. */
 function asYaml(field: FieldSpan, text: string): string {
   const key = fieldName(field.key);
-  const raw = rawValue(field, text);
+  const raw = text.slice(field.valueStart, field.end);
   const lines = splitLines(raw);
   if (!FIELD_NAMES.has(key)) return `${JSON.stringify(key)}: ${lines.join('\n')}`;
   const value = raw.trim();
@@ -51,10 +47,13 @@ function asYaml(field: FieldSpan, text: string): string {
     return `${key}: ${JSON.stringify(literalText(field, lines))}`;
   }
   const end = lines.length === 1 ? flowListEnd(value) : -1;
-  return `${key}: ${end < 0 ? lines.join('\n') : quotedList(value.slice(1, end))}`;
+  return `${key}: ${end < 0 ? lines.join('\n') : quoteList(value.slice(1, end))}`;
 }
 
-/** Formatters wrap long text onto indented lines, but an indented field is a slip and not part of the text. */
+/**
+ * Joins text that a formatter has wrapped onto indented lines. An indented `key:` there is a typing error, so it
+ * throws.
+ */
 function literalText(field: FieldSpan, lines: string[]): string {
   const parts = lines.map((line) => line.trim());
   const stray = parts.findIndex((part, index) => index > 0 && FIELD_NAMES.has(/^(\w+):/.exec(part)?.[1] ?? ''));
@@ -62,14 +61,14 @@ function literalText(field: FieldSpan, lines: string[]): string {
   return parts.filter((part, index) => index === 0 || (part && !part.startsWith('# '))).join(' ');
 }
 
-function quotedList(items: string): string {
+function quoteList(items: string): string {
   const quoted = [...items.matchAll(LIST_ITEM)].flatMap(
     ([, scalar, plain = '']) => scalar ?? (plain.trim() ? JSON.stringify(plain.trim()) : []),
   );
   return `[${quoted.join(', ')}]`;
 }
 
-/** The slow path: finds the field at fault, and keeps a stranger's one-line field as text. */
+/** Used when the whole frontmatter is not valid YAML. A bad one-line value is kept as text, and a longer one throws. */
 function readFieldByField(fields: FieldSpan[], yaml: string[], text: string): Record<string, unknown> {
   const values = new Map<string, unknown>();
   fields.forEach((field, index) => {
@@ -87,7 +86,7 @@ function readField(field: FieldSpan, yaml: string, text: string): unknown {
   try {
     return Object.values(loadYaml(yaml) as object)[0];
   } catch (error) {
-    if (!yaml.includes('\n')) return rawValue(field, text).trim();
+    if (!yaml.includes('\n')) return text.slice(field.valueStart, field.end).trim();
     const reason = error instanceof YAMLException ? error.reason : getMessage(error);
     throw new BoardError(`"${field.key}" at line ${field.line} is not valid YAML: ${reason}`);
   }

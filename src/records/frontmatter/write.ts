@@ -50,15 +50,15 @@ function setField(text: string, key: string, value: FieldValue): string {
     return isPresent(value) ? splice(text, span.closing, span.closing, `${key}: ${yamlValue(key, value)}${eol}`) : text;
   }
   return existing.reduceRight((edited, field) => {
-    if (isPresent(value)) return splice(edited, field.valueStart, field.end, replacement(edited, field, key, value));
+    if (isPresent(value)) return splice(edited, field.valueStart, field.end, rewriteValue(edited, field, key, value));
     return splice(edited, field.start, field.end + (edited.startsWith('\r\n', field.end) ? 2 : 1), '');
   }, text);
 }
 
-function replacement(text: string, field: FieldSpan, key: string, value: NonNullable<FieldValue>): string {
+function rewriteValue(text: string, field: FieldSpan, key: string, value: NonNullable<FieldValue>): string {
   const old = text.slice(field.valueStart, field.end);
   const dash = /[\r\n]([ \t]*- )/.exec(old)?.[1];
-  if (dash && typeof value === 'object') return dashList(old, dash, value).join(detectLineEnding(text));
+  if (dash && typeof value === 'object') return rewriteDashList(old, dash, value).join(detectLineEnding(text));
   const gap = /^[ \t]+(?=\S)/.exec(old)?.[0] ?? ' ';
   return gap + yamlValue(key, value) + trailingComment(key, old.trimStart());
 }
@@ -72,7 +72,7 @@ function trailingComment(key: string, old: string): string {
 }
 
 /** Keeps the lines of the items that stay, with their comments, and adds the new ones below. */
-function dashList(old: string, dash: string, items: readonly string[]): string[] {
+function rewriteDashList(old: string, dash: string, items: readonly string[]): string[] {
   const missing = new Set(items);
   const kept = splitLines(old).filter(
     (line) => !line.startsWith(dash) || missing.delete(String((loadYaml(line) as unknown[])[0])),

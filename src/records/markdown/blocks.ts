@@ -11,26 +11,26 @@ export interface MarkdownSection {
   nodes: RootContent[];
 }
 
-// Records are read and edited by block, and inline syntax is where a parser's time goes.
+// Inline syntax is switched off: it takes most of the parser's time, and records are read and edited by block.
 const INLINE = ['attention', 'autolink', 'codeText', 'htmlText', 'labelStartImage', 'labelStartLink', 'labelEnd'];
 const ESCAPES = ['characterEscape', 'characterReference', 'hardBreakEscape'];
 
-function blockParser(disabled: string[]) {
+function createParser(disabled: string[]) {
   return unified()
     .use(remarkParse)
     .data('micromarkExtensions', [{ disable: { null: [...INLINE, ...ESCAPES, ...disabled] } }]);
 }
 
-const headParser = blockParser([]).use(remarkFrontmatter).freeze();
-const bodyParser = blockParser([]).freeze();
-const fragmentParser = blockParser(['htmlFlow']).freeze();
+const headParser = createParser([]).use(remarkFrontmatter).freeze();
+const bodyParser = createParser([]).freeze();
+const fragmentParser = createParser(['htmlFlow']).freeze();
 
 const FRONTMATTER = /^\s*---[ \t]*(?=[\r\n]).*?[\r\n]---[ \t]*(?=[\r\n]|$)/s;
 
 /** The blocks of a whole record. Their offsets index `text`. */
 export function parseBlocks(text: string): Root {
   const head = FRONTMATTER.exec(text)?.[0] ?? '';
-  // Frontmatter must come first and the parser drops a BOM, so what leads the file is moved behind the opening fence.
+  // The parser wants `---` first and drops a BOM. Move any leading space or BOM behind it, which keeps the offsets.
   const tree = headParser.parse(head.replace(/^(\s+)---/, (_all, lead: string) => `---${' '.repeat(lead.length)}`));
   const body = head.replace(/[^\r\n]/g, ' ') + text.slice(head.length);
   return { ...tree, children: [...tree.children, ...parseInWindows(body, (part) => bodyParser.parse(part))] };
@@ -72,7 +72,7 @@ export function findSection(sections: MarkdownSection[], title: string): Markdow
   return sections.find((section) => fold(section.title) === fold(title));
 }
 
-/** The source of some sibling nodes as one line, without the backslashes that kept it from becoming structure. */
+/** The source of some sibling nodes as one line, without the backslashes that escape the start of a line. */
 export function readNodes(text: string, nodes: readonly Nodes[] = []): string {
   const [first, last] = [nodes[0], nodes.at(-1)];
   return first && last

@@ -14,7 +14,7 @@ function serialize(node: Nodes): string {
 // An `html` node is written verbatim, which keeps `user_id` and `code` readable in the file.
 const verbatim = (value: string): BlockContent => ({ type: 'html', value });
 
-/** Text that stays text wherever it stands in a line: no link, emphasis or tag. */
+/** Escapes text so that none of it is read as a link, emphasis or tag. */
 export function inlineText(text: string): string {
   const line = oneLine(text);
   if (!/[\\`*_[\]<&]/.test(line)) return line;
@@ -46,24 +46,24 @@ export function checklist(items: readonly string[]): string {
 }
 
 export function blockquote(text: string): string {
-  return serialize({ type: 'blockquote', children: [verbatim(trimmedLines(text).join('\n'))] });
+  return serialize({ type: 'blockquote', children: [verbatim(splitTrimmed(text).join('\n'))] });
 }
 
 export function section(title: string, content: string | undefined): string | undefined {
   return content ? `${heading(title)}\n\n${content}` : undefined;
 }
 
-/** Someone's Markdown, made unable to end its section or to swallow the next one. */
+/** Escapes a user's Markdown and closes its open fence, so that it cannot end its section or swallow the next. */
 export function contained(text: string): string {
   return escapeLines(text, BREAKS_A_SECTION);
 }
 
-/** A whole body, whose headings are its author's sections. */
+/** Like `contained`, but headings stay, because a whole body may have its own sections. */
 export function authoredBody(text: string): string {
   return escapeLines(text, MERGE_MARKER);
 }
 
-function trimmedLines(text: string): string[] {
+function splitTrimmed(text: string): string[] {
   return splitLines(
     asText(text)
       .trimEnd()
@@ -72,7 +72,7 @@ function trimmedLines(text: string): string[] {
 }
 
 function escapeLines(text: string, structure: RegExp): string {
-  const lines = trimmedLines(text);
+  const lines = splitTrimmed(text);
   const joined = lines.join('\n');
   const hasFence = /```|~~~/.test(joined);
   const code = hasFence ? codeLines(parseFragment(joined)) : undefined;

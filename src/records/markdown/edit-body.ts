@@ -6,7 +6,7 @@ function insert(text: string, start: number, end: number, addition: string): str
   return splice(text, start, end, addition.replaceAll('\n', detectLineEnding(text)));
 }
 
-/** What makes a new block stand apart: the end of any open fence or comment, and a blank line. */
+/** The text to put before an appended block: it closes any open fence or comment, and leaves a blank line. */
 function gapAfter(text: string): string {
   const closer = /```|~~~|^ *</m.test(text) ? closerOfOpenBlock(text, parseBlocks) : '';
   const endsLine = /[\r\n]$/.test(text);

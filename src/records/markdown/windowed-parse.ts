@@ -2,10 +2,10 @@ import type { Nodes, Root, RootContent } from 'mdast';
 
 type Parse = (text: string) => Root;
 
-/** The parser's time grows with the square of a document's lines, so it never sees more than this many with text. */
+/** The parser's time is quadratic in lines, so it gets at most this many non-blank lines at once. */
 const WINDOW_LINES = 200;
 const MOST_OPENER_CHARACTERS = 200;
-/** It recurses into nested lists and quotes, so past this many marks and spaces a line is plain text. */
+/** The parser recurses into nested lists and quotes, so a line nested past 32 marks and spaces is made plain text. */
 const DEEP_NESTING = /(?<=^|[\r\n])((?:[ \t>]|[-+*][ \t]|\d{1,9}[.)][ \t]){32}[ \t]*)\S/g;
 
 const getFirstLine = (node: Nodes): number => (node.position?.start.line ?? 1) - 1;
@@ -53,8 +53,9 @@ function parseWindow({ texts, offsets }: Lines, { opener, from, to }: Window, pa
 }
 
 /**
- * Parses in time that grows with the text. Each window gives up its last block or list item, which may be unfinished,
- * to the next. A block that fills a whole window goes on from its first line, so what is nested in its middle is lost.
+ * Parses a window of lines at a time, so that the time is linear. A window's last block or list item may be cut off, so
+ * the next window parses it again. A block longer than a window is continued by repeating its first line, which keeps
+ * its extent but loses the nodes nested in its middle.
  */
 export function parseInWindows(text: string, parse: Parse): RootContent[] {
   const lines = indexLines(text.replace(DEEP_NESTING, '$1x'));

@@ -1,12 +1,14 @@
 import { unique } from '../../common/collections.ts';
 import { normalizeLabel, slugify, splitLines } from '../../common/text.ts';
 import { idInFileName } from '../ids.ts';
-import type { BoardRecord } from '../record.ts';
-import { getTitle } from '../record.ts';
+import { type BoardRecord, getTitle } from '../record.ts';
 import { findSecrets, maskDeep } from './mask.ts';
 import { MASK } from './range.ts';
 
-/** A file is named after its title, in lower case and perhaps cut in the middle of the secret. */
+/**
+ * The path to show when the file's name holds a secret. The name is a slug of the title, so the secret may be in lower
+ * case or cut short.
+ */
 function maskFileName(raw: BoardRecord, masked: BoardRecord, secrets: readonly string[]): string | undefined {
   const [folder, name = ''] = raw.file.split('/');
   const idLength = idInFileName(name) ? name.search(/[-_. ]/) + 1 : 0;
@@ -15,7 +17,7 @@ function maskFileName(raw: BoardRecord, masked: BoardRecord, secrets: readonly s
   const holdsSecret =
     (slug === slugify(getTitle(raw)) && slug !== slugify(getTitle(masked))) ||
     secrets.some((secret) => normalizeLabel(slug).includes(slugify(secret))) ||
-    // The title may have been mended by hand.
+    // Someone may have removed the secret from the title and left it in the name.
     (slug !== slugify(getTitle(raw)) && findSecrets(words).length > 0);
   return holdsSecret ? `${folder}/${name.slice(0, idLength)}${MASK}.md` : undefined;
 }

@@ -52,7 +52,7 @@ function weighPair(pair: string): number {
 
 function isRandom(value: string, form: keyof typeof RANDOM_BITS_PER_CHARACTER): boolean {
   let bits = 0;
-  // The third character shows capitals that run into a word.
+  // Pass a third character, so that `weighPair` sees capitals that run into a word, as in `XKc`.
   for (let at = 0; at < value.length - 1; at++) bits += weighPair(value.slice(at, at + 3));
   return (
     value.length >= SHORTEST_RANDOM && bits >= Math.max(RANDOM_BITS, RANDOM_BITS_PER_CHARACTER[form] * value.length)
@@ -61,7 +61,7 @@ function isRandom(value: string, form: keyof typeof RANDOM_BITS_PER_CHARACTER): 
 
 function judgePhrase(value: string): ValueKind {
   const words = value.split(/[ -]/);
-  // "correct" alone is a verdict, but it also opens the best known passphrase.
+  // "correct" alone is a message, but "correct horse battery staple" is a passphrase.
   const isMessage = words.some((word) => MESSAGE_WORD.test(word) && (word !== 'correct' || words.length === 1));
   const isPassphrase = !value.includes(' ') || (words.length > 2 && /^[a-z ]+$/.test(value));
   return isPassphrase && !isMessage && !ABOUT_A_SECRET.test(value) ? 'words' : 'harmless';

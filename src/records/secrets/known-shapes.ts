@@ -15,8 +15,8 @@ const FURTHER_SHAPES = [
   /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/g,
 ];
 /**
- * A comment in a stranger's text must not switch masking off. The other rules mask a whole address or key, harmless
- * or not, where we judge the secret part.
+ * `filter-comments` would let a comment in the text switch masking off. The other three mask a whole URL or key even
+ * when it is harmless, so our own rules handle those.
  */
 const UNUSED_RULES = /(?:filter-comments|basicauth|database-connection-string|privatekey)$/;
 
@@ -32,7 +32,7 @@ function createScanners(): Scanner[] {
   return rules.filter((rule) => !UNUSED_RULES.test(rule.meta.id)).map((rule) => rule.create(context, {}));
 }
 
-/** Keys that their form gives away, with no label. */
+/** Keys that are recognised by their format alone, such as `ghp_…`. */
 export function findKnownShapes(text: string): Range[] {
   if (!/[\w-]{20}|_authToken=|hooks\.slack/.test(text) && !text.includes('eyJ')) return [];
   // The rules want a word boundary, which Chinese text does not give.

@@ -59,7 +59,7 @@ function findNamedLabels(text: string): SecretLabel[] {
     let kind: LabelKind = password ? 'password' : 'credential';
     if (DESCRIBES.test(rest)) kind = 'hint';
     else if (isHint) kind = classifyHint(word, before, rest);
-    // People choose the secrets in their settings as they choose passwords.
+    // An upper-case SECRET is a setting, whose value is often chosen by a person, as a password is.
     else if (word === 'SECRET') kind = 'password';
     labels.push({ kind, start: index - (/[\w.-]*$/.exec(before)?.[0].length ?? 0), end: wordEnd + rest.length });
   }

@@ -27,7 +27,8 @@ function createRepeatFinder(secrets: readonly string[]): (text: string) => Range
     const found: Range[] = [];
     for (let at = 0; distinctive.size > 0 && at < text.length; at++) {
       const sharing = byOpening.get(text.slice(at, at + OPENING_LENGTH));
-      // Many keys of one provider open alike, and their form has given each of them away already.
+      // Try at most 20, to bound the time. More with one opening are a provider's keys, which their format finds
+      // anyway.
       const secret = sharing?.slice(0, 20).find((candidate) => text.startsWith(candidate, at));
       if (secret) found.push([at, at + secret.length]);
     }

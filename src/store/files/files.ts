@@ -64,13 +64,9 @@ export function readText(path: string, limit: number, stats: Stats = lstatSync(p
   return decodeText(readFileSync(path));
 }
 
-function toPosix(path: string): string {
-  return sep === '/' ? path : path.replaceAll(sep, '/');
-}
-
 /** `path` relative to `folder` with forward slashes, or undefined when it lies elsewhere. */
 export function relativeInside(folder: string, path: string): string | undefined {
-  const inner = toPosix(relative(folder, path));
+  const inner = relative(folder, path).replaceAll(sep, '/');
   return inner === '..' || inner.startsWith('../') || isAbsolute(inner) ? undefined : inner;
 }
 
@@ -103,13 +99,15 @@ export function readInside(root: string, path: string, limit = MOST_OTHER_BYTES)
   }
 }
 
-/** Where a file's next text waits. Scans skip such a name and a board's .gitignore hides it, so a crash leaves no litter. */
+/**
+ * The temporary file that is renamed over `path`. Scans and a board's .gitignore skip it, in case a crash leaves it.
+ */
 export function stagedPath(path: string, tag: string): string {
   return join(dirname(path), `.staged-${tag}.tmp`);
 }
 
 /** Windows refuses to replace or delete a file while an editor or a virus scanner has it open, usually for a moment. */
-function whenNotInUse(change: () => void): void {
+function retryWhileInUse(change: () => void): void {
   for (let attempt = 0; ; attempt++) {
     try {
       change();
@@ -126,14 +124,14 @@ export function isInUse(error: unknown): boolean {
 }
 
 export function renameFile(from: string, to: string): void {
-  whenNotInUse(() => renameSync(from, to));
+  retryWhileInUse(() => renameSync(from, to));
 }
 
 export function deleteFile(path: string): void {
-  whenNotInUse(() => unlessMissing(() => unlinkSync(path)));
+  retryWhileInUse(() => unlessMissing(() => unlinkSync(path)));
 }
 
-/** Replaces a file in one step, without waiting for the disk: for what can be rebuilt or redone. */
+/** Replaces a file atomically but with no fsync, so use it only for what can be rebuilt or redone. */
 export function replaceFile(path: string, data: string | Buffer): void {
   mkdirSync(dirname(path), { recursive: true });
   const staged = stagedPath(path, Math.random().toString(36).slice(2));

@@ -5,7 +5,10 @@ export type Stamp = readonly [ctimeMs: number, mtimeMs: number, size: number, in
 
 export const UNKNOWN_STAMP: Stamp = [-1, -1, -1, -1];
 
-/** Call it before the read. A file changed within one tick of the clock could change again unseen, so it gets no stamp. */
+/**
+ * Call it before the read. A file that changed within the last tick of the file system's clock gets UNKNOWN_STAMP,
+ * since a second change in that tick would leave its times the same.
+ */
 export function takeStamp(stats: Stats): Stamp {
   const tickMs = stats.ctimeMs % 1000 === 0 ? 2000 : 20;
   if (Math.abs(Date.now() - stats.ctimeMs) < tickMs) return UNKNOWN_STAMP;

@@ -28,7 +28,7 @@ function readTrimmed(...parts: string[]): string {
   return tryStat(path)?.isFile() ? readFileSync(path, 'utf8').trim() : '';
 }
 
-function packedHash(common: string, ref: string): string | undefined {
+function readPackedHash(common: string, ref: string): string | undefined {
   const stats = tryStat(join(common, 'packed-refs'));
   return getPackedRef(`${common} ${ref} ${stats?.ino} ${stats?.ctimeMs} ${stats?.size}`, () => {
     const text = `${readTrimmed(common, 'packed-refs')}\n`;
@@ -40,7 +40,7 @@ function packedHash(common: string, ref: string): string | undefined {
 export function readHead({ dir, common }: GitPlaces): Head {
   const pointer = readTrimmed(dir, 'HEAD');
   const ref = /^ref: (refs\/(?!.*\.\.).+)$/.exec(pointer)?.[1];
-  const target = (ref ? readTrimmed(common, ref) || packedHash(common, ref) : pointer) ?? '';
+  const target = (ref ? readTrimmed(common, ref) || readPackedHash(common, ref) : pointer) ?? '';
   const hash = HASH.test(target) ? target : undefined;
   const shallow = readTrimmed(common, 'shallow');
   const place =

@@ -13,7 +13,7 @@ import { realPath, relativeInside, tryStat, unlessUnreadable } from '../files/fi
 /** Git is missing, or refused. The message says which. */
 export class GitError extends BoardError {}
 
-/** Git ran and gave up by itself, so what it had printed is not cut short. */
+/** Git exited with an error code. It was not killed, so its output up to there is complete. */
 export class GitRefusal extends GitError {}
 
 export interface GitOptions {
@@ -36,7 +36,7 @@ const GIT_ENV = {
   GIT_WORK_TREE: undefined,
   GIT_INDEX_FILE: undefined,
   GIT_NO_LAZY_FETCH: '1',
-  // For a git too old to know the line above. This list overrides all configuration, and names no real protocol.
+  // Older git ignores GIT_NO_LAZY_FETCH. This list overrides all configuration, and allows no real protocol.
   GIT_ALLOW_PROTOCOL: 'none',
 };
 
@@ -92,17 +92,11 @@ export async function git(checkout: Checkout, args: readonly string[], options: 
   };
   return new Promise((resolve, reject) => {
     const { stdin } = execFile(file, [...GIT_FLAGS, ...args], settings, (error, stdout, stderr) => {
-      if (error)
-        reject(
-          toGitError(args, {
-            exitCode: error.code,
-            stderr,
-            shortMessage: error.killed ? 'it took too long' : error.message,
-          }),
-        );
-      else resolve(stdout);
+      if (!error) return resolve(stdout);
+      const shortMessage = error.killed ? 'it took too long' : error.message;
+      reject(toGitError(args, { exitCode: error.code, stderr, shortMessage }));
     });
-    // Git may fail before it reads its input, and then says why itself.
+    // Ignore a broken pipe: git has then exited early, and the callback reports why.
     stdin?.on('error', () => undefined).end(input);
   });
 }
@@ -154,7 +148,7 @@ export async function* streamGit(
   }
 }
 
-/** For facts that are welcome but not needed. */
+/** Like `git`, but gives undefined when git is missing or fails. */
 export async function gitIfAble(...call: Parameters<typeof git>): Promise<string | undefined> {
   try {
     return await git(...call);

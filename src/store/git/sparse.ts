@@ -13,7 +13,7 @@ export async function findLeftOut(checkout: Checkout, paths: readonly string[]):
   return skipped.find((file) => !tryStat(join(checkout.root, file)));
 }
 
-/** A file written in the place of one that was left out would replace it at the next commit. */
+/** Throws when a sparse checkout hides one of these files, because a new file there would overwrite it in git. */
 export async function refuseIfLeftOut(checkout: Checkout, paths: readonly string[]): Promise<void> {
   const file = await findLeftOut(checkout, paths);
   if (!file) return;

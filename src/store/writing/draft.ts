@@ -20,11 +20,11 @@ const nameRecordFile = (folder: string, id: string, name: string): string => `${
  */
 export class Draft {
   readonly board: Board;
-  /** The version of each record that was edited, by file. */
+  /** The digest that each edited record had before, by file. */
   readonly edited = new Map<string, string>();
   /** New texts of records, by board-relative file. */
   readonly records = new Map<string, string>();
-  /** What those texts read as. */
+  /** The same records, parsed. */
   readonly parsed = new Map<string, BoardRecord>();
   readonly #otherFiles = new Map<string, string | null>();
   readonly #backups = new Map<string, string>();
@@ -58,7 +58,7 @@ export class Draft {
     this.editFile(record, change);
   }
 
-  /** An edit that names its record by file, and so may touch one whose id is in doubt. */
+  /** Like `edit`, but also for a record whose id another record shares. */
   editFile(record: BoardRecord, change: (text: string) => string): void {
     const before = this.records.get(record.file) ?? this.board.readUnchanged(record);
     const after = change(before);
@@ -89,7 +89,10 @@ export class Draft {
     this.#otherFiles.set(path, text);
   }
 
-  /** Writes a state file once the change is saved. It only backs the change up, so it is not worth a wait for the disk. */
+  /**
+   * Writes a state file after the transaction, with no fsync and ignoring failure, since the change does not depend on
+   * it.
+   */
   writeAfterwards(path: string, text: string): void {
     this.#backups.set(path, text);
   }

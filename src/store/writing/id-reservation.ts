@@ -23,7 +23,7 @@ interface Reserved {
 
 const RESERVED = objectWith({ highest: mapOf(isNumber), counted: mapOf(isText), tips: arrayOf(isText) });
 
-/** An older board keeps the ids of deleted records only in its archive, which migration copies to the second. */
+/** An older board has the ids of deleted records only in ARCHIVE.md, which migration copies to HISTORY.md. */
 const ARCHIVES = ['ARCHIVE.md', 'HISTORY.md'];
 
 /** Stop the search for deleted records after 3 s, because it holds the write lock. */
@@ -78,7 +78,7 @@ export class IdReservation {
     };
 
     for (const archive of ARCHIVES.filter((name) => hasChanged(join(dir, name), stampPaths([join(dir, name)])))) {
-      for (const { id } of readArchiveRows(archiveText(this.#ref, archive))) this.#note(id);
+      for (const { id } of readArchiveRows(readArchive(this.#ref, archive))) this.#note(id);
     }
     for (const { root } of listSiblings(checkout)) {
       const folders = RECORD_FOLDERS.map((folder) => join(root, path, folder));
@@ -113,23 +113,18 @@ export class IdReservation {
     this.#reserved.tips = tips;
   }
 
-  /** Commit messages still name a record that was deleted before this clone ever saw it. */
+  /** Reserves the ids of records deleted in git history, because commit messages still refer to them. */
   async #countDeleted(revisions: readonly string[]): Promise<void> {
     const { checkout, path } = this.#ref;
     const log = ['log', '--ignore-missing', '--stdin', '--format=', '--name-only', '--no-renames', '--diff-filter=D'];
-    const deleted = await gitIfAble(
-      checkout,
-      [...log, '--', ...RECORD_FOLDERS.map((name) => `:(literal)${path}/${name}`)],
-      {
-        input: `${revisions.join('\n')}\n`,
-        timeout: HISTORY_MS,
-      },
-    );
+    const folders = RECORD_FOLDERS.map((name) => `:(literal)${path}/${name}`);
+    const input = `${revisions.join('\n')}\n`;
+    const deleted = await gitIfAble(checkout, [...log, '--', ...folders], { input, timeout: HISTORY_MS });
     for (const file of deleted?.split('\n') ?? []) this.#note(idInFileName(basename(file)));
   }
 }
 
-function archiveText(ref: BoardRef, name: string): string {
+function readArchive(ref: BoardRef, name: string): string {
   try {
     return readBoardFile(ref, name) ?? '';
   } catch {

@@ -4,12 +4,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { BoardError, getErrorCode } from '../../common/errors.ts';
 import { type Checkout, writableStatePath } from '../checkout.ts';
 import { deleteFile, isInUse, namesIn, tryStat } from '../files/files.ts';
-import { checkLiveness, markProcess, type ProcessMark } from '../liveness.ts';
+import { checkLiveness, markProcess } from '../liveness.ts';
 
 const WAIT_MS = 60_000;
-/** A holder that cannot be identified for certain, as in another container, has ended once it is this silent. */
+/**
+ * A holder whose process cannot be checked, as in another container, counts as dead after this long with no heartbeat.
+ */
 const SILENT_MS = 45_000;
-/** Waiters that look more often take the processor and the disk from the holder. */
+/** The longest wait between attempts. Faster polling would slow the holder down. */
 const LONGEST_PAUSE_MS = 80;
 
 let queue: Promise<unknown> = Promise.resolve();
@@ -35,9 +37,10 @@ class WriteLock {
 export type { WriteLock };
 
 /**
- * Runs `work` while no other process, in any worktree of the clone, is writing. It must not be nested.
- * The lock is a folder that holds one file named for its owner. It is prepared aside and renamed into place, so it
- * never exists without an owner; and breaking it removes that owner's file by name, so never a newer holder's lock.
+ * Runs `work` while no other process, in any worktree of the clone, is writing. It must not be nested. The lock is a
+ * folder with one file, named after its owner. The folder is prepared elsewhere and renamed into place, so it never
+ * exists without an owner. Breaking a dead owner's lock deletes that file by name, so it cannot break the lock of a
+ * newer holder.
  */
 export function withLock<Result>(
   checkout: Checkout,
@@ -58,10 +61,6 @@ export function withLock<Result>(
   return turn;
 }
 
-function nameOwner({ machine, pid, started }: ProcessMark): string {
-  return `${machine}_${pid}_${started}_${Math.random().toString(36).slice(2)}`;
-}
-
 function touch(path: string): void {
   try {
     utimesSync(path, new Date(), new Date());
@@ -72,7 +71,8 @@ function touch(path: string): void {
 
 async function acquire(lock: string): Promise<string> {
   if (!ownName) {
-    ownName = nameOwner(markProcess(process.pid));
+    const { machine, pid, started } = markProcess(process.pid);
+    ownName = `${machine}_${pid}_${started}_${Math.random().toString(36).slice(2)}`;
     removeAbandonedAttempts(dirname(lock));
   }
   const prepared = join(dirname(lock), ownName);
@@ -117,7 +117,7 @@ function remove(folder: string, owner: string | undefined): void {
   try {
     rmdirSync(folder);
   } catch {
-    // The next holder has already moved in.
+    // The folder is gone, or another process has taken the lock already.
   }
 }
 

@@ -9,7 +9,7 @@ import type { Draft } from './draft.ts';
 
 /** What a planner made of a request. Its file changes are in the draft that it was given. */
 export interface Plan<Result> {
-  /** What the plan rests on, besides the records that it edits. It leaves out the clock and new ids. */
+  /** What must not change between preview and apply, besides the edited records. It leaves out the time and new ids. */
   basis: unknown;
   preview: Result;
   applied: Result;

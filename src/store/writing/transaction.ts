@@ -28,7 +28,7 @@ export interface FileChange {
 interface StagedChange {
   path: string;
   staged?: string;
-  /** The target's digest when the step was planned, to tell whether someone edited it after a crash. */
+  /** The target's digest when the change was staged, to tell whether someone edited it after a crash. */
   before: string;
 }
 
@@ -91,7 +91,7 @@ function writeNew(path: string, text: string, mode?: number): void {
   deleteFile(path);
   const descriptor = fs.openSync(path, 'wx', mode);
   try {
-    // The umask has narrowed the mode that the file had.
+    // Restore the permission bits that the umask removed.
     if (mode !== undefined && fs.fstatSync(descriptor).mode !== mode)
       unlessUnreadable(() => fs.fchmodSync(descriptor, mode));
     fs.writeFileSync(descriptor, text);
@@ -131,7 +131,7 @@ function finish(changes: readonly StagedChange[], pending: string): void {
   }
 }
 
-/** The list goes first: with it still there, a missing text would look like a finished step. */
+/** Deletes the pending list first: if it outlived a staged file, recovery would take that change as done. */
 function discard(changes: readonly StagedChange[], pending: string | undefined): void {
   for (const path of [pending, ...changes.map(({ staged }) => staged)]) {
     if (path && fs.existsSync(path)) deleteFile(path);
@@ -146,8 +146,9 @@ function checkProgress({ path, staged, before }: StagedChange): 'done' | 'waitin
 }
 
 /**
- * Completes the commit of a process that died. A file that someone has edited since is left as it is. Then a commit
- * that had not begun is dropped, and one that had ends there, since later steps delete or mark what earlier ones save.
+ * Completes the transaction of a process that died, but never overwrites a file that someone has edited since. If there
+ * is such a file, a transaction that had not begun is dropped. One that had begun stops at that file, because later
+ * changes delete or mark what earlier ones save.
  */
 function completePending(checkout: Checkout): void {
   const pending = statePath(checkout, pendingName(checkout));
@@ -169,7 +170,7 @@ function completePending(checkout: Checkout): void {
   discard(changes.slice(end), undefined);
 }
 
-/** A sibling's commit may hold claims and findings, which all worktrees share. */
+/** Also completes other worktrees' transactions, since they may change claims and findings, which all worktrees share. */
 function completeAllPending(checkout: Checkout): void {
   if (!namesIn(checkout.stateDir).some((name) => /^pending-.*\.json$/.test(name))) return;
   completePending(checkout);
@@ -182,7 +183,7 @@ function completeAllPending(checkout: Checkout): void {
   }
 }
 
-/** Holds the lock for `work`, which sees no half-made commit. */
+/** Holds the lock for `work`, which sees no half-made transaction. */
 export function exclusively<Result>(
   checkout: Checkout,
   work: (lock: WriteLock) => Result | Promise<Result>,
@@ -193,7 +194,9 @@ export function exclusively<Result>(
   });
 }
 
-/** Lets a reader see whole commits only. Where it may not write, it reads the files as they are. */
+/**
+ * Completes an interrupted transaction before a read. If that fails, as in a sandbox, the files are read as they are.
+ */
 export async function settle(checkout: Checkout): Promise<void> {
   if (!fs.existsSync(statePath(checkout, pendingName(checkout)))) return;
   await exclusively(checkout, () => undefined).catch(() => undefined);
