@@ -94,10 +94,8 @@ export function setClaim(draft: Draft, entry: string, session: string | undefine
 export function moveClaim(draft: Draft, claim: Claim, entry: string, file: string): void {
   const { project, session, root, claimedAt } = claim;
   const moved: StoredClaim = { project, entry, session, root, claimedAt, file };
-  draft.write(
-    writableStatePath(draft.board.ref.checkout, 'claims', nameClaimFile(project, entry)),
-    JSON.stringify(moved),
-  );
+  const path = writableStatePath(draft.board.ref.checkout, 'claims', nameClaimFile(project, entry));
+  draft.write(path, JSON.stringify(moved));
   setClaim(draft, claim.entry, undefined);
 }
 
@@ -107,8 +105,8 @@ export interface Holder {
   expires_at: string;
 }
 
-export type ClaimResult = Partial<Holder> & { entry_id: string; result: 'acquired' | 'contended'; acquired: boolean };
-export type ReleaseResult = Partial<Holder> & {
+type ClaimResult = Partial<Holder> & { entry_id: string; result: 'acquired' | 'contended'; acquired: boolean };
+type ReleaseResult = Partial<Holder> & {
   entry_id: string;
   result: 'released' | 'owner_mismatch_or_missing';
   released: boolean;

@@ -27,7 +27,7 @@ interface SharedRequest {
   body?: string;
 }
 
-export interface EntryRequest extends SharedRequest {
+interface EntryRequest extends SharedRequest {
   type: EntryType;
   priority?: string;
   affects?: string;
@@ -39,7 +39,7 @@ export interface EntryRequest extends SharedRequest {
   done_when?: string[];
 }
 
-export interface LearningRequest extends SharedRequest {
+interface LearningRequest extends SharedRequest {
   subtype: string;
   confidence: string;
   recurrence: number;
@@ -50,7 +50,7 @@ export interface LearningRequest extends SharedRequest {
   pattern_tag?: string;
 }
 
-export type CreatedRecord = { id: string; title: string; file: string; warnings?: string[] } & (
+type CreatedRecord = { id: string; title: string; file: string; warnings?: string[] } & (
   | { type: string; status: string; recurrence_of?: string[] }
   | { project: string; source: 'remember' }
 );

@@ -7,7 +7,7 @@ import { repoPath } from '../store/boards.ts';
 import { claimOn, describeHolder, type Holder } from './claims.ts';
 import { assessReadiness, danglingBlockers, readyQueue } from './readiness.ts';
 
-export interface ListRequest extends PageRequest {
+interface ListRequest extends PageRequest {
   type?: string;
   status?: string;
   needs?: string;
@@ -15,7 +15,7 @@ export interface ListRequest extends PageRequest {
   query?: string;
 }
 
-export interface EntryList extends Omit<ResultPage<never>, 'rows'> {
+interface EntryList extends Omit<ResultPage<never>, 'rows'> {
   count: number;
   /** Each row has the record's whole frontmatter. */
   entries: { id: string; project: string; file: string; title?: string; status?: string; priority?: string }[];
@@ -23,7 +23,7 @@ export interface EntryList extends Omit<ResultPage<never>, 'rows'> {
 }
 
 type RecordFile = { file: string; frontmatter: Record<string, unknown>; markdown: string };
-export type OpenedRecord = RecordFile & { id: string; project: string; claim?: Holder; same_id?: RecordFile[] };
+type OpenedRecord = RecordFile & { id: string; project: string; claim?: Holder; same_id?: RecordFile[] };
 
 async function findMatches(board: Board, { type, status, needs, ready, query }: ListRequest): Promise<BoardRecord[]> {
   const queue = ready ? readyQueue(board, await assessReadiness(board)) : undefined;

@@ -17,7 +17,7 @@ export function isWaiting(board: Board, entry: Entry): boolean {
 }
 
 /** Says whether work on an entry can start. The ready queue, workers and runs all use it, so that they agree. */
-export interface Readiness {
+interface Readiness {
   claims: ReadonlyMap<string, Claim>;
   elsewhere: ReadonlyMap<string, Progress>;
   /** Why `session` cannot work on the entry now. Undefined when it can. */

@@ -18,7 +18,7 @@ import { labelWarnings, referenceWarnings } from './create-entry.ts';
 import { listProgressMarks, markProgress } from './progress-elsewhere.ts';
 import { openBlockers } from './readiness.ts';
 
-export interface UpdateRequest {
+interface UpdateRequest {
   entry_id: string;
   session_id?: string;
   force?: boolean;
@@ -40,7 +40,7 @@ export interface UpdateRequest {
   append_section?: { heading: string; body?: string };
 }
 
-export type UpdatedRecord = { id: string; project: string; file: string; changes: string[]; warnings?: string[] };
+type UpdatedRecord = { id: string; project: string; file: string; changes: string[]; warnings?: string[] };
 
 const ENTRY_ONLY = ['resolution', 'needs', 'priority', 'affects', 'files', 'commits', 'blocked_by', 'recurrence_of'];
 

@@ -72,14 +72,10 @@ function detailedRow(board: Board, cluster: RankedCluster): ClusterRow {
 const SHARE_OF_CLUSTERS = 2 / 3;
 
 /** The latest rejected causes that fit beside the clusters. */
-const negativeMemory = memoize((board: Board) =>
-  paginate(
-    board.hypotheses.filter(findRejection).reverse(),
-    {},
-    (hypothesis) => referenceTo(board, hypothesis),
-    1 - SHARE_OF_CLUSTERS,
-  ),
-);
+const negativeMemory = memoize((board: Board) => {
+  const latestFirst = board.hypotheses.filter(findRejection).reverse();
+  return paginate(latestFirst, {}, (hypothesis) => referenceTo(board, hypothesis), 1 - SHARE_OF_CLUSTERS);
+});
 
 export function listInsights(board: Board, request: PageRequest & { cluster_fingerprint?: string }): Insights {
   const one = request.cluster_fingerprint && requireCluster(board, request.cluster_fingerprint).fingerprint;

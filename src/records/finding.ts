@@ -85,11 +85,9 @@ function readBlock([heading = '', ...lines]: string[], file: string): Finding | 
     else if (line.trim()) quoted.push(line.replace(/^> ?/, ''));
   }
   const all = (name: string): string[] => fields.filter(([key]) => key === name).map(([, value]) => value);
-  const [type, title, evidence] = [
-    (all('kind')[0] ?? kind).toLowerCase(),
-    rawTitle.trim(),
-    quoted.join('\n').trimEnd(),
-  ];
+  const type = (all('kind')[0] ?? kind).toLowerCase();
+  const title = rawTitle.trim();
+  const evidence = quoted.join('\n').trimEnd();
   const identity = { type, title, affects: all('affects')[0] ?? null, evidence_quote: evidence.trim() };
   return {
     id: all('id')[0] ?? `mcp:${file}:${fingerprint({ ...identity, discovered: capturedAt.slice(0, 10) })}`,

@@ -68,7 +68,9 @@ function readRecord(text: string, file: string): BoardRecord {
   }
   if (type === 'learning') {
     const fields = read(learningSchema, LEARNING_VALUES);
-    flagOutsidePaths(fields.applies_to, flags);
+    for (const path of fields.applies_to.filter(leavesRepository)) {
+      flags.push(`applies_to ${JSON.stringify(path)} is outside the repository and matches nothing`);
+    }
     const content = { takeaway: sectionText(text, 'Takeaway') || fields.title };
     return { ...fields, type, content, ...stored(fields.title) };
   }
@@ -120,10 +122,4 @@ function readFields<Schema extends z.ZodObject>(
   }
   const extra = Object.entries(raw).filter(([key]) => !Object.hasOwn(schema.shape, key));
   return extra.length > 0 ? { ...data, extra: Object.fromEntries(extra) } : data;
-}
-
-function flagOutsidePaths(paths: string[], flags: string[]): void {
-  for (const path of paths.filter(leavesRepository)) {
-    flags.push(`applies_to ${JSON.stringify(path)} is outside the repository and matches nothing`);
-  }
 }

@@ -11,7 +11,7 @@ export interface BoardRef extends RouterRow {
   dir: string;
 }
 
-export interface BoardList {
+interface BoardList {
   router?: string;
   boards: BoardRef[];
   /** Router rows that cannot be used, each with its cause. */

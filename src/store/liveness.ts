@@ -2,6 +2,7 @@ import { readFileSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { sha256 } from '../common/digest.ts';
 import { getErrorCode } from '../common/errors.ts';
+import { unlessUnreadable } from './files/files.ts';
 
 /** Identifies one process. A pid alone is reused, and means nothing on another machine or in a container. */
 export interface ProcessMark {
@@ -14,11 +15,7 @@ export interface ProcessMark {
 export type Liveness = 'alive' | 'ended' | 'unknown';
 
 function onLinux(read: () => string): string | undefined {
-  try {
-    return process.platform === 'linux' ? read() : undefined;
-  } catch {
-    return undefined;
-  }
+  return process.platform === 'linux' ? unlessUnreadable(read) : undefined;
 }
 
 /** The fields of /proc/<pid>/stat after the command's name. */

@@ -16,7 +16,7 @@ interface Signs {
 
 const SIGNS = objectWith({ host: optional(objectWith({ machine: isText, pid: isNumber, started: isText })) });
 
-export interface Presence {
+interface Presence {
   lastActive: number;
   liveness: Liveness;
 }

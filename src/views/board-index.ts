@@ -30,16 +30,13 @@ function writeRows(entries: Entry[]): string[] {
     ]);
 }
 
-function openRows(board: Board): string[] {
-  const open = board.entries.filter((entry) => !isResolved(entry));
-  return [
-    ...ENTRY_TYPES.flatMap((type) => writeRows(open.filter((entry) => entry.type === type).sort(byPriority))),
-    ...board.learnings.filter((learning) => !isResolved(learning)).map((learning) => `- ${writeRow(learning)}`),
-  ];
-}
-
 /** The text of BOARD.md. */
 export function writeBoardIndex(board: Board): string {
-  const rows = openRows(board).join('\n') || '(none)';
+  const open = board.entries.filter((entry) => !isResolved(entry));
+  const ofEntries = ENTRY_TYPES.flatMap((type) =>
+    writeRows(open.filter((entry) => entry.type === type).sort(byPriority)),
+  );
+  const ofLearnings = board.learnings.filter((item) => !isResolved(item)).map((item) => `- ${writeRow(item)}`);
+  const rows = [...ofEntries, ...ofLearnings].join('\n') || '(none)';
   return `# ${board.project} — Board\n\nGenerated from the records: edit those, not this file.\n\n## Open\n\n${rows}\n`;
 }

@@ -1,6 +1,4 @@
 import { BoardError } from '../common/errors.ts';
-import { joinSome } from '../common/text.ts';
-import { listIds } from '../records/ids.ts';
 import { type Entry, isEntry, isResolved } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
 
@@ -40,12 +38,6 @@ export function findBlockerCycles(board: Board): Cycle[] {
     }
   }
   return cycles;
-}
-
-export function describeCycle([first, ...others]: Cycle): string {
-  return others.length > 0
-    ? `${joinSome(listIds([first, ...others]), 10)} wait for each other`
-    : `${first.id} waits for itself`;
 }
 
 /** Throws when one of these blockers waits for the entry `id`, directly or through others. */

@@ -1,9 +1,10 @@
 import { memoize } from '../common/collections.ts';
 import { joinSome } from '../common/text.ts';
+import { listIds } from '../records/ids.ts';
 import type { BoardRecord } from '../records/record.ts';
 import { type Board, hideSecretNames } from '../store/board.ts';
 import { repoPath } from '../store/boards.ts';
-import { describeCycle, findBlockerCycles } from './blocker-cycles.ts';
+import { findBlockerCycles } from './blocker-cycles.ts';
 
 export interface Problem {
   kind:
@@ -48,7 +49,8 @@ export const readingProblems = memoize((board: Board): Problem[] => {
     for (const message of flags ?? []) problems.push({ kind: 'bad_value', id, file: path(file), message });
   }
   for (const cycle of findBlockerCycles(board)) {
-    const message = `${describeCycle(cycle)}, so none of them can become ready. Remove one of these from blocked_by`;
+    const ids = joinSome(listIds(cycle), 10);
+    const message = `${ids} ${cycle.length > 1 ? 'wait for each other' : 'waits for itself'}, so none of them can become ready. Remove one of these from blocked_by`;
     problems.push({ kind: 'blocker_cycle', id: cycle[0].id, file: path(cycle[0].file), message });
   }
   return hideSecretNames([board], problems);

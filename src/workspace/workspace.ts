@@ -25,7 +25,7 @@ export interface Caller {
   sessions?: Set<string>;
 }
 
-export interface WriteOptions {
+interface WriteOptions {
   /** Views to refresh besides those that the change itself outdates. */
   views?: View[];
   /** Which records to check for changes on disk. By default, all of them. */

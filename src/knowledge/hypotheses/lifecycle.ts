@@ -14,7 +14,7 @@ import { findCommit } from '../../store/git/run.ts';
 import type { Draft } from '../../store/writing/draft.ts';
 import { type Cluster, listDomains } from '../clusters/clusters.ts';
 import { getLabel, isRegistered } from '../patterns/identity.ts';
-import { entriesNamed, evidenceMark, getRevision } from './hypotheses.ts';
+import { clustersOfHypothesis, entriesNamed, evidenceMark, getRevision } from './hypotheses.ts';
 
 /** Where each status may go, by an evaluation or an outcome alike. Only `reopen` takes `rejected` to `proposed`. */
 const NEXT_STATUSES: Record<HypothesisStatus, readonly HypothesisStatus[]> = {
@@ -83,6 +83,17 @@ export function recordReview(board: Board, cited: readonly string[], clusters: r
     evidence_digests: derived_from.flatMap((id) => board.all(id)).map(evidenceMark),
     affected_domains: listDomains(entriesNamed(board, derived_from)),
   };
+}
+
+/** `recordReview` for an existing hypothesis: what it cited before stays cited. */
+export function addEvidence(
+  board: Board,
+  hypothesis: Hypothesis,
+  { records, commits }: Omit<CitedEvidence, 'all'>,
+  clusters = clustersOfHypothesis(board, hypothesis),
+): Fields {
+  const review = recordReview(board, [...hypothesis.derived_from, ...records], clusters);
+  return { ...review, commits: unique([...hypothesis.commits, ...commits]) };
 }
 
 /** What must stay the same between a plan's preview and its apply: the cluster and the cited evidence. */

@@ -1,4 +1,4 @@
-import { ifAny, unique } from '../../common/collections.ts';
+import { ifAny } from '../../common/collections.ts';
 import { today } from '../../common/dates.ts';
 import { BoardError } from '../../common/errors.ts';
 import { clip, joinSome } from '../../common/text.ts';
@@ -12,14 +12,9 @@ import type { Draft } from '../../store/writing/draft.ts';
 import type { Plan, Planned, Settled } from '../../store/writing/plans.ts';
 import { type Cluster, requireCluster } from '../clusters/clusters.ts';
 import { describeChange, type RecordChange } from '../previewed-record.ts';
+import { findRejection, type HypothesisReference, referenceTo, staleReason } from './hypotheses.ts';
 import {
-  clustersOfHypothesis,
-  findRejection,
-  type HypothesisReference,
-  referenceTo,
-  staleReason,
-} from './hypotheses.ts';
-import {
+  addEvidence,
   bindingTo,
   type CitedEvidence,
   checkTransition,
@@ -30,7 +25,7 @@ import {
 } from './lifecycle.ts';
 import { addsNothingTo, findRejected, type ProposedCause } from './rejected-causes.ts';
 
-export interface Proposal extends ProposedCause {
+interface Proposal extends ProposedCause {
   actor: string;
   cluster_fingerprint: string;
   supporting_evidence: { id: string; reason: string }[];
@@ -48,7 +43,7 @@ interface Change {
   evidence_ids: string[];
 }
 
-export type HypothesisChange =
+type HypothesisChange =
   | { operation: RecordChange; rejected_here?: HypothesisReference[]; rejected_elsewhere?: HypothesisReference[] }
   | { id: string; changed: string }
   | {
@@ -182,20 +177,18 @@ async function planChange(
 }
 
 /** Adds the cited evidence and marks the cluster as reviewed, after moving to `fingerprint` when one is given. */
-function addEvidence(
+function reviewCluster(
   board: Board,
   hypothesis: Hypothesis,
   cited: CitedEvidence,
   fingerprint: string | undefined,
 ): Fields {
-  const evidence = [...hypothesis.derived_from, ...cited.records];
-  const commits = unique([...hypothesis.commits, ...cited.commits]);
-  if (!fingerprint) return { ...recordReview(board, evidence, clustersOfHypothesis(board, hypothesis)), commits };
+  if (!fingerprint) return addEvidence(board, hypothesis, cited);
   const cluster = requireCluster(board, fingerprint);
-  requireTwoMembers(cluster, evidence, hypothesis.id);
+  requireTwoMembers(cluster, [...hypothesis.derived_from, ...cited.records], hypothesis.id);
   const binding = bindingTo(board, hypothesis.claim_key, cluster);
   refuseDuplicateCause(board, binding.claim_fingerprint, hypothesis);
-  return { ...binding, ...recordReview(board, evidence, [cluster]), commits };
+  return { ...binding, ...addEvidence(board, hypothesis, cited, [cluster]) };
 }
 
 export function planEvaluation(
@@ -212,7 +205,7 @@ export function planEvaluation(
       cited.all.some((id) => ![...hypothesis.derived_from, ...hypothesis.commits].includes(id)) ||
       staleReason(board, hypothesis);
     if (!isNews) throw new BoardError(`${hypothesis.id} is already ${request.status} on this evidence.`);
-    return { confidence, ...addEvidence(board, hypothesis, cited, request.cluster_fingerprint) };
+    return { confidence, ...reviewCluster(board, hypothesis, cited, request.cluster_fingerprint) };
   });
 }
 
@@ -230,7 +223,7 @@ export function planReopening(
         `Reopening needs evidence that ${id} has not weighed. It already cites ${joinSome(weighed, 10)}.`,
       );
     }
-    return addEvidence(draft.board, hypothesis, cited, request.cluster_fingerprint);
+    return reviewCluster(draft.board, hypothesis, cited, request.cluster_fingerprint);
   });
 }
 

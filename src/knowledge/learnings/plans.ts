@@ -39,7 +39,7 @@ export type LearningChange = { pattern_id: Identity } & (
   | { error: 'learning_feedback_unavailable'; detail: string }
 );
 
-export interface Curation {
+interface Curation {
   min_recurrence: number;
   learnings: LearningChange[];
   disposition?: 'already_up_to_date';

@@ -35,10 +35,8 @@ export function assessPattern(board: Board, identity: Identity, unsaved: readonl
   const results = tally(outcomes.map(({ fix_result }) => fix_result));
   const outcome_status = statusAfter(results);
   const confidence = confidenceIn(outcome_status, sources.length >= CURATION_RECURRENCE);
-  const tested =
-    Object.entries(results)
-      .map(([result, count]) => `${count} ${result}`)
-      .join(', ') || 'none';
+  const counts = Object.entries(results).map(([result, count]) => `${count} ${result}`);
+  const tested = counts.join(', ') || 'none';
   const rationale = `${plural(sources.length, 'resolved entry', 'resolved entries')}; fix outcomes: ${tested}.`;
   return { sources, hypotheses, outcome_status, confidence, rationale };
 }

@@ -1,4 +1,3 @@
-import { unique } from '../../common/collections.ts';
 import { today } from '../../common/dates.ts';
 import { fingerprint } from '../../common/digest.ts';
 import { BoardError } from '../../common/errors.ts';
@@ -18,13 +17,13 @@ import { type Board, sourceFingerprint } from '../../store/board.ts';
 import type { Draft } from '../../store/writing/draft.ts';
 import type { Planned } from '../../store/writing/plans.ts';
 import { clustersOfHypothesis, listScope } from '../hypotheses/hypotheses.ts';
-import { checkTransition, listPlanBasis, recordReview, resolveEvidence, revise } from '../hypotheses/lifecycle.ts';
+import { addEvidence, checkTransition, listPlanBasis, resolveEvidence, revise } from '../hypotheses/lifecycle.ts';
 import { assessPattern } from '../learnings/standing.ts';
 import { type Identity, resolveIdentities } from '../patterns/identity.ts';
 import { describeChange, type RecordChange } from '../previewed-record.ts';
 import { contextFingerprint, readContextToken } from './context-token.ts';
 
-export interface OutcomeRequest {
+interface OutcomeRequest {
   entry_id: string;
   hypothesis_id: string;
   fix_result: FixResult;
@@ -38,7 +37,7 @@ export interface OutcomeRequest {
   context_used?: boolean;
 }
 
-export type OutcomeChange =
+type OutcomeChange =
   | { action: 'outcome'; event: Outcome; operation: RecordChange & { event_id: string }; learning_feedback: object[] }
   | { action: 'outcome'; id: string; event_id: string; changed: string }
   | { disposition: 'already_applied'; id: string; event_id: string; event: Outcome };
@@ -138,16 +137,11 @@ export async function planOutcome(draft: Draft, request: OutcomeRequest): Promis
     throw new BoardError('claim_keys goes only with the disposition split.');
 
   // An outcome that sets a status also marks the cluster as reviewed, as an evaluation does.
-  const evidence = [...hypothesis.derived_from, entry.id, ...cited.records];
+  const evidence = { ...cited, records: [entry.id, ...cited.records] };
   const fields =
     hypothesis_disposition === 'unchanged'
       ? {}
-      : {
-          status: hypothesis_disposition,
-          ...recordReview(board, evidence, clustersOfHypothesis(board, hypothesis)),
-          commits: unique([...hypothesis.commits, ...cited.commits]),
-          split_claim_keys: claim_keys,
-        };
+      : { status: hypothesis_disposition, ...addEvidence(board, hypothesis, evidence), split_claim_keys: claim_keys };
   revise(draft, hypothesis, fields, outcomeLine(event));
   const learning_feedback = patternsLearningFrom(board, hypothesis.id).map((pattern_id) => {
     const { outcome_status, confidence, rationale } = assessPattern(board, pattern_id, [event]);

@@ -3,7 +3,7 @@ import { LEARNING_OUTCOMES } from '../../records/kinds.ts';
 import type { Hypothesis } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 
-export type ValueReport = {
+type ValueReport = {
   project: string;
   hypotheses_with_structured_outcomes: number;
   learning_outcomes: Record<string, number>;

@@ -19,7 +19,7 @@ import {
   resolveIdentities,
 } from './identity.ts';
 
-export interface NewPattern {
+interface NewPattern {
   label: string;
   aliases?: string[];
   definition?: string;
@@ -27,7 +27,7 @@ export interface NewPattern {
   exclusions?: string;
 }
 
-export interface PatternChange {
+interface PatternChange {
   operation: object;
   changed?: string[];
   disposition?: 'already_applied';
@@ -48,9 +48,8 @@ function toPlan(draft: Draft, operation: object, basis: unknown): Planned<Patter
 function requireFreeLabel(board: Board, typed: string, owner?: string): string {
   const label = normalizeLabel(typed);
   if (!label) throw new BoardError(`The label ${JSON.stringify(typed)} has no letter or digit.`);
-  const taken = patternsByLabel(board)
-    .get(label)
-    ?.find(({ id }) => id !== owner);
+  const owners = patternsByLabel(board).get(label) ?? [];
+  const taken = owners.find(({ id }) => id !== owner);
   if (taken) throw new BoardError(`The label "${label}" already belongs to ${taken.id}.`);
   return label;
 }

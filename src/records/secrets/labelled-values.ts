@@ -121,11 +121,8 @@ function findValuesAfter(text: string, from: number, isAtLabel: boolean): Candid
 
 /** For "x is the password". */
 function findValuesBefore(text: string, { start }: SecretLabel): Candidate[] {
-  const sentence =
-    text
-      .slice(Math.max(0, start - NEARBY_CHARACTERS), start)
-      .split(/[.?]\s|[。\n\0]/)
-      .at(-1) ?? '';
+  const before = text.slice(Math.max(0, start - NEARBY_CHARACTERS), start);
+  const sentence = before.split(/[.?]\s|[。\n\0]/).at(-1) ?? '';
   return [...sentence.matchAll(WORD)].slice(-NEARBY_WORDS / 2).map(({ 0: word, index }) => {
     const at = start - sentence.length + index;
     return { range: trimRange(text, at, at + word.length), tie: 'nearby', isQuoted: false };

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import {
   lstatSync,
   mkdirSync,
@@ -13,9 +14,6 @@ import {
 } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { BoardError, getErrorCode } from '../../common/errors.ts';
-
-// A BOM is kept in the text, so that an edit writes it back.
-const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 function isMissing(error: unknown): boolean {
   return getErrorCode(error) === 'ENOENT' || getErrorCode(error) === 'ENOTDIR';
@@ -48,20 +46,15 @@ export function namesIn(folder: string): string[] {
   return unlessMissing(() => readdirSync(folder)) ?? [];
 }
 
-/** Bytes that are not UTF-8 are an error, so that they are never written back changed. */
-function decodeText(bytes: Uint8Array): string {
-  try {
-    return utf8.decode(bytes);
-  } catch {
-    throw new BoardError('it is not UTF-8 text: save it as UTF-8');
-  }
-}
-
 /** Reads a regular file of at most `limit` bytes. A link is not followed. */
 export function readText(path: string, limit: number, stats: Stats = lstatSync(path)): string {
   if (!stats.isFile()) throw new BoardError(`it is ${stats.isSymbolicLink() ? 'a symbolic link' : 'not a file'}`);
   if (stats.size > limit) throw new BoardError(`it has ${stats.size} bytes, and the limit is ${limit}`);
-  return decodeText(readFileSync(path));
+  const bytes = readFileSync(path);
+  // Bytes that are not UTF-8 are an error, so that they are never written back changed.
+  if (!isUtf8(bytes)) throw new BoardError('it is not UTF-8 text: save it as UTF-8');
+  // This keeps a BOM in the text, so that an edit writes it back.
+  return bytes.toString();
 }
 
 /** `path` relative to `folder` with forward slashes, or undefined when it lies elsewhere. */

@@ -4,17 +4,10 @@ import { sha256 } from '../../common/digest.ts';
 import { tryStat, unlessMissing } from '../files/files.ts';
 import { takeStamp, UNKNOWN_STAMP } from '../files/stamp.ts';
 
-/** Git moves a ref by renaming a file, so one of these changes whenever a branch does. */
-function listRefPlaces(common: string): string[] {
-  const withSubfolders = (folder: string): string[] => [
-    folder,
-    ...(unlessMissing(() => readdirSync(folder, { withFileTypes: true })) ?? [])
-      .filter((item) => item.isDirectory())
-      .flatMap((item) => withSubfolders(join(folder, item.name))),
-  ];
-  return ['refs/heads', 'refs/remotes', 'reftable', 'packed-refs'].flatMap((name) =>
-    withSubfolders(join(common, name)),
-  );
+function withSubfolders(folder: string): string[] {
+  const items = unlessMissing(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  const subfolders = items.filter((item) => item.isDirectory());
+  return [folder, ...subfolders.flatMap((item) => withSubfolders(join(folder, item.name)))];
 }
 
 /** Changes whenever one of these files or folders does. Undefined when one changed too recently to tell. */
@@ -25,5 +18,7 @@ export function stampPaths(paths: readonly string[]): string | undefined {
 
 /** Changes whenever a branch moves. */
 export function stampRefs(common: string): string | undefined {
-  return stampPaths(listRefPlaces(common));
+  // Git moves a ref by renaming a file, which changes the stamp of its folder.
+  const places = ['refs/heads', 'refs/remotes', 'reftable', 'packed-refs'];
+  return stampPaths(places.flatMap((name) => withSubfolders(join(common, name))));
 }

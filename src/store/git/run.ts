@@ -16,7 +16,7 @@ export class GitError extends BoardError {}
 /** Git exited with an error code. It was not killed, so its output up to there is complete. */
 export class GitRefusal extends GitError {}
 
-export interface GitOptions {
+interface GitOptions {
   input?: string;
   timeout?: number;
   encoding?: 'utf8' | 'latin1';
@@ -48,12 +48,11 @@ function listUntrustedFolders({ root, git: places }: Checkout): string[] {
   return [process.cwd(), top, mainWorktree].filter((folder) => relativeInside(folder, home) === undefined);
 }
 
-function isProgram(path: string): boolean {
-  const check = (): boolean | undefined => {
+function isProgram(path: string): boolean | undefined {
+  return unlessUnreadable(() => {
     accessSync(path, constants.X_OK);
     return tryStat(path)?.isFile();
-  };
-  return unlessUnreadable(check) ?? false;
+  });
 }
 
 /**

@@ -1,5 +1,6 @@
 import { basename, join } from 'node:path';
 import { unique } from '../../common/collections.ts';
+import { orUnusable } from '../../common/errors.ts';
 import { readArchiveRows } from '../../records/archive-rows.ts';
 import { formatId, idInFileName } from '../../records/ids.ts';
 import { KINDS, RECORD_FOLDERS, type RecordType } from '../../records/kinds.ts';
@@ -78,7 +79,9 @@ export class IdReservation {
     };
 
     for (const archive of ARCHIVES.filter((name) => hasChanged(join(dir, name), stampPaths([join(dir, name)])))) {
-      for (const { id } of readArchiveRows(readArchive(this.#ref, archive))) this.#note(id);
+      // An unreadable archive must not stop a record from being saved.
+      const text = orUnusable(() => unlessUnreadable(() => readBoardFile(this.#ref, archive)));
+      for (const { id } of readArchiveRows(text ?? '')) this.#note(id);
     }
     for (const { root } of listSiblings(checkout)) {
       const folders = RECORD_FOLDERS.map((folder) => join(root, path, folder));
@@ -121,14 +124,5 @@ export class IdReservation {
     const input = `${revisions.join('\n')}\n`;
     const deleted = await gitIfAble(checkout, [...log, '--', ...folders], { input, timeout: HISTORY_MS });
     for (const file of deleted?.split('\n') ?? []) this.#note(idInFileName(basename(file)));
-  }
-}
-
-function readArchive(ref: BoardRef, name: string): string {
-  try {
-    return readBoardFile(ref, name) ?? '';
-  } catch {
-    // An unreadable view must not stop a record from being saved.
-    return '';
   }
 }

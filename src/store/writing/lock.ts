@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BoardError, getErrorCode } from '../../common/errors.ts';
 import { type Checkout, writableStatePath } from '../checkout.ts';
-import { deleteFile, isInUse, namesIn, tryStat } from '../files/files.ts';
+import { deleteFile, isInUse, namesIn, tryStat, unlessUnreadable } from '../files/files.ts';
 import { checkLiveness, markProcess } from '../liveness.ts';
 
 const WAIT_MS = 60_000;
@@ -61,12 +61,9 @@ export function withLock<Result>(
   return turn;
 }
 
+/** Failure is ignored: someone has deleted the state folder, and the write that follows will say so. */
 function touch(path: string): void {
-  try {
-    utimesSync(path, new Date(), new Date());
-  } catch {
-    // Someone deleted the state folder, and the write that follows will say so.
-  }
+  unlessUnreadable(() => utimesSync(path, new Date(), new Date()));
 }
 
 async function acquire(lock: string): Promise<string> {
@@ -114,11 +111,8 @@ function hasEnded(folder: string, owner: string): boolean {
 
 function remove(folder: string, owner: string | undefined): void {
   if (owner) deleteFile(join(folder, owner));
-  try {
-    rmdirSync(folder);
-  } catch {
-    // The folder is gone, or another process has taken the lock already.
-  }
+  // This fails, harmlessly, when the folder is gone or another process has taken the lock already.
+  unlessUnreadable(() => rmdirSync(folder));
 }
 
 function removeAbandonedAttempts(locks: string): void {

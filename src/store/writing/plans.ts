@@ -27,7 +27,7 @@ export type Planned<Result> = Plan<Result> | Settled<Result>;
 export type Planner<Request, Result> = (draft: Draft, request: Request) => Promise<Planned<Result>>;
 
 /** A previewed request. Applying it plans afresh and compares, so no stored text is ever written blindly. */
-export interface SavedPlan<Request> {
+interface SavedPlan<Request> {
   kind: string;
   root: string;
   project: string;
