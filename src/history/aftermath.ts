@@ -21,7 +21,7 @@ const isAfter = (trace: Trace, since: Since): boolean =>
 export class Aftermath {
   static readonly NONE = new Aftermath('', []);
 
-  /** The revert that stands against each commit. One that was itself reverted does not. */
+  /** The revert of each commit, unless that revert was itself reverted. */
   readonly reverts = new Map<string, Trace>();
   readonly #root: string;
   /** A path's renames and, without `to`, its deletions. Oldest first. */
@@ -96,7 +96,7 @@ export class Aftermath {
   #follow(path: string, since?: Since): { names: string[]; isGone: boolean } {
     const names = [path];
     const hasOrder = since !== undefined && 'order' in since;
-    // A record's date is too coarse to order it among commits, so a path that exists is taken at its word.
+    // A record's date is too coarse to order among commits, so if the path exists, assume that it is the same file.
     if (!this.#departures.has(path) || (!hasOrder && this.#exists(path))) return { names, isGone: false };
     let order = hasOrder ? since.order : (this.#departures.get(path)?.at(-1)?.trace.order ?? 0) - 1;
     for (let name = path; ; ) {
@@ -131,7 +131,7 @@ export class Aftermath {
     try {
       count ??= readInside(this.#root, path)?.trimEnd().split('\n').length;
     } catch {
-      // Nothing is claimed about a file that is too large, is not text, or leads outside the repository.
+      // A file that is too large, is not text, or links outside the repository is never called rewritten.
     }
     this.#lineCounts.set(path, count ?? 0);
     return count ?? 0;

@@ -27,7 +27,7 @@ export type Detail = keyof typeof DETAILS;
 
 const DETAILS = { messages: [], names: ['--name-status', '-M100%'], contents: ['--name-status', '-M'] };
 
-/** Every setting that a user's configuration could otherwise change. No field of the author is asked for. */
+/** Overrides each setting of the user's git configuration that would change the output. Authors are never read. */
 const LOG = [
   'log',
   '-z',
@@ -69,7 +69,7 @@ function parseCommits(fields: readonly string[]): { commits: LoggedCommit[]; use
       const field = (fields[at++] ?? '').replace(/^\n/, '');
       const [, status = field, path] = /^([\d-]+\t[\d-]+)\t(.*)$/s.exec(field) ?? [];
       const from = path === '' || /^[RC]/.test(status) ? fields[at++] : undefined;
-      // Records and queries have composed names, and a file made on macOS may not.
+      // macOS may store a name decomposed (NFD), while records and queries use NFC.
       changes.push({ status, from: from?.normalize('NFC'), path: (path || (fields[at++] ?? '')).normalize('NFC') });
     }
     commits.push({ hash, tree, time: Number(seconds) * 1000 || 0, message: fields[used + 2] ?? '', changes });

@@ -17,14 +17,16 @@ export interface Commit extends Message {
 
 /** What git could not read. */
 export interface Gaps {
-  /** When the first was met. */
+  /** When the first gap was found. */
   since: number;
   commitsWithoutFiles: number;
   lacksCommits?: true;
   lacksLineCounts?: true;
 }
 
-/** What a commit did to earlier work. These are few and small, so that a short-lived process can read them alone. */
+/**
+ * A commit's renames, deletions, large edits and reverts. Traces are small, so a hook can load them without the index.
+ */
 export interface Trace {
   hash: string;
   time: number;

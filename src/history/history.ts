@@ -24,7 +24,7 @@ interface State {
   index?: HistoryIndex;
   update?: Promise<void>;
   failure?: { mark: string; cause: string; time: number };
-  /** It serves until the index is loaded. */
+  /** The saved position, which `loadAftermath` uses until the whole index is loaded. */
   saved?: { mark: string; position?: Position };
   aftermath?: { mark: string; value: Aftermath };
   growth?: { marks: string; hasOnlyGrown: boolean };
@@ -64,7 +64,7 @@ async function update(checkout: Checkout, state: State, head: Head, { onProgress
   }
 }
 
-/** An update does not keep the process alive, so whoever waits for it has to. */
+/** Waits for an update, and keeps the process alive meanwhile, because a background update does not. */
 async function finish(work: Promise<void>): Promise<void> {
   const timer = setInterval(() => undefined, 60_000);
   await work.finally(() => clearInterval(timer));
@@ -103,10 +103,8 @@ export async function loadHistory(checkout: Checkout, options: HistoryOptions): 
   const index = state.index && isWithin(state, git, state.index, head) ? state.index : undefined;
   const cause = index?.mark !== head.mark && state.failure?.mark === head.mark && state.failure.cause;
   if (cause) return { index, warnings: [`Git history is ${index ? 'behind' : 'absent'}: ${cause}.`] };
-  return {
-    index,
-    warnings: [...(index?.gaps ? describeGaps(index.gaps) : []), ...(index ? describeLimits(index) : [])],
-  };
+  if (!index) return { index, warnings: [] };
+  return { index, warnings: [...(index.gaps ? describeGaps(index.gaps) : []), ...describeLimits(index)] };
 }
 
 /** Renames, deletions and reverts as last indexed. It starts no git, and does not load the whole index. */

@@ -2,7 +2,7 @@ import { clip, oneLine } from '../common/text.ts';
 
 const LONGEST_TITLE = 300;
 const LONGEST_BODY = 4000;
-/** Well past what is kept, so that a secret is never cut before it is recognised. */
+/** Much longer than the stored text, so that a secret is never cut in half before it is masked. */
 const LONGEST_MASKED = 20_000;
 const SEPARATOR = '\n\0\n';
 

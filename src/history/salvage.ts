@@ -4,7 +4,7 @@ import { type Detail, type LoggedCommit, listedLog, MOST_COMMITS, messageLog, re
 
 /* Git stops at the first object that it cannot read. This gets the rest of the history out of it. */
 
-/** Each costs a process, so a clone that lacks most objects is not asked about every commit. */
+/** Each restart costs a git process, so give up on a clone that lacks most of its objects. */
 const MOST_RESTARTS = 30;
 const BATCH = 200;
 

@@ -5,7 +5,7 @@ import { readCache, saveCacheLater } from '../store/cache.ts';
 import { type Checkout, checkoutKey } from '../store/checkout.ts';
 import { type Gaps, HistoryIndex, type Trace } from './history-index.ts';
 
-// All worktrees share one large snapshot. Each keeps only its difference from it, so a new commit saves little.
+// All worktrees share one large snapshot. Each stores only its difference, so a new commit means a small write.
 
 export interface Position {
   head?: string;

@@ -8,7 +8,7 @@ import { HistoryIndex } from './history-index.ts';
 import { cleanMessages } from './message.ts';
 import { readCommits } from './salvage.ts';
 
-export interface UpdateEvents {
+interface UpdateEvents {
   /** The index that was passed in is about to change, and is unusable until the update ends. */
   onChange: () => void;
   onProgress: (commits: number) => void;
@@ -18,7 +18,7 @@ const WRITTEN_BY_SETUP = ['AGENTS.md', '.gitattributes'];
 /** Up to this many commits are read before the index is touched, so that it stays usable meanwhile. */
 const SMALL_UPDATE = 100;
 
-async function wordsFrom(checkout: Checkout, args: string[]): Promise<string[]> {
+async function readGitWords(checkout: Checkout, args: string[]): Promise<string[]> {
   let text = '';
   for await (const chunk of streamGit(checkout, args)) text += chunk;
   return text.split(/\s+/).filter(Boolean);
@@ -30,7 +30,7 @@ async function collectAll<Item>(batches: AsyncIterable<Item>): Promise<Item[]> {
   return items;
 }
 
-function orNothing(error: unknown): undefined {
+function ignoreGitError(error: unknown): undefined {
   if (error instanceof GitError) return undefined;
   throw error;
 }
@@ -45,10 +45,11 @@ function projectChanges(checkout: Checkout, { shallow }: Head): (commit: LoggedC
     // Where a shallow clone ends, git shows every file as new.
     if (boundary.has(commit.hash)) return [{ ...commit, changes: [] }];
     const changes = commit.changes.filter(({ path }) => !folders.some((folder) => `${path}/`.startsWith(folder)));
-    const isElsewhere =
-      changes.length < commit.changes.length
-        ? changes.every(({ path }) => WRITTEN_BY_SETUP.includes(path))
-        : changes.length === 0 && checkout.git?.prefix;
+    const touchesBoard = changes.length < commit.changes.length;
+    // In a project that is a subfolder, git lists no files for a commit that changed only other folders.
+    const isElsewhere = touchesBoard
+      ? changes.every(({ path }) => WRITTEN_BY_SETUP.includes(path))
+      : changes.length === 0 && checkout.git?.prefix;
     return isElsewhere ? [] : [{ ...commit, changes }];
   };
 }
@@ -57,7 +58,7 @@ function projectChanges(checkout: Checkout, { shallow }: Head): (commit: LoggedC
 async function findDifference(checkout: Checkout, index: HistoryIndex, head: string) {
   const args = ['rev-list', '--left-right', '--no-merges', `${index.head}...${head}`, '--'];
   // The old commit may be pruned by now.
-  const sides = await wordsFrom(checkout, args).catch(orNothing);
+  const sides = await readGitWords(checkout, args).catch(ignoreGitError);
   if (!sides) return undefined;
   const lost = sides.filter((side) => side.startsWith('<')).map((side) => side.slice(1));
   const isFar = lost.length > index.rows.size / 2 || sides.length > MOST_COMMITS;
@@ -71,7 +72,7 @@ export async function updateIndex(
   head: Head,
   events: UpdateEvents,
 ): Promise<HistoryIndex> {
-  const hash = head.hash ?? (await wordsFrom(checkout, ['rev-list', '-n1', '--ignore-missing', 'HEAD', '--']))[0];
+  const hash = head.hash ?? (await readGitWords(checkout, ['rev-list', '-n1', '--ignore-missing', 'HEAD', '--']))[0];
   const position = { head: hash, mark: head.mark, shallow: head.shallow };
   if (!hash) return Object.assign(new HistoryIndex(), position);
   // The clone may have been repaired since git failed to read it.
@@ -85,7 +86,7 @@ export async function updateIndex(
   const { maskSecrets } = await import('../records/secrets/mask.ts');
   const inProject = projectChanges(checkout, head);
   const isPartial = checkout.git !== undefined && isPartialClone(checkout.git);
-  const counting = isPartial ? undefined : collectAll(readLog(checkout, lineCountLog(range))).catch(orNothing);
+  const counting = isPartial ? undefined : collectAll(readLog(checkout, lineCountLog(range))).catch(ignoreGitError);
   const log = readCommits(checkout, range, isPartial, () => {
     index.noteGaps().lacksCommits = true;
   });

@@ -6,7 +6,7 @@ import { sessionState } from '../sessions/journal/journal.ts';
 import { wasShown } from '../sessions/journal/session-state.ts';
 import { type Hook, journal } from './hook-context.ts';
 
-async function filesUnder({ workspace, refs }: Hook, { project, entry, session }: Claim): Promise<Set<string>> {
+async function listClaimedFiles({ workspace, refs }: Hook, { project, entry, session }: Claim): Promise<Set<string>> {
   const board = refs.some((ref) => ref.project === project)
     ? await workspace.board({ project }, ({ id }) => id === entry)
     : undefined;
@@ -17,15 +17,15 @@ async function filesUnder({ workspace, refs }: Hook, { project, entry, session }
 }
 
 /** Says, once for each file and session, that another live session is changing a file under a claim. */
-export async function collisionNotice(hook: Hook, edited: readonly string[]): Promise<string | undefined> {
-  const others =
-    edited.length > 0
-      ? allClaims(hook.workspace.checkout).filter(({ isLive, session }) => isLive && session !== hook.event.session)
-      : [];
+export async function warnOfCollision(hook: Hook, edited: readonly string[]): Promise<string | undefined> {
+  if (edited.length === 0) return undefined;
+  const others = allClaims(hook.workspace.checkout).filter(
+    ({ isLive, session }) => isLive && session !== hook.event.session,
+  );
   for (const claim of others) {
     const toKey = (path: string): string => `${claim.session}:${path}`;
     const untold = edited.filter((path) => !wasShown(hook.state, undefined, toKey(path)));
-    const theirs = untold.length > 0 ? await filesUnder(hook, claim) : undefined;
+    const theirs = untold.length > 0 ? await listClaimedFiles(hook, claim) : undefined;
     const shared = untold.filter((path) => theirs?.has(path));
     if (!shared[0]) continue;
     journal(hook, { type: 'shown', ids: shared.map(toKey) });

@@ -2,20 +2,18 @@ import { quoted } from '../common/text.ts';
 import { markProgress } from '../entries/progress-elsewhere.ts';
 import { RECORD_FOLDERS, type RecordType } from '../records/kinds.ts';
 import { type BoardRecord, getFrontmatter, isResolved } from '../records/record.ts';
-import type { Board } from '../store/board.ts';
-import { hideSecretNames } from '../store/board.ts';
+import { type Board, hideSecretNames } from '../store/board.ts';
 import { repoPath } from '../store/boards.ts';
 import { replaceFile } from '../store/files/files.ts';
 import { danglingReferences } from '../upkeep/doctor.ts';
 import { readingProblems } from '../workspace/problems.ts';
-import type { Hook } from './hook-context.ts';
-import { logged } from './hook-context.ts';
+import { type Hook, tryWrite } from './hook-context.ts';
 
 const MOST_FAULTS = 4;
 
 const WORK = { fields: ['status', 'priority'], sections: ['Done when'] };
 
-/** What a record should have, although it can be read without. A resolved one needs no sections. */
+/** The fields and sections whose absence is worth a warning. A resolved record needs no sections. */
 const EXPECTED: Partial<Record<RecordType, { fields: string[]; sections: string[] }>> = {
   bug: WORK,
   feature: WORK,
@@ -23,7 +21,7 @@ const EXPECTED: Partial<Record<RecordType, { fields: string[]; sections: string[
   learning: { fields: ['subtype', 'confidence', 'derived_from'], sections: ['Takeaway'] },
 };
 
-function omissions(board: Board, record: BoardRecord): string[] {
+function findOmissions(board: Board, record: BoardRecord): string[] {
   const { fields = [], sections = [] } = EXPECTED[record.type] ?? {};
   const [frontmatter, text] = [getFrontmatter(record), board.read(record)];
   return [
@@ -40,30 +38,30 @@ function findFaults(board: Board, path: string): string[] {
     ({ file, id, kind }) => file === path || (kind !== 'bad_value' && id !== undefined && id === record?.id),
   );
   const ofRecord = record
-    ? [...danglingReferences(board, record).map(({ message }) => message), ...omissions(board, record)]
+    ? [...danglingReferences(board, record).map(({ message }) => message), ...findOmissions(board, record)]
     : [];
   return [...problems.map(({ message }) => message), ...ofRecord];
 }
 
 /** Tells the agent what to mend in the board records that it just edited by hand. */
-export async function recordFaults(hook: Hook, edited: readonly string[]): Promise<string | undefined> {
+export async function checkEditedRecords(hook: Hook, edited: readonly string[]): Promise<string | undefined> {
   const faults: string[] = [];
   for (const { path: boardPath, project } of hook.refs) {
     const paths = edited.filter((path) => RECORD_FOLDERS.some((folder) => path.startsWith(`${boardPath}/${folder}/`)));
     if (paths.length === 0) continue;
     const board = await hook.workspace.board({ project });
-    for (const { id } of board.entries
-      .filter(({ file }) => paths.includes(repoPath(board.ref, file)))
-      .filter(isResolved)) {
+    // Tell the other worktrees about entries that were resolved by hand.
+    const resolved = board.entries.filter(
+      (entry) => isResolved(entry) && paths.includes(repoPath(board.ref, entry.file)),
+    );
+    for (const { id } of resolved) {
       const { path, text } = markProgress(board.ref, id);
-      if (board.ref.checkout.git) logged(() => replaceFile(path, text));
+      if (board.ref.checkout.git) tryWrite(() => replaceFile(path, text));
     }
-    for (const path of paths)
-      faults.push(
-        ...findFaults(board, path).map(
-          (fault) => `- ${quoted(hideSecretNames([board], path), 110)}: ${quoted(fault, 200)}`,
-        ),
-      );
+    for (const path of paths) {
+      const name = quoted(hideSecretNames([board], path), 110);
+      faults.push(...findFaults(board, path).map((fault) => `- ${name}: ${quoted(fault, 200)}`));
+    }
   }
   return faults.length > 0
     ? ['Engineering Board: mend the record that you edited.', ...faults.slice(0, MOST_FAULTS)].join('\n')

@@ -6,7 +6,7 @@ import { type BoardRef, listBoards } from '../store/boards.ts';
 import { type Checkout, openCheckout } from '../store/checkout.ts';
 import { notePresence } from '../store/presence.ts';
 import { type Caller, Workspace } from '../workspace/workspace.ts';
-import { type Handler, type HookOutput, journal, journalAlways, log, logged } from './hook-context.ts';
+import { type Handler, type HookOutput, journal, journalAlways, log, tryWrite } from './hook-context.ts';
 import { directToOwnWorktree } from './own-worktree.ts';
 import { type HookEvent, readEvent } from './payload.ts';
 
@@ -42,11 +42,10 @@ async function findBoards(
   };
   const here = open(event.cwd);
   if (here) return here;
-  const home = open(
-    await Promise.resolve()
-      .then(caller.defaultRoot)
-      .catch(() => undefined),
-  );
+  const hostFolder = await Promise.resolve()
+    .then(caller.defaultRoot)
+    .catch(() => undefined);
+  const home = open(hostFolder);
   if (!home || !event.cwd) return home;
   const { lastAt, root } = sessionState(home.checkout, event.session);
   return lastAt ? (open(root) ?? home) : undefined;
@@ -61,7 +60,7 @@ async function dispatch(event: HookEvent, caller: Caller, onBoard?: () => void):
   onBoard?.();
   const workspace = new Workspace(checkout, caller);
   const modes = readModes(checkout);
-  logged(() => keepFormerPause(checkout, modes));
+  tryWrite(() => keepFormerPause(checkout, modes));
   const { session, host } = event;
   const hook = { event, workspace, refs, modes, state: sessionState(checkout, session) };
   // The board may have been set up during the session, or the agent may have moved to another worktree.
@@ -69,11 +68,13 @@ async function dispatch(event: HookEvent, caller: Caller, onBoard?: () => void):
   if (event.name === 'SessionStart' || (isNewHere && event.name !== 'SessionEnd')) {
     journal(hook, { type: 'start', session, root: checkout.root, host, source: event.cause });
   }
-  logged(() => workspace.noteActivity(session));
+  tryWrite(() => workspace.noteActivity(session));
   return hideSecretNames(workspace.opened, await (await load())(hook));
 }
 
-/** One handler per event, for both hosts and both ways in. It never fails, whatever the payload or the board's state. */
+/**
+ * Handles an event from either host, sent over MCP or stdin. It never throws: an error or a timeout gives no output.
+ */
 export async function handleHook(payload: unknown, caller: Caller, onBoard?: () => void): Promise<HookOutput> {
   let timer: NodeJS.Timeout | undefined;
   const deadline = new Promise<HookOutput>((resolve) => {

@@ -4,8 +4,7 @@ import { BRIEF_LIMIT } from '../recall/brief.ts';
 import { briefUnseen, hasBriefsLeft, type Offer } from '../recall/when-to-speak.ts';
 import type { SessionEvent } from '../sessions/journal/events.ts';
 import { recordEvents, sessionState } from '../sessions/journal/journal.ts';
-import type { SessionState } from '../sessions/journal/session-state.ts';
-import { wasShown } from '../sessions/journal/session-state.ts';
+import { type SessionState, wasShown } from '../sessions/journal/session-state.ts';
 import type { Modes } from '../sessions/modes.ts';
 import type { BoardRef } from '../store/boards.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -30,7 +29,7 @@ export interface HookOutput {
 
 export type Handler = (hook: Hook) => Promise<HookOutput>;
 
-/** The one output that both hosts pass on to the model. */
+/** Adds text to the model's context. `additionalContext` is the only field that both hosts pass on. */
 export function tell({ event }: Hook, ...parts: (string | undefined)[]): HookOutput {
   const additionalContext = parts.filter(Boolean).join('\n');
   return additionalContext ? { hookSpecificOutput: { hookEventName: event.name, additionalContext } } : {};
@@ -41,8 +40,8 @@ export function log(error: unknown): void {
   console.error(`engineering-board hook: ${clip(getMessage(error), 300)}`);
 }
 
-/** For a write that a hook can do without. Memory is still shown where nothing can be written. */
-export function logged(write: () => void): void {
+/** Logs a failed write instead of throwing, so that briefs still work on a read-only disk. */
+export function tryWrite(write: () => void): void {
   try {
     write();
   } catch (error) {
@@ -50,9 +49,9 @@ export function logged(write: () => void): void {
   }
 }
 
-/** For an event with no text that a pause must not hide, or a turn or session would look interrupted. */
+/** Journals even while paused, so that a finished turn or session does not look interrupted. Pass no text then. */
 export function journalAlways(hook: Hook, ...events: SessionEvent[]): void {
-  logged(() => recordEvents(hook.workspace.checkout, hook.event.session, ...events));
+  tryWrite(() => recordEvents(hook.workspace.checkout, hook.event.session, ...events));
   hook.state = sessionState(hook.workspace.checkout, hook.event.session);
 }
 

@@ -23,11 +23,11 @@ export interface HookEvent {
 
 type Payload = Record<string, unknown>;
 
-const text = (value: unknown): string => (typeof value === 'string' ? value : '');
+const asText = (value: unknown): string => (typeof value === 'string' ? value : '');
 // Claude Code turns every value into a string when it calls a tool.
-const flag = (value: unknown): boolean => value === true || value === 'true';
+const asFlag = (value: unknown): boolean => value === true || value === 'true';
 
-function fields(value: unknown): Payload {
+function asObject(value: unknown): Payload {
   try {
     return Object(typeof value === 'string' ? JSON.parse(value) : value);
   } catch {
@@ -36,24 +36,24 @@ function fields(value: unknown): Payload {
 }
 
 export function readEvent(payload: Payload): HookEvent {
-  const toolInput = fields(payload.tool_input);
+  const toolInput = asObject(payload.tool_input);
   const input = { ...toolInput, ...payload };
   const host = payload.host ?? (payload.turn_id ? 'codex' : undefined);
   return {
-    name: text(payload.hook_event_name),
+    name: asText(payload.hook_event_name),
     host: host === 'claude' || host === 'codex' ? host : undefined,
-    session: text(payload.session_id),
-    cwd: text(payload.cwd),
-    agent: text(payload.agent_id) || undefined,
-    cause: text(payload.source) || text(payload.reason),
-    prompt: text(payload.prompt),
-    tool: text(payload.tool_name),
+    session: asText(payload.session_id),
+    cwd: asText(payload.cwd),
+    agent: asText(payload.agent_id) || undefined,
+    cause: asText(payload.source) || asText(payload.reason),
+    prompt: asText(payload.prompt),
+    tool: asText(payload.tool_name),
     toolInput,
-    filePath: text(input.file_path) || text(input.notebook_path),
-    command: text(input.command),
-    output: text(payload.error) || text(payload.tool_response),
-    isInterrupt: flag(payload.is_interrupt),
-    answer: text(payload.last_assistant_message),
-    isContinuation: flag(payload.stop_hook_active),
+    filePath: asText(input.file_path) || asText(input.notebook_path),
+    command: asText(input.command),
+    output: asText(payload.error) || asText(payload.tool_response),
+    isInterrupt: asFlag(payload.is_interrupt),
+    answer: asText(payload.last_assistant_message),
+    isContinuation: asFlag(payload.stop_hook_active),
   };
 }

@@ -18,7 +18,8 @@ async function briefFor(hook: Hook, prompt: string): Promise<string> {
 
 export const onPrompt: Handler = async (hook) => {
   const { prompt, agent } = hook.event;
-  // This turn ends after the pause, and its answer is none of the user's work.
+  // The pause will be over when this turn stops. Mark it as a command, so that its answer is not searched for
+  // findings.
   if (hook.modes.isPaused && UNPAUSE.test(prompt)) journalAlways(hook, { type: 'prompt', isCommand: true });
   // Claude Code also sends a background agent's result as a prompt.
   if (hook.modes.isPaused || !prompt.trim() || prompt.startsWith('<task-notification>')) return {};

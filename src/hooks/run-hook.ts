@@ -4,7 +4,7 @@ import { hostProcess } from '../store/host-process.ts';
 import { handleHook } from './handle-hook.ts';
 import { log } from './hook-context.ts';
 
-function payloadOnStdin(): object {
+function readPayload(): object {
   try {
     return JSON.parse(new TextDecoder().decode(readFileSync(0)));
   } catch (error) {
@@ -17,14 +17,14 @@ function payloadOnStdin(): object {
 export async function runHook(host: unknown, keepCompiledCode: () => void): Promise<void> {
   let hasBoard = false;
   const caller = { defaultRoot: () => process.env.CLAUDE_PROJECT_DIR ?? process.cwd(), host: hostProcess };
-  const output = await handleHook({ host, ...payloadOnStdin() }, caller, () => {
+  const output = await handleHook({ host, ...readPayload() }, caller, () => {
     hasBoard = true;
   });
   if (hasBoard) {
     saveCaches();
     keepCompiledCode();
   }
-  // Work that outlived the deadline must not keep the host waiting.
+  // Exit explicitly, so that work still running after the deadline does not keep the host waiting.
   if (Object.keys(output).length === 0) process.exit(0);
   process.stdout.on('error', () => process.exit(0)).write(`${JSON.stringify(output)}\n`, () => process.exit(0));
 }

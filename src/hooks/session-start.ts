@@ -16,17 +16,17 @@ import type { Board } from '../store/board.ts';
 import type { Checkout } from '../store/checkout.ts';
 import { gitIfAble } from '../store/git/run.ts';
 import { exclusively } from '../store/writing/transaction.ts';
-import { brief, canBrief, type Handler, type Hook, log, logged, tell } from './hook-context.ts';
+import { brief, canBrief, type Handler, type Hook, log, tell, tryWrite } from './hook-context.ts';
 
 const MOST_CHANGED_FILES = 100;
 const MOST_NAMED = 3;
 const GIT_TIMEOUT_MS = 2000;
 /** Older interruptions are pointed out only while they hold a claim. */
 const [RECENT_MS, MOST_RECENT] = [2 * DAY_MS, 16];
-/** The rest of the limit is kept for memory. */
+/** The status takes at most this much of `BRIEF_LIMIT`, which leaves room for memories. */
 const STATUS_LIMIT = 850;
 
-async function changedFiles(checkout: Checkout): Promise<string[]> {
+async function listChangedFiles(checkout: Checkout): Promise<string[]> {
   const status = await gitIfAble(checkout, ['status', '--porcelain', '-z', '--no-renames', '--', '.'], {
     timeout: GIT_TIMEOUT_MS,
   });
@@ -37,14 +37,16 @@ async function changedFiles(checkout: Checkout): Promise<string[]> {
     .map((line) => line.slice(start));
 }
 
-function named(label: string, entries: readonly Entry[]): string[] {
-  const titles = entries.slice(0, MOST_NAMED).map(({ id, title }) => `${id} ${quoted(title, 50)}`);
-  return entries.length > 0
-    ? [`${label}: ${joinSome([...titles, ...entries.slice(MOST_NAMED).map(({ id }) => id)], MOST_NAMED)}.`]
-    : [];
+function describeEntries(label: string, entries: readonly Entry[]): string | undefined {
+  if (entries.length === 0) return undefined;
+  const names = entries.map(({ id, title }) => `${id} ${quoted(title, 50)}`);
+  return `${label}: ${joinSome(names, MOST_NAMED)}.`;
 }
 
-function interruptions({ workspace: { checkout }, event }: Hook, journals: readonly JournalAge[]): string[] {
+function describeInterruptions(
+  { workspace: { checkout }, event }: Hook,
+  journals: readonly JournalAge[],
+): string | undefined {
   const recent = journals.slice(0, MOST_RECENT).flatMap(({ name, ageMs }) => (ageMs < RECENT_MS ? name : []));
   const rows = listSessions(checkout, recent).sessions.filter(
     ({ state, worktree, session_id }) =>
@@ -53,9 +55,8 @@ function interruptions({ workspace: { checkout }, event }: Hook, journals: reado
   const told = rows.map(
     ({ session_id, entry, step }) => `${quoted(session_id, 60)} (${[entry, step].filter(Boolean).join(', ')})`,
   );
-  return rows.length > 0
-    ? [`Interrupted here: session ${joinSome(told, 2)}. The resume-session skill picks it up.`]
-    : [];
+  if (told.length === 0) return undefined;
+  return `Interrupted here: session ${joinSome(told, 2)}. The resume-session skill picks it up.`;
 }
 
 /** Most urgent first, since the last lines are dropped when there is no room. */
@@ -66,34 +67,24 @@ async function statusLines(hook: Hook, boards: readonly Board[], journals: reado
   const doubted = listIds(boards.flatMap(hypothesesToReview));
   const waiting = (await Promise.all(boards.map(waitingFindings))).flat().length;
   const unread = countUnreadTurns(hook.workspace.checkout);
-  const inbox = [
-    ...(waiting > 0 ? [plural(waiting, 'finding')] : []),
-    ...(unread > 0 ? [plural(unread, 'unread turn')] : []),
-  ];
+  const inbox = [waiting > 0 && plural(waiting, 'finding'), unread > 0 && plural(unread, 'unread turn')].filter(
+    Boolean,
+  );
+  const inProgress = open.filter(({ status, needs }) => status === 'in_progress' && needs !== 'resolved');
+  const validated = open.filter(({ needs }) => needs === 'resolved');
   return [
-    ...(duplicates.length > 0
-      ? [
-          `Duplicate ids: ${joinSome(duplicates, MOST_NAMED)}. Writes to them are refused until "doctor --fix" (/board-rebuild) renumbers one.`,
-        ]
-      : []),
-    ...interruptions(hook, journals),
-    ...(doubted.length > 0
-      ? [`To review, since a fix was reverted or its bug is back: ${joinSome(doubted, MOST_NAMED)}.`]
-      : []),
-    ...named(
-      'In progress',
-      open.filter(({ status, needs }) => status === 'in_progress' && needs !== 'resolved'),
-    ),
-    ...(inbox.length > 0 ? [`Waiting for promotion: ${inbox.join(' and ')}.`] : []),
-    ...(broken > 0 ? [`${plural(broken, 'record')} cannot be read. "doctor" (/board-rebuild) says why.`] : []),
-    ...named(
-      'Validated and not closed',
-      open.filter(({ needs }) => needs === 'resolved'),
-    ),
-  ];
+    duplicates.length > 0 &&
+      `Duplicate ids: ${joinSome(duplicates, MOST_NAMED)}. Writes to them are refused until "doctor --fix" (/board-rebuild) renumbers one.`,
+    describeInterruptions(hook, journals),
+    doubted.length > 0 && `To review, since a fix was reverted or its bug is back: ${joinSome(doubted, MOST_NAMED)}.`,
+    describeEntries('In progress', inProgress),
+    inbox.length > 0 && `Waiting for promotion: ${inbox.join(' and ')}.`,
+    broken > 0 && `${plural(broken, 'record')} cannot be read. "doctor" (/board-rebuild) says why.`,
+    describeEntries('Validated and not closed', validated),
+  ].filter((line) => typeof line === 'string');
 }
 
-async function handedOver({ workspace: { checkout }, event }: Hook): Promise<string | undefined> {
+async function takeHandover({ workspace: { checkout }, event }: Hook): Promise<string | undefined> {
   // A session that compacts is in the middle of other work.
   if (event.cause === 'compact' || !hasWaitingHandover(checkout)) return undefined;
   const handover = await exclusively(checkout, (lock) => takeWaitingHandover(lock, event.session));
@@ -103,11 +94,11 @@ async function handedOver({ workspace: { checkout }, event }: Hook): Promise<str
 export const onSessionStart: Handler = async (hook) => {
   const { workspace, event } = hook;
   if (hook.modes.isPaused) return tell(hook, `Engineering Board: ${pauseNotice(hook.modes)}`);
-  const changed = changedFiles(workspace.checkout);
-  const handover = await handedOver(hook).catch(log);
+  const changed = listChangedFiles(workspace.checkout);
+  const handover = await takeHandover(hook).catch(log);
   if (handover) return tell(hook, handover);
   const journals = journalAges(workspace.checkout);
-  logged(() => expireSessions(workspace.checkout, journals));
+  tryWrite(() => expireSessions(workspace.checkout, journals));
 
   const boards = await workspace.boards(undefined);
   const mode = sessionMode(workspace.checkout, event.session);
@@ -122,12 +113,6 @@ export const onSessionStart: Handler = async (hook) => {
   const repeat = event.cause === 'compact';
   const paths = await changed;
   const offers = repeat || canBrief(hook) ? boards.flatMap((board) => offerForWorkInHand(board, paths)) : [];
-  return tell(
-    hook,
-    status,
-    brief(hook, 'what is known about the work in hand.', offers, {
-      limit: BRIEF_LIMIT - status.length - 1,
-      repeat,
-    }),
-  );
+  const limit = BRIEF_LIMIT - status.length - 1;
+  return tell(hook, status, brief(hook, 'what is known about the work in hand.', offers, { limit, repeat }));
 };

@@ -6,7 +6,7 @@ import { entriesNamed } from '../knowledge/hypotheses/hypotheses.ts';
 import { findIdsIn } from '../records/ids.ts';
 import { tokenize } from '../search/terms/tokenize.ts';
 import type { Mode } from '../sessions/journal/events.ts';
-import { journalText, masked } from '../sessions/journal/text.ts';
+import { journalText, maskText } from '../sessions/journal/text.ts';
 import { countUnreadTurns, noteUnreadTurn } from '../sessions/journal/turns.ts';
 import { nextEntry } from '../sessions/loops/work-queue.ts';
 import { modeName, sessionMode } from '../sessions/modes.ts';
@@ -14,16 +14,19 @@ import type { Board } from '../store/board.ts';
 import { type Handler, type Hook, type HookOutput, journal, journalAlways } from './hook-context.ts';
 import { mentionedPath } from './mentions.ts';
 
-/** "H100" and a linter's "B006" look like ids, so the entry must exist and be about the same thing. */
+/**
+ * Whether a finding is about an entry that it cites. "H100" or a linter's "B006" only looks like an id, so two words
+ * of the title must match too.
+ */
 function citesItsEntry(board: Board, { quote, files }: { quote: string; files: string[] }): boolean {
   const words = new Set(tokenize(files.reduce((rest, file) => rest.replaceAll(file, ' '), quote)));
   const cited = entriesNamed(board, findIdsIn(quote));
   return cited.some(({ title }) => unique(tokenize(title)).filter((word) => words.has(word)).length > 1);
 }
 
-/** Gives how many findings were new. */
+/** Captures the problems that the answer says were left unfixed. Returns how many were new. */
 async function captureStated(hook: Hook): Promise<number> {
-  const findings = statedFindings(await masked(hook.event.answer))
+  const findings = statedFindings(await maskText(hook.event.answer))
     .filter(({ quote }) => !hook.state.captured.has(quote))
     .map(({ type, title, quote, files }) => ({
       kind: type,
@@ -60,7 +63,7 @@ function startLoop(hook: Hook, mode: Mode): HookOutput {
     ? `the ${step.discipline} step of ${step.entry} is open. If an agent is still on it, wait. If it is finished, send action "report" first. Otherwise go on.`
     : 'there is new work.';
   const reason = `Engineering Board, ${modeName(mode)} mode: ${lead} Call board_session with action "next" and session_id ${JSON.stringify(session)}. Have the agent that it names do each step, or do the step yourself where there are no agents, until it says done. Then sum up in a few lines.`;
-  // Claude Code shows a block as a problem, and Codex accepts nothing else.
+  // Claude Code shows `decision: 'block'` as an error, but it is the only way to make Codex continue.
   return host === 'claude'
     ? { hookSpecificOutput: { hookEventName: 'Stop', additionalContext: reason } }
     : { decision: 'block', reason };
@@ -76,7 +79,8 @@ export const onStop: Handler = async (hook) => {
   const { isCommand = false, hadLoop = false } = state.turn ?? {};
   const { isContinued } = state;
   const text = await journalText(event.answer, 'answer');
-  // The board's own turns only restate its findings, and each pass would cause the next. A turn that did work may have new ones.
+  // The answer to a board command or a loop only repeats known findings, and capturing those would start pass after
+  // pass. Outside PM mode, a turn that took a step or edited a file may still have new ones.
   const isOwnTurn = (isCommand || isContinued) && (mode.mode === 'pm' || !state.hasWorked);
   const unread = text !== undefined && !isOwnTurn;
   journal(hook, { type: 'answer', text, unread: unread || undefined });

@@ -3,8 +3,8 @@ import { BRIEF_LIMIT } from '../recall/brief.ts';
 import { type Offer, offerForFiles, offerForText } from '../recall/when-to-speak.ts';
 import type { SessionEvent } from '../sessions/journal/events.ts';
 import { journalText } from '../sessions/journal/text.ts';
-import { collisionNotice } from './collisions.ts';
-import { recordFaults } from './edited-record.ts';
+import { warnOfCollision } from './collisions.ts';
+import { checkEditedRecords } from './edited-record.ts';
 import { brief, canBrief, type Handler, type Hook, journal, tell } from './hook-context.ts';
 import { readActivity, type ToolActivity } from './tool-activity.ts';
 
@@ -39,16 +39,15 @@ async function briefFor(
     );
   }
   const place = paths.length === 1 ? quoted(paths[0] ?? '', 100) : 'these files';
-  return brief(hook, errors.length > 0 ? 'this error has been seen before.' : `what is known about ${place}.`, offers, {
-    limit,
-  });
+  const lead = errors.length > 0 ? 'this error has been seen before.' : `what is known about ${place}.`;
+  return brief(hook, lead, offers, { limit });
 }
 
 export const onToolUse: Handler = async (hook) => {
   const activity = await readActivity(hook);
-  const faults = await recordFaults(hook, activity.edited);
+  const faults = await checkEditedRecords(hook, activity.edited);
   if (hook.modes.isPaused) return tell(hook, faults);
   journal(hook, ...(await toEvents(hook, activity)));
-  const notice = faults ?? (await collisionNotice(hook, activity.edited));
+  const notice = faults ?? (await warnOfCollision(hook, activity.edited));
   return tell(hook, notice, await briefFor(hook, activity, BRIEF_LIMIT - (notice ? notice.length + 1 : 0)));
 };

@@ -35,7 +35,7 @@ function openInbox(ref: BoardRef, stem: string): { file: string; text: string; w
   const waiting: Captured[] = [];
   for (let part = 1; ; part++) {
     const file = `${INBOX_FOLDER}/${stem}${part > 1 ? `-${part}` : ''}.md`;
-    // A file that cannot be read is left alone, and must not cost the new finding.
+    // Leave an unreadable file alone and use the next one, so that the new finding is not lost.
     const text = orUnusable(() => readBoardFile(ref, file) ?? INBOX_HEAD);
     if (text === undefined) continue;
     waiting.push(...readInboxFile(ref, file).findings.map((finding) => ({ finding, file, isNew: false })));
@@ -43,7 +43,7 @@ function openInbox(ref: BoardRef, stem: string): { file: string; text: string; w
   }
 }
 
-/** The one way into the inbox, for tools and hooks alike. The text must be masked already. It reads no record. */
+/** Adds findings to the inbox, for both tools and hooks. The text must be masked already. It reads no record. */
 export function captureFindings(
   lock: WriteLock,
   ref: BoardRef,

@@ -11,7 +11,7 @@ import { isText, objectWith, optional, readState } from '../store/files/state-fi
 import type { Draft } from '../store/writing/draft.ts';
 import type { FileChange } from '../store/writing/transaction.ts';
 
-/** The inbox is ignored by git and dies with its worktree, so the clone keeps a copy of each finding until it is handled. */
+/** The inbox is deleted with its worktree, so the clone keeps a copy of each finding until it is handled. */
 export interface FindingCopy {
   finding: Finding;
   /** The absolute path of the inbox file that it went to. */
@@ -45,7 +45,10 @@ export function planFindingCopy({ checkout, project }: BoardRef, finding: Findin
   return { path: writableStatePath(checkout, 'findings', project, 'waiting', finding.id), text: JSON.stringify(copy) };
 }
 
-/** The mark stops a worktree that was only moved from promoting the finding a second time. */
+/**
+ * Records the outcome for the whole clone. A moved worktree still has its inbox, and would otherwise promote the
+ * finding again.
+ */
 export function markHandled(draft: Draft, id: string, entryId: string | undefined): void {
   if (!OWN_ID.test(id)) return;
   const { checkout, project } = draft.board.ref;

@@ -20,7 +20,7 @@ const PYTHON_RECEIPTS = 'consolidation.log';
 
 export interface InboxItem {
   finding: Finding;
-  /** Board-relative. Undefined for a finding whose file is gone and that lives on in the journal. */
+  /** Board-relative. Undefined when the inbox file is gone and only the clone's copy of the finding is left. */
   file?: string;
   index: number;
   /** Set once it has an outcome: the entry that took it, if any. */
@@ -37,7 +37,7 @@ const MOST_PARSED_FILES = 2000;
 const getParsedFile = recentlyUsed<{ stamp: Stamp; content?: unknown }>(MOST_PARSED_FILES);
 
 /** Parses a board file again only when its stat has changed. */
-function cached<Content>(ref: BoardRef, file: string, parse: (text: string) => Content): Content | undefined {
+function readCached<Content>(ref: BoardRef, file: string, parse: (text: string) => Content): Content | undefined {
   const path = join(ref.dir, file);
   const stats = tryStat(path);
   if (!stats) return undefined;
@@ -56,7 +56,7 @@ function orProblem<Value>(problems: Map<string, string>, file: string, read: () 
 }
 
 export function readInboxFile(ref: BoardRef, file: string): InboxContent {
-  return cached(ref, file, (text) => parseInbox(text, file)) ?? { findings: [] };
+  return readCached(ref, file, (text) => parseInbox(text, file)) ?? { findings: [] };
 }
 
 /** The outcome of each finding that has a final one, by id. Rejected and deferred ones still wait. */
@@ -105,7 +105,7 @@ export function readInboxFiles(ref: BoardRef): Inbox {
   if (items.length === 0) return { items, problems };
 
   const receipts = [RECEIPTS, PYTHON_RECEIPTS].flatMap(
-    (file) => orProblem(problems, file, () => cached(ref, file, parseReceipts)) ?? [],
+    (file) => orProblem(problems, file, () => readCached(ref, file, parseReceipts)) ?? [],
   );
   for (const item of items) {
     const { id } = item.finding;
@@ -114,7 +114,7 @@ export function readInboxFiles(ref: BoardRef): Inbox {
   return { items, problems };
 }
 
-/** The inbox's files, and the notes whose record disappeared before it was committed. */
+/** The findings in the inbox, plus one for each record that disappeared before it was committed. */
 export async function readInbox(board: Board): Promise<Inbox> {
   const { items, problems } = readInboxFiles(board.ref);
   const lost = new Map((await findLostNotes(board)).map((finding) => [finding.id, finding]));

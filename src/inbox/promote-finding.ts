@@ -45,7 +45,7 @@ export interface Promoted {
   file?: string;
 }
 
-/** The entries that this plan has made so far, by what they report. */
+/** The file of each entry that this plan has made so far, by `sameThingKey`. */
 export type NewEntries = Map<string, string>;
 
 function whyUnusable({ type, title, files }: Finding): string | undefined {
@@ -65,9 +65,9 @@ function addEvidence(draft: Draft, entry: Entry, finding: Finding): void {
   const lead = `Reported again on ${parseDate(finding.capturedAt) ?? today()}${retold ? `: ${inlineText(finding.title)}` : '.'}`;
   draft.edit(entry, (text) => {
     const now = (draft.parsed.get(entry.file) ?? entry) as Entry;
-    // Once there are ids the labels no longer decide, so the patterns that the entry's labels name become ids too.
-    const deciding = now.pattern_ids.length > 0 || finding.patterns.length === 0 ? [] : now.pattern;
-    const { ids } = resolveLabels(draft.board, { pattern: [...deciding, ...finding.patterns] });
+    // An entry with `pattern_ids` ignores its labels, so its labels must become ids too.
+    const ownLabels = now.pattern_ids.length > 0 || finding.patterns.length === 0 ? [] : now.pattern;
+    const { ids } = resolveLabels(draft.board, { pattern: [...ownLabels, ...finding.patterns] });
     const fields = changedFields(now, {
       ...(finding.files.some((path) => !listPaths(now).includes(path)) &&
         pathFields([...listPaths(now), ...finding.files])),
@@ -84,7 +84,12 @@ function addEvidence(draft: Draft, entry: Entry, finding: Finding): void {
   });
 }
 
-function earlierEntry(draft: Draft, finding: Finding, sameAs: string | undefined, made: NewEntries): Entry | undefined {
+function findEarlierEntry(
+  draft: Draft,
+  finding: Finding,
+  sameAs: string | undefined,
+  made: NewEntries,
+): Entry | undefined {
   if (sameAs) return draft.board.require(sameAs, AN_ENTRY);
   const report = { ...finding, affects: finding.files[0] };
   const file = made.get(sameThingKey(report));
@@ -109,7 +114,7 @@ export async function promoteFinding(
   const reason = whyUnusable(finding);
   if (reason || !isOneOf(ENTRY_TYPES, type)) return { disposition: 'rejected', reason };
 
-  const earlier = earlierEntry(draft, finding, same_as, made);
+  const earlier = findEarlierEntry(draft, finding, same_as, made);
   if (earlier && !isResolved(earlier)) {
     if (done_when) throw new BoardError(`${found.id} joins ${earlier.id}, so set its criteria on that entry.`);
     const before = (draft.parsed.get(earlier.file) ?? earlier) as Entry;

@@ -14,7 +14,7 @@ import { INBOX_FOLDER, type Inbox, type InboxItem, RECEIPTS, readInbox } from '.
 import { type Decision, type NewEntries, type Promoted, promoteFinding } from './promote-finding.ts';
 import { type Suggestions, suggestionsFor } from './suggestions.ts';
 
-export interface PromotionRequest {
+interface PromotionRequest {
   session?: string;
   decisions?: Decision[];
   limit?: number;
@@ -46,7 +46,7 @@ function isFrom({ file, finding }: InboxItem, session: string): boolean {
   return finding.session === session || (file !== undefined && stem(file) === stem(session));
 }
 
-/** The waiting findings that fit in one plan, and the handled ones that share a file with nothing left to review. */
+/** The waiting findings that fit in one plan, plus the handled ones of files with nothing waiting, to archive those. */
 function selectItems(inbox: Inbox, { session, decisions = [], limit = DEFAULT_PAGE }: PromotionRequest) {
   const items = session ? inbox.items.filter((item) => isFrom(item, session)) : inbox.items;
   if (session && items.length === 0)

@@ -13,7 +13,7 @@ export interface Suggestions {
 
 const MOST_SUGGESTIONS = 3;
 
-/** Entries and patterns that a new report may belong with. Wording only ever suggests: someone must assign. */
+/** Entries and patterns that a new report may belong with. Similar wording is only a hint, so nothing is assigned. */
 export function suggestionsFor(
   board: Board,
   report: { title: string; evidence: string; files: string[] },

@@ -1,6 +1,9 @@
 import type { ToolDescription } from '../tools/describe.ts';
 
-/** Hosts send a hook's event to the running server as a call of this tool. It is no operation: it checks nothing and never fails. */
+/**
+ * Hosts send hook events to the running server through this tool. It skips the argument checks of operations, because
+ * a hook must never fail.
+ */
 export const HOOK_TOOL: ToolDescription = {
   name: 'board_hook',
   description: "For the plugin's hooks only. Do not call it.",

@@ -6,7 +6,7 @@ import { UsageError } from '../common/errors.ts';
 export interface RootSettings {
   /** From `--root`, for clients that report no folder. */
   root?: string;
-  /** A plugin's working directory is the plugin's folder or the launch folder, and says nothing about this call. */
+  /** If set, `process.cwd()` is not used as the root: hosts start a plugin in its own folder or the launch folder. */
   isPlugin: boolean;
 }
 
@@ -29,18 +29,18 @@ function codexFolder(meta: CodexMeta | undefined): string | undefined {
 }
 
 /** Asked on every call: Claude Code moves into a worktree without telling a running server. */
-async function clientFolder(server: Server): Promise<string | undefined> {
+async function askClientForFolder(server: Server): Promise<string | undefined> {
   if (!server.getClientCapabilities()?.roots) return undefined;
   const listed = await server.listRoots(undefined, { timeout: ROOTS_TIMEOUT_MS }).catch(() => undefined);
   return toPath(listed?.roots[0]?.uri);
 }
 
-/** Where a call without `root` works. */
-export async function hostRoot(server: Server, meta: unknown, settings: RootSettings): Promise<string> {
+/** The folder to use when a call has no `root` argument. */
+export async function findHostRoot(server: Server, meta: unknown, settings: RootSettings): Promise<string> {
   const reported =
     settings.root ??
     codexFolder(meta as CodexMeta | undefined) ??
-    (await clientFolder(server)) ??
+    (await askClientForFolder(server)) ??
     process.env.CLAUDE_PROJECT_DIR;
   if (reported) return reported;
   if (!settings.isPlugin && dirname(process.cwd()) !== process.cwd()) return process.cwd();

@@ -1,4 +1,4 @@
-/** What is needed to answer a message that cannot be served. */
+/** The few fields needed to send an error for a message that is too long or invalid. */
 export interface Outline {
   id?: unknown;
   method?: unknown;
@@ -11,7 +11,7 @@ const [QUOTE, BACKSLASH, COLON, COMMA, SPACE, OPEN_OBJECT, CLOSE_OBJECT, OPEN_AR
 const MOST_TOKEN_BYTES = 1024;
 
 /**
- * Finds a message's outline as its bytes pass, in constant memory. Its first bytes would not do: clients put `id`
+ * Finds a message's outline in constant memory. The whole message must be scanned, because clients put `id`
  * after `params`, whose arguments may have an `id` of their own.
  */
 export class OutlineScanner {
@@ -21,7 +21,7 @@ export class OutlineScanner {
   #depth = 0;
   #isInString = false;
   #isEscaped = false;
-  /** The key being read in the message, and in the object below it. */
+  /** The current key at the top level of the message, and the current key inside `params`. */
   #key: unknown;
   #innerKey: unknown;
 

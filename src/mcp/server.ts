@@ -12,7 +12,7 @@ import { hostProcess } from '../store/host-process.ts';
 import type { Arguments } from '../tools/operation.ts';
 import type { Caller } from '../workspace/workspace.ts';
 import { HOOK_TOOL } from './hook-tool.ts';
-import { CODEX_SANDBOX, hostRoot, type RootSettings } from './host-root.ts';
+import { CODEX_SANDBOX, findHostRoot, type RootSettings } from './host-root.ts';
 import { LineTransport } from './transport.ts';
 
 // Codex shows only the first line, cut at about 250 characters.
@@ -25,7 +25,7 @@ const toResult = (text: string, isError = false): CallToolResult => ({ content: 
 
 async function answerHook(payload: unknown, caller: Caller): Promise<CallToolResult> {
   const output = await (await import('../hooks/handle-hook.ts')).handleHook(payload, caller);
-  // A host reads this as it would stdout, where nothing to say is no text at all.
+  // A host treats this text like a hook's stdout, so with nothing to say it must be empty, not "{}".
   return toResult(Object.keys(output).length > 0 ? JSON.stringify(output) : '');
 }
 
@@ -43,7 +43,10 @@ async function answerTool(name: string, args: Arguments, caller: Caller): Promis
   }
 }
 
-/** The handshake touches no board: a host remembers a failed start for minutes, so problems wait for a tool call. */
+/**
+ * Starts the server without reading a board. A host remembers a failed start for minutes, so errors are left to tool
+ * calls.
+ */
 export async function serve(settings: RootSettings, beforeWork: () => void): Promise<void> {
   // Only JSON-RPC may reach stdout, and Codex never restarts a server that has died.
   console.log = console.info = console.debug = console.error;
@@ -61,7 +64,7 @@ export async function serve(settings: RootSettings, beforeWork: () => void): Pro
   );
   const warmUp = async (folder: string): Promise<void> => {
     beforeWork();
-    // Whatever is wrong, the first call will meet it and say so.
+    // Errors are ignored here, because the first real call will hit them again and report them.
     await (await import('./warm-up.ts')).warmUp(folder).catch(() => undefined);
   };
   server.setRequestHandler(ListToolsRequestSchema, async () => {
@@ -77,7 +80,7 @@ export async function serve(settings: RootSettings, beforeWork: () => void): Pro
   server.setRequestHandler(CallToolRequestSchema, ({ params: { name, arguments: args = {}, _meta } }) => {
     beforeWork();
     const host = settings.isPlugin ? hostProcess : undefined;
-    const caller = { defaultRoot: () => hostRoot(server, _meta, settings), host, sessions };
+    const caller = { defaultRoot: () => findHostRoot(server, _meta, settings), host, sessions };
     return name === HOOK_TOOL.name ? answerHook(args, caller) : answerTool(name, args, caller);
   });
   await server.connect(new LineTransport());

@@ -13,7 +13,8 @@ function write(message: object): Promise<void> {
 function refuse({ id, method, tool, isResponse }: Outline, code: ErrorCode, message: string): void {
   console.error(message);
   // JSON-RPC forbids an answer to a response or a notification.
-  if (typeof method === 'string' ? id === undefined : isResponse) return;
+  const isNotification = typeof method === 'string' && id === undefined;
+  if (isNotification || (isResponse && typeof method !== 'string')) return;
   const hasId = typeof id === 'string' || typeof id === 'number';
   // A host shows a hook's error to the user, who can do nothing about it.
   const isHook = hasId && method === 'tools/call' && tool === HOOK_TOOL.name;
@@ -88,7 +89,7 @@ export class LineTransport implements Transport {
     }
     const { data } = JSONRPCMessageSchema.safeParse(value);
     if (data) {
-      // The SDK may throw, and that must not cost the lines that came in the same chunk.
+      // Deferred, so that an exception in the SDK does not drop the other lines of this chunk.
       queueMicrotask(() => this.onmessage?.(data));
     } else {
       const scanner = new OutlineScanner();

@@ -19,7 +19,7 @@ export async function readLiveActivity(board: Board): Promise<Activity> {
     inbox: items
       .filter(({ handled }) => !handled)
       .map(({ finding: { id, type, title, files, evidence } }) => ({ id, type, title, files, evidence })),
-    // A long history is read in the background, and its spots come with a later update.
+    // A long history is indexed in the background, so its trouble spots appear on a later poll.
     trouble: (await findTrouble(board, { wait: false })).spots,
     notices: [...unreadable, ...[...problems].map(([file, cause]) => `${repoPath(board.ref, file)}: ${cause}`)],
   };

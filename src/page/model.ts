@@ -6,7 +6,7 @@ import type { HypothesisContent } from '../records/record.ts';
 export type Lane = 'todo' | 'review' | 'validate' | 'done' | 'question' | 'observation';
 
 export interface PageRecord {
-  /** Its id; or its file when an earlier record has that id; or, for a label that no pattern owns, its identity. */
+  /** Unique on the page. Normally the id; the file for a duplicate id; the identity for a label with no pattern. */
   key: string;
   id: string;
   type: RecordType;
@@ -19,7 +19,7 @@ export interface PageRecord {
   discovered?: string;
   isFixed?: true;
   fixedOn?: string;
-  /** It says itself that it is an earlier entry come back. */
+  /** It names an earlier entry in `recurrence_of`. */
   isRecurrence?: true;
   waitsFor?: string[];
   hypothesis?: HypothesisContent & { confidence?: string; stale?: string; rejectedBecause?: string };
@@ -30,7 +30,7 @@ export interface PageLink {
   from: string;
   to: string;
   why: string;
-  /** Someone's belief, where the others are recorded facts. */
+  /** Set for a link from a hypothesis or a learning. Other links are recorded facts. */
   isConclusion?: true;
 }
 
@@ -75,7 +75,7 @@ export interface RecordText {
   body: string;
 }
 
-/** What is true only now, and so appears only in the served page. */
+/** Live state. Only the served page has it, since it would be stale in a file. */
 export interface Activity {
   claims: { entry: string; session: string; worktree: string }[];
   sessions: { id: string; state: string; mode: string; entry: string | null; worktree: string; lastActive: string }[];

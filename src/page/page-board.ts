@@ -91,14 +91,14 @@ export function pageBoard(board: Board, linkPrefix: string | undefined): PageBoa
       () => readBoardFile(board.ref, 'ARCHIVE.md'),
       (cause) => notices.push(cause),
     );
-  const records = pageRecords(board, readResolutionDates(archive || ''));
-  const index = { records, links: pageLinks(board), clusters: pageClusters(board) };
   return {
     project: board.project,
     folder: board.ref.path,
     linkPrefix,
     value: pageValue(board),
-    ...index,
+    records: pageRecords(board, readResolutionDates(archive || '')),
+    links: pageLinks(board),
+    clusters: pageClusters(board),
     notices: [...readingProblems(board).map(problemLine), ...notices],
     texts: deflateSync(JSON.stringify(texts), { level: 3 }).toString('base64'),
   };

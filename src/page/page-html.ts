@@ -10,10 +10,10 @@ export interface PageAssets {
 
 const ICON = `<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'><circle cx='8' cy='8' r='5.5' fill='none' stroke='#4f5bd5' stroke-width='4'/></svg>`;
 
-/** They are files of their own, so that no other command pays for loading them. */
+/** The page's script and styles are outside the main bundle, so that other commands do not load them. */
 export function readAssets(executable: string): PageAssets {
   const read = (name: string): string => readFileSync(join(dirname(executable), 'dist', name), 'utf8');
-  // A browser hashes a script after it has made every line ending a line feed.
+  // A browser turns CRLF into LF before it checks the script against the policy's hash.
   return { script: read('page.js').replaceAll('\r\n', '\n'), styles: read('page.css') };
 }
 
@@ -31,7 +31,7 @@ function policyFor(script: string, isServed: boolean): string {
 }
 
 export function pageHtml(data: PageData, { script, styles }: PageAssets): string {
-  // A project's name has no character that means anything in HTML.
+  // The project's name needs no escaping, because it cannot contain HTML's special characters.
   return `<!doctype html>
 <html lang="en">
 <head>

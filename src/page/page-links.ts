@@ -33,14 +33,10 @@ function linksOfHypothesis(board: Board, hypothesis: Hypothesis): PageLink[] {
 }
 
 function linksOfLearning(board: Board, learning: Learning): PageLink[] {
-  const about = resolveLearningIdentities(board, learning).map((to): PageLink => {
-    return {
-      from: getRecordKey(board, learning),
-      to,
-      why: `${learning.id} is about ${getLabel(board, to)}`,
-      isConclusion: true,
-    };
-  });
+  const from = getRecordKey(board, learning);
+  const about = resolveLearningIdentities(board, learning).map(
+    (to): PageLink => ({ from, to, why: `${learning.id} is about ${getLabel(board, to)}`, isConclusion: true }),
+  );
   return [...about, ...citations(board, learning, (id) => `${learning.id} was learned from ${id}`)];
 }
 

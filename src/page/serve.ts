@@ -8,9 +8,9 @@ import { type PageAssets, pageHtml } from './page-html.ts';
 
 type Read = () => Promise<PageData>;
 
-/** Files are polled: a claim lapses and a session ends with no file changing, and an unchanged board costs only stats. */
+/** Polling, not watching: a claim can lapse with no file changing, and an unchanged board costs only `stat` calls. */
 const POLL_MS = 1000;
-/** Any other name is a site that has pointed its own domain at this machine. A tunnel may change the port. */
+/** Other host names are refused, against DNS rebinding. Any port is allowed, because a tunnel may change it. */
 const OWN_HOST = /^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?$/i;
 const HEADERS = {
   'cache-control': 'no-store',
@@ -19,13 +19,13 @@ const HEADERS = {
   'x-content-type-options': 'nosniff',
 };
 
-function begin(response: ServerResponse, status: number, type = 'text/plain'): ServerResponse {
+function writeHead(response: ServerResponse, status: number, type = 'text/plain'): ServerResponse {
   return response.writeHead(status, { ...HEADERS, 'content-type': `${type}; charset=utf-8` });
 }
 
 /** Sends each part of the page's data when it changes, for as long as the page is open. */
 async function streamChanges(response: ServerResponse, read: Read): Promise<void> {
-  begin(response, 200, 'text/event-stream').write(`retry: ${POLL_MS}\n\n`);
+  writeHead(response, 200, 'text/event-stream').write(`retry: ${POLL_MS}\n\n`);
   let sent: { board?: PageBoard; activity?: string } = {};
   while (!response.destroyed) {
     if (!response.writableNeedDrain) {
@@ -43,24 +43,24 @@ async function streamChanges(response: ServerResponse, read: Read): Promise<void
 }
 
 async function answer(request: IncomingMessage, response: ServerResponse, read: Read, assets: PageAssets) {
-  if (!OWN_HOST.test(request.headers.host ?? '')) return begin(response, 403).end('Open this page at 127.0.0.1.\n');
+  if (!OWN_HOST.test(request.headers.host ?? '')) return writeHead(response, 403).end('Open this page at 127.0.0.1.\n');
   if (request.method !== 'GET' && request.method !== 'HEAD') {
-    return begin(response.setHeader('allow', 'GET, HEAD'), 405).end('This page is read-only.\n');
+    return writeHead(response.setHeader('allow', 'GET, HEAD'), 405).end('This page is read-only.\n');
   }
   const [path] = (request.url ?? '').split('?');
   if (path === '/events' && request.method === 'GET') return streamChanges(response, read);
-  if (path !== '/') return begin(response, 404).end('Only the page is served.\n');
+  if (path !== '/') return writeHead(response, 404).end('Only the page is served.\n');
   const html = pageHtml(await read(), assets);
-  return begin(response, 200, 'text/html').end(html);
+  return writeHead(response, 200, 'text/html').end(html);
 }
 
 /** Serves the page on loopback until the process ends, and gives its address. Port 0 takes any free one. */
 export async function servePage(read: Read, assets: PageAssets, port: number): Promise<string> {
   const server = createServer((request, response) => {
     answer(request, response, read, assets).catch((error: unknown) => {
-      // A page whose stream ends says so, and connects again.
+      // When its event stream ends, the page shows "Disconnected" and reconnects.
       if (response.headersSent) response.end();
-      else begin(response, 500).end(`${getMessage(error)}\n`);
+      else writeHead(response, 500).end(`${getMessage(error)}\n`);
     });
   });
   await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: unknown) => {

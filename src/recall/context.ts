@@ -13,7 +13,7 @@ import { recordSource } from './incidents/records.ts';
 import { unmergedSource } from './incidents/unmerged.ts';
 import { describeMatch, matchMemories, type RecalledMemory } from './memories/match.ts';
 
-export interface ContextRequest {
+interface ContextRequest {
   task?: string;
   files?: string[];
   entry_ids?: string[];
@@ -36,10 +36,10 @@ export type Context = {
   context_contract_version: string;
 };
 
-export interface SourceOptions {
-  /** Records that the caller already has in hand. */
+interface SourceOptions {
+  /** Records that the caller already has, which are left out. */
   known?: readonly Searchable[];
-  /** A hook cannot wait for an index to be built. */
+  /** Whether to wait for the history index to be updated. Hooks do not. */
   wait: boolean;
 }
 

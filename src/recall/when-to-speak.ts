@@ -11,14 +11,14 @@ import { factsOfRecord } from './incidents/records.ts';
 import { describeMatch, type Match, matchMemories } from './memories/match.ts';
 import type { RecallQuery } from './memories/signals.ts';
 
-/* What is worth saying to an agent that has not asked. */
+/* Decides what to tell an agent unasked. */
 
 export interface Offer {
   project: string;
   item: BriefItem;
 }
 
-/** A label such as "cache" is also a plain word, so it needs this much other wording behind it. */
+/** A label such as "cache" is also a plain word, so the rest of the wording must score at least this much. */
 const LEAST_INTENT_POINTS = 6;
 const MOST_BRIEFS = 10;
 /** Subagents cannot use up the main agent's share. */
@@ -30,12 +30,12 @@ export function hasBriefsLeft(given: { main: number; subagents: number }, isSuba
   return given.main + given.subagents < MOST_BRIEFS && !(isSubagent && given.subagents >= MOST_SUBAGENT_BRIEFS);
 }
 
-/** Confirmed and rejected causes and learnings are worth a word on the strength of a path alone. */
+/** Confirmed and rejected causes, and learnings, are shown even when only a path matches. */
 function isSettled({ memory }: Match): boolean {
   return memory.kind === 'learning' || ['confirmed', 'rejected'].includes(memory.status);
 }
 
-/** The hypotheses and learnings that match and pass `keep`. One that was split or merged lives on in others. */
+/** The conclusions that match and pass `keep`. Split and merged ones are skipped, because others replaced them. */
 function offerConclusions(board: Board, query: RecallQuery, keep: (match: Match) => boolean): Offer[] {
   return matchMemories(board, { ...query, exactPaths: true, conclusionsOnly: true })
     .filter((match) => keep(match) && !['split', 'merged'].includes(match.memory.status))
@@ -43,7 +43,7 @@ function offerConclusions(board: Board, query: RecallQuery, keep: (match: Match)
     .map((match) => ({ project: board.project, item: describeMatch(board, match) }));
 }
 
-/** A commit made since the session began is most likely its own work, and no news. */
+/** Skips commits made since the session began, because they are most likely its own work. */
 async function findStrongIncidents(board: Board, texts: readonly string[], startedAt: number): Promise<Incident[]> {
   const { sources } = await incidentSources(board, { wait: false });
   const strong = texts
@@ -54,7 +54,7 @@ async function findStrongIncidents(board: Board, texts: readonly string[], start
   return strong.filter(({ id }) => !((index?.get(id)?.time ?? 0) > startedAt));
 }
 
-/** For a prompt or an error: the incidents that it plainly describes, led by the causes and learnings that rest on those. */
+/** For a prompt or an error: the matching conclusions, then the incidents that match strongly. */
 export async function offerForText(
   board: Board,
   texts: readonly string[],
@@ -68,7 +68,7 @@ export async function offerForText(
   const isStrong = (match: Match): boolean => {
     const { canonical_pattern: pattern, affected_path, intent_overlap } = match.signals;
     const citesAnEntry = match.memory.members.some((member) => entries.includes(member));
-    // "money-rounding" or "P001" in a prompt is no accident.
+    // A name such as "money-rounding" or "P001" does not occur in a prompt by chance.
     const isNamedPlainly = pattern?.items.some((identity) => /[^a-z]/.test(names.get(identity) ?? ''));
     const isNamedInContext = pattern && (intent_overlap?.points ?? 0) >= LEAST_INTENT_POINTS;
     if (citesAnEntry || pattern?.name === 'entry-pattern' || isNamedPlainly || isNamedInContext) return true;
@@ -102,7 +102,7 @@ export function offerForWorkInHand(board: Board, paths: readonly string[]): Offe
   return [...offerConclusions(board, { task: '', paths, entries }, () => true), ...incidents];
 }
 
-/** What an offer tells an agent: its item, then the entries that a brief names beside it. */
+/** The keys that count as seen once an offer is shown: its own, then those of the entries named with it. */
 function listKeys({ project, item }: Offer): string[] {
   if (isIncident(item)) return [item.kind === 'commit' ? item.id : `${project}/${item.id}`];
   return listIds([item, ...item.earlier.slice(0, MOST_IN_A_BRIEF)]).map((id) => `${project}/${id}`);
@@ -122,10 +122,7 @@ export function briefUnseen(
     for (const key of [own, ...others]) named.add(key);
     return true;
   });
-  const { text, count } = writeBrief(
-    lead,
-    unseen.slice(0, MOST_IN_A_BRIEF).map(({ item }) => item),
-    limit,
-  );
+  const items = unseen.slice(0, MOST_IN_A_BRIEF).map(({ item }) => item);
+  const { text, count } = writeBrief(lead, items, limit);
   return { text, keys: unseen.slice(0, count).flatMap(listKeys) };
 }

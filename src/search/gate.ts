@@ -1,18 +1,18 @@
 import type { Evidence } from './scoring/evidence.ts';
 
 /** The document whose evidence is judged, and its place among the others. */
-export interface DocumentPlace {
+interface DocumentPlace {
   /** The prior surprise of the whole title. */
   titleSurprise: number;
   newerDocuments: number;
   documents: number;
 }
 
-/** Two short words, such as "run" and "test", stay under this whatever the corpus makes of them. */
+/** A match on two short words, such as "run" and "test", stays under this even if they are rare in the corpus. */
 const LEAST_SPECIFICITY = 5.5;
 const QUOTE_ON_SMALL_BOARD = 12;
 const QUOTE_IN_LONG_HISTORY = 20;
-/** The number of documents at which a board is halfway to being a history. */
+/** At this many documents, the threshold for a quote is halfway between the two above. */
 const HALF_GROWN = 100;
 const MOST_NEWER_COUNTED = 1000;
 const THRESHOLD = 4.58;

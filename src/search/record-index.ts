@@ -13,7 +13,7 @@ export type Searchable = Entry | Learning;
 
 const indexes = recentlyUsed<{ corpus: Corpus; board?: Board }>(MOST_BOARDS_IN_MEMORY);
 
-export const getIndexKey = memoize((record: Searchable): string => `${record.id}@${record.digest}`);
+const getIndexKey = memoize((record: Searchable): string => `${record.id}@${record.digest}`);
 
 export const recordsByKey = memoize((board: Board) => {
   const records = new Map<string, Searchable>();

@@ -7,7 +7,7 @@ import type { Workspace } from '../workspace/workspace.ts';
 import { recordEvents } from './journal/journal.ts';
 import { isCaptured, markRead, turnQuoted, turnsOfBatch } from './journal/turns.ts';
 
-export interface QuotedFinding {
+interface QuotedFinding {
   kind: string;
   title: string;
   quote: string;
@@ -28,7 +28,7 @@ function hasSameQuote(known: NewFinding, given: NewFinding): boolean {
   return isCaptured([known.evidence], given.evidence);
 }
 
-/** Puts a session's findings in the inbox of the board that each one's path routes to, or else of the first. Gives how many were new. */
+/** Puts each finding in the inbox of the board that owns its path, or else the first. Returns how many were new. */
 export async function captureQuoted(
   workspace: Workspace,
   session: string,
@@ -57,7 +57,7 @@ export async function captureQuoted(
   return added;
 }
 
-/** Takes what an extractor found in a batch. A finding counts only when its quote is in the journal. */
+/** Captures what an extractor agent found in a batch of turns. A quote that is not in those turns is rejected. */
 export async function takeExtracted(
   workspace: Workspace,
   batch: string,
@@ -69,23 +69,15 @@ export async function takeExtracted(
     turn && !isCaptured(turn.captured, finding.quote) ? [turn.session] : [],
   );
   let captured = 0;
-  for (const [session, rows] of fresh)
-    captured += await captureQuoted(
-      workspace,
-      session,
-      rows.map(({ finding }) => finding),
-    );
+  for (const [session, rows] of fresh) {
+    const quoted = rows.map(({ finding }) => finding);
+    captured += await captureQuoted(workspace, session, quoted);
+  }
   markRead(workspace.checkout, turns);
-  const rejected = placed.flatMap(({ finding, turn }) =>
-    turn
-      ? []
-      : [
-          {
-            title: clip(finding.title, 120),
-            reason: 'Its quote is not in these turns. Send it again with the exact words, and the same batch.',
-          },
-        ],
-  );
+  const reason = 'Its quote is not in these turns. Send it again with the exact words, and the same batch.';
+  const rejected = placed
+    .filter(({ turn }) => !turn)
+    .map(({ finding }) => ({ title: clip(finding.title, 120), reason }));
   return {
     captured,
     already_captured: findings.length - captured - rejected.length,

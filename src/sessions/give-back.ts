@@ -13,7 +13,7 @@ import { isSameEntry } from './journal/session-state.ts';
 import { cancelSession } from './resuming/handover.ts';
 import { findSession } from './resuming/in-flight.ts';
 
-/** Puts an entry that its holder had begun back among the open ones, in the worktree where it was begun. */
+/** Sets a claimed entry from in progress back to open, in the worktree where it was claimed. */
 export async function reopenBegun(workspace: Workspace, { project, entry: id, root }: Claim): Promise<void> {
   const there =
     existsSync(root) && root !== workspace.checkout.root
@@ -22,7 +22,7 @@ export async function reopenBegun(workspace: Workspace, { project, entry: id, ro
   const isBegun = (board: Board): boolean =>
     !board.duplicates.has(id) &&
     entriesNamed(board, [id]).some(({ status, needs }) => status === 'in_progress' && needs !== 'resolved');
-  // Its project may be gone, and the claim must be freed all the same.
+  // A missing project is not an error, because the caller must still free the claim.
   const ref = listBoards(there.checkout).boards.find((board) => board.project === project);
   if (!ref || !isBegun(await loadBoard(ref, (record) => record.id === id))) return;
   const { updateEntry } = await import('../entries/update-entry.ts');
@@ -46,7 +46,7 @@ export async function giveUp(workspace: Workspace, session: string, ref: EntryRe
   );
 }
 
-/** Ends a run that was cut short, when the session turns to other work. */
+/** Gives up an unfinished `/board-run` or step, because the session is starting other work. */
 export async function dropRun(workspace: Workspace, session: string): Promise<void> {
   const { step, loop } = sessionState(workspace.checkout, session);
   const held = loop.run ?? step;

@@ -10,7 +10,7 @@ import { type FileChange, transact } from '../store/writing/transaction.ts';
 import type { Mode, SessionEvent } from './journal/events.ts';
 import { recordEvents, sessionState } from './journal/journal.ts';
 
-export const MODE_FILE = `${LOCAL_FOLDER}/session-mode.json`;
+const MODE_FILE = `${LOCAL_FOLDER}/session-mode.json`;
 const FORGOTTEN_MS = 30 * DAY_MS;
 
 type SessionMode = Mode & { started_at: string };
@@ -23,7 +23,9 @@ export interface Modes {
   sessions: Map<string, SessionMode>;
 }
 
-/** Inside git's own folder for this worktree, where `git clean` and `git stash` cannot reach it and a move takes it along. */
+/**
+ * The file that marks a pause. It is in the worktree's git folder, so it survives `git clean`, `git stash` and a move.
+ */
 function pauseMarker({ git, stateDir }: Checkout): string {
   return join(git ? join(git.dir, relative(git.common, stateDir)) : stateDir, 'paused');
 }
@@ -31,7 +33,7 @@ function pauseMarker({ git, stateDir }: Checkout): string {
 function readModeFile(root: string): Modes {
   try {
     const { mode, sessions = {} } = JSON.parse(readInside(root, MODE_FILE)?.trim() ?? '{}');
-    // Format 1 kept the pause here.
+    // Older releases (board format 1) kept the pause in this file.
     return { isPaused: mode === 'paused', isDamaged: false, sessions: new Map(Object.entries(sessions)) };
   } catch {
     return { isPaused: true, isDamaged: true, sessions: new Map() };
@@ -48,12 +50,12 @@ export function readModesAt(root: string): Modes {
   return existsSync(root) ? readModes(openCheckout(root)) : readModeFile(root);
 }
 
-/** Moves a pause of format 1 out of reach of `git clean`. */
+/** Copies an older release's pause from the mode file to the marker, where `git clean` cannot delete it. */
 export function keepFormerPause(checkout: Checkout, { isPaused, isDamaged }: Modes): void {
   if (isPaused && !isDamaged && !existsSync(pauseMarker(checkout))) replaceFile(pauseMarker(checkout), '');
 }
 
-export function getMode({ sessions }: Modes, session: string): Mode {
+function getMode({ sessions }: Modes, session: string): Mode {
   const { mode, discipline } = sessions.get(session) ?? {};
   if (mode === 'worker' && isOneOf(DISCIPLINES, discipline)) return { mode, discipline };
   return { mode: mode === 'pm' ? mode : 'passive' };
@@ -90,7 +92,6 @@ export function modesChange(
 export function assignMode(checkout: Checkout, modes: Modes, session: string, wanted: Mode): boolean {
   const current = sessionMode(checkout, session, modes);
   if (modeName(current) === modeName(wanted)) return false;
-  if (modes.isPaused) throw new BoardError(pauseNotice(modes));
   if (current.mode !== 'passive') {
     throw new BoardError(
       `This session is in ${modeName(current)} mode, and a session keeps one mode. Start another session for ${modeName(wanted)}.`,

@@ -26,7 +26,7 @@ function parseJson(text: string): unknown {
   }
 }
 
-/** Undefined for a JSON list that is broken, which must not pass for one item. */
+/** Turns a value into a list. Undefined for broken JSON such as `["a",`, which must not be taken as one item. */
 function asList(name: string, value: unknown): unknown[] | undefined {
   if (typeof value !== 'string') return Array.isArray(value) ? value : [value];
   const parsed = /^\s*\[/.test(value) ? parseJson(value) : undefined;
@@ -51,7 +51,7 @@ function coerce(name: string, field: z.core.$ZodType, value: unknown): unknown {
   return schema instanceof z.ZodNumber || schema instanceof z.ZodBoolean ? (parseJson(value) ?? value) : value;
 }
 
-/** Null means absent. So does an empty string, as models send for what they have no value for, unless the field takes one. */
+/** Drops null, and "" unless the field accepts it, because models send both for an argument that they mean to omit. */
 function coerceAll(shape: z.ZodRawShape, args: Arguments): Arguments {
   return Object.fromEntries(
     Object.entries(args).flatMap(([name, value]) => {
@@ -81,23 +81,18 @@ function explainIssue(issue: z.core.$ZodIssue, shape: z.ZodRawShape): string {
 
 const strictSchemas = new WeakMap<z.ZodRawShape, z.ZodObject>();
 
-/** An argument that cannot be used is an error, never dropped. */
+/** Validates the arguments. An unknown one is an error, so that a typo is never silently ignored. */
 export function parseArguments(shape: z.ZodRawShape, args: Arguments): Arguments {
   const schema = strictSchemas.get(shape) ?? z.strictObject(shape);
   strictSchemas.set(shape, schema);
   const { data, error } = schema.safeParse(coerceAll(shape, args), { reportInput: true, jitless: true });
-  if (error)
-    throw new UsageError(
-      error.issues
-        .slice(0, 8)
-        .map((issue) => explainIssue(issue, shape))
-        .join(' '),
-    );
-  return data;
+  if (!error) return data;
+  const explanations = error.issues.slice(0, 8).map((issue) => explainIssue(issue, shape));
+  throw new UsageError(explanations.join(' '));
 }
 
-/** A path as records hold it. An absolute one is fine when it lies inside the repository; otherwise undefined. */
-export function repositoryPath({ root }: Checkout, typed: string): string | undefined {
+/** The path relative to the repository's root, as records store it. Undefined if it lies outside. */
+function repositoryPath({ root }: Checkout, typed: string): string | undefined {
   const relative = isAbsolute(typed)
     ? (relativeInside(root, typed) ?? relativeInside(root, realPath(typed)))
     : posix.normalize(normalizePath(typed));

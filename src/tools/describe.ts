@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { listRequired, mergeFields, type Operation } from './operation.ts';
 
-/** Hosts drop these or never check them, and every byte of the tool list is paid for in each session. */
+/** Schema keywords left out of the tool list: hosts ignore them, and they cost context in every session. */
 const UNADVERTISED = [
   '$schema',
   'additionalProperties',
@@ -13,7 +13,7 @@ const UNADVERTISED = [
   'allOf',
 ];
 
-/** Claude Code hides a tool's schema until the model searches for it. These two must be at hand unasked. */
+/** Claude Code hides a tool's schema until the model searches for it. These two must always be visible. */
 const ALWAYS_LOADED = ['board_context', 'board_capture_finding'];
 
 export interface ToolDescription {
@@ -24,7 +24,7 @@ export interface ToolDescription {
   _meta?: Record<string, boolean>;
 }
 
-/** What each action needs, which one flat schema cannot say. */
+/** The required arguments of each action, as text, because the merged schema has to mark them optional. */
 export function describeNeeds({ variants }: Operation): string[] {
   return Object.entries(variants)
     .filter(([, variant]) => listRequired(variant).length > 0)

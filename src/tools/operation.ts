@@ -13,7 +13,7 @@ export interface Planning<Request = Arguments, Result = object, Extra = object> 
   views?: View[];
   /** Fingerprints that both the preview and the applied result carry. */
   facts?: (board: Board) => Record<string, string>;
-  /** What follows from an apply. It runs on the changed board. */
+  /** Runs on the changed board after an apply. What it returns is added to the result. */
   afterwards?: (board: Board, request: Request) => Promise<Extra>;
 }
 

@@ -45,22 +45,22 @@ export async function previewPlan(
   return { ...describeRequest(operation, variant, board.project), ...previewed, ...planning.facts?.(board) };
 }
 
-/** `repeated` parses the arguments that came with the id. They may restate the preview's, and not differ from them. */
+/** Applies a saved plan. `parseRepeated` gives any other arguments of the call, which must equal the preview's. */
 export async function applyPlan(
   workspace: Workspace,
   operation: Operation,
   id: string,
-  repeated: (variant: string) => Promise<Arguments>,
+  parseRepeated: (variant: string) => Promise<Arguments>,
 ): Promise<object> {
   const saved = loadPlan<Request>(workspace.checkout, operation.name, id);
   const { variant, args } = saved.request;
   const planning = operation.variants[variant]?.planning;
   if (!planning) throw new BoardError('plan_stale: another release made that plan. Preview again.');
   const previewed: Arguments = { ...args, project: saved.project };
-  const [differs] =
-    Object.entries(await repeated(variant)).find(
-      ([name, value]) => canonicalJson(value) !== canonicalJson(previewed[name]),
-    ) ?? [];
+  const repeated = await parseRepeated(variant);
+  const differs = Object.keys(repeated).find(
+    (name) => canonicalJson(repeated[name]) !== canonicalJson(previewed[name]),
+  );
   if (differs)
     throw new BoardError(`plan_stale: ${differs} is not what the preview had. Pass apply alone, or preview again.`);
 

@@ -11,7 +11,7 @@ export type RunNotes = { root?: string; warnings?: string[] };
 
 const NEVER_STORED_AS_TEXT = ['session_id', 'context_token'];
 
-function variantName({ selector, variants }: Operation, chosen: unknown): string {
+function chooseVariant({ selector, variants }: Operation, chosen: unknown): string {
   const names = Object.keys(variants);
   if (!selector) return names[0] ?? '';
   const name = String(chosen || (selector.fallback ?? '')).toLowerCase();
@@ -19,7 +19,7 @@ function variantName({ selector, variants }: Operation, chosen: unknown): string
   throw new UsageError(`${selector.name} ${name ? 'must be' : 'is required:'} one of ${names.join(', ')}.`);
 }
 
-/** Checks the arguments, makes their paths the repository's, and masks whatever could be written. */
+/** Validates the arguments, makes paths relative to the repository, and masks secrets if the call can write. */
 async function prepare(
   workspace: Workspace,
   operation: Operation,
@@ -45,9 +45,8 @@ async function dispatch(workspace: Workspace, operation: Operation, all: Argumen
       prepare(workspace, operation, z.object(operation.variants[name]?.shape).partial().shape, given),
     );
   }
-  const name = variantName(operation, chosen);
-  const variant = operation.variants[name];
-  const { shape = {}, run, planning } = variant ?? {};
+  const name = chooseVariant(operation, chosen);
+  const { shape = {}, run, planning } = operation.variants[name] ?? {};
   if (!run && !planning) throw new UsageError('apply is required: the plan_id of a preview.');
   const args = await prepare(workspace, operation, shape, hasPlans(operation) ? given : rest);
   if (run) return run(args, workspace);
@@ -55,7 +54,7 @@ async function dispatch(workspace: Workspace, operation: Operation, all: Argumen
   return previewPlan(workspace, operation, name, planning as Planning, args);
 }
 
-/** The one way in, for MCP and the CLI alike. */
+/** Runs an operation. Both the MCP server and the CLI call this. */
 export async function runOperation(
   operation: Operation,
   { root, ...args }: Arguments,

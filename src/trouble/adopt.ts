@@ -50,7 +50,7 @@ async function adoptCommit(draft: Draft, group: TroubleGroup, commit: Commit, pa
   return id;
 }
 
-/** Turns a group into a pattern with resolved entries. A label that a pattern has already adds them to that one. */
+/** Turns a group into a pattern with resolved entries. If a pattern already has the label, it gets the entries. */
 export async function planAdoption(
   draft: Draft,
   request: { group: string; label?: string },
@@ -76,11 +76,8 @@ export async function planAdoption(
       });
   const entries: { id: string; title: string; commit: string }[] = [];
   for (const commit of group.commits.toReversed()) {
-    entries.push({
-      id: await adoptCommit(draft, group, commit, pattern_id),
-      title: commit.title,
-      commit: shortHash(commit.hash),
-    });
+    const id = await adoptCommit(draft, group, commit, pattern_id);
+    entries.push({ id, title: commit.title, commit: shortHash(commit.hash) });
   }
   const adoption = { group: group.id, pattern_id, label, entries };
   return {

@@ -59,7 +59,7 @@ export function isAdopted(board: Board, { commits }: TroubleGroup): boolean {
   return commits.every(({ hash }) => entriesListing(board)(hash).some((entry) => entry.pattern_ids.length > 0));
 }
 
-/** The groups that the board does not hold yet, most telling first. */
+/** The groups that are not adopted yet, best first. */
 export async function findTrouble(
   board: Board,
   options: HistoryOptions,

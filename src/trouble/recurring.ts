@@ -17,9 +17,9 @@ const LEAST_FIXES = 3;
 const MOST_GROUPS = 20;
 const MOST_FILES_IN_A_FIX = 8;
 const MOST_TERMS = 10;
-/** In a file with more fixes than this, one shared word is a topic and not a reason. */
+/** In a file with more fixes than this, one shared word is too weak to make a group. */
 const FEW_FIXES = 12;
-/** Words name an area or a common symptom, and no one problem, when a group has less than this share of their fixes. */
+/** A group must hold this share of all fixes with its words. Otherwise they name an area or a common symptom. */
 const LEAST_SHARE_OF_PAIR = 1 / 3;
 const LEAST_SHARE_OF_LONE_WORD = 3 / 4;
 const BARE_SYMPTOMS = new Set(tokenize('crash panic fail failure exception leak overflow segfault'));
@@ -49,7 +49,7 @@ function sharedWords(commits: readonly Commit[], getTerms: (commit: Commit) => s
   return unique(words.filter((word) => termsOfWord(word).some(isShared)));
 }
 
-/** A name from the code, such as `AssetPath`, says where a fix was and not what went wrong. */
+/** Whether one shared word can make a group. "crash" is too vague, and `AssetPath` says where, not what went wrong. */
 function tellsAlone(term: string, words: readonly string[]): boolean {
   return !BARE_SYMPTOMS.has(term) && !words.some((word) => /[a-z][A-Z_]/.test(word));
 }
@@ -57,7 +57,7 @@ function tellsAlone(term: string, words: readonly string[]): boolean {
 /** The groups, most telling first. `fixes` are oldest first, with their files under today's names. */
 export function findRecurrences(fixes: readonly Commit[]): Recurrence[] {
   const focused = fixes.filter(({ files }) => files.length <= MOST_FILES_IN_A_FIX);
-  // A fix that was picked onto several branches is one fix.
+  // A fix that was cherry-picked onto several branches counts once.
   const distinct = [...new Map(focused.map((fix) => [`${fix.title} ${fix.time}`, fix])).values()];
   const terms = new Map(distinct.map((fix) => [fix, termsOfTitle(fix)]));
   const getTerms = (fix: Commit): string[] => terms.get(fix) ?? [];
@@ -82,7 +82,7 @@ export function findRecurrences(fixes: readonly Commit[]): Recurrence[] {
       if (commits.length < LEAST_FIXES) continue;
       const shared = key.split(' ');
       const weight = weigh(shared);
-      // How much of each title the shared words are: the more, the likelier that these are one problem.
+      // The share of each title that the shared words make up. The higher it is, the likelier this is one problem.
       const likeness = commits.reduce((sum, fix) => sum + weight / weigh(getTerms(fix)), 0) / commits.length;
       const score = weight * likeness * Math.log(1 + unique(commits.map(formatDay)).length) * Math.log(commits.length);
       candidates.push({ file, terms: shared, commits: commits.toReversed(), score });

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { joinSome, plural } from '../../common/text.ts';
 import type { Activity } from '../model.ts';
 import { usePage } from './context.ts';
-import { Badge, IdLink, Paged, RecordRow, Section } from './parts.tsx';
+import { Badge, CardSection, IdLink, Paged, RecordRow } from './parts.tsx';
 
 type Row<List extends keyof Activity> = Activity[List][number];
 
@@ -18,7 +18,7 @@ function Claim({ entry, session, worktree }: Row<'claims'>): VNode {
   );
 }
 
-function Session({ id, state, mode, entry, worktree, lastActive }: Row<'sessions'>): VNode {
+function renderSession({ id, state, mode, entry, worktree, lastActive }: Row<'sessions'>): VNode {
   return (
     <article class="card">
       <h3>
@@ -31,7 +31,7 @@ function Session({ id, state, mode, entry, worktree, lastActive }: Row<'sessions
   );
 }
 
-function Finding({ type, title, files, evidence }: Row<'inbox'>): VNode {
+function renderFinding({ type, title, files, evidence }: Row<'inbox'>): VNode {
   return (
     <article class="card">
       <h3>{title}</h3>
@@ -41,7 +41,7 @@ function Finding({ type, title, files, evidence }: Row<'inbox'>): VNode {
   );
 }
 
-function TroubleSpot({ title, files, commits }: Row<'trouble'>): VNode {
+function renderTroubleSpot({ title, files, commits }: Row<'trouble'>): VNode {
   const row = ({ id, title: subject, date }: (typeof commits)[number]): VNode => (
     <p class="row">
       <span class="id">{id.slice(0, 7)}</span> <span class="title">{subject}</span> <time>{date.slice(0, 10)}</time>
@@ -53,22 +53,8 @@ function TroubleSpot({ title, files, commits }: Row<'trouble'>): VNode {
       <p class="aside">
         {plural(commits.length, 'fix', 'fixes')} in {joinSome(files, 3)}
       </p>
-      <Paged items={commits} step={4} row={row} />
+      <Paged items={commits} firstCount={4} row={row} />
     </article>
-  );
-}
-
-function Listing<Item extends object>(props: {
-  title: string;
-  items: Item[];
-  Card: (item: Item) => VNode;
-  empty: string;
-}): VNode {
-  const { title, items, Card, empty } = props;
-  return (
-    <Section title={title} count={items.length}>
-      <Paged class="cards" items={items} step={8} row={(item) => <Card {...item} />} empty={empty} />
-    </Section>
   );
 }
 
@@ -77,11 +63,16 @@ export function ActivityView(): VNode {
   return (
     <div class="sheet columns">
       <div>
-        <Listing title="Claims" items={claims} Card={Claim} empty="No entry is claimed." />
-        <Listing title="Sessions" items={sessions} Card={Session} empty="No session is in flight." />
+        <CardSection title="Claims" items={claims} row={(claim) => <Claim {...claim} />} empty="No entry is claimed." />
+        <CardSection title="Sessions" items={sessions} row={renderSession} empty="No session is in flight." />
       </div>
-      <Listing title="Inbox" items={inbox} Card={Finding} empty="No finding waits for review." />
-      <Listing title="Trouble spots in git history" items={trouble} Card={TroubleSpot} empty="None found so far." />
+      <CardSection title="Inbox" items={inbox} row={renderFinding} empty="No finding waits for review." />
+      <CardSection
+        title="Trouble spots in git history"
+        items={trouble}
+        row={renderTroubleSpot}
+        empty="None found so far."
+      />
     </div>
   );
 }

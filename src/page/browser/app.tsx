@@ -35,7 +35,7 @@ function Notices({ notices }: { notices: string[] }): VNode | null {
   return (
     <details class="notices">
       <summary>{plural(notices.length, 'problem')} in the board's files. The rest is shown.</summary>
-      <Paged items={notices} step={8} row={(notice) => notice} />
+      <Paged items={notices} row={(notice) => notice} />
       <p>
         <code>engineering-board doctor</code> checks them all.
       </p>

@@ -7,7 +7,7 @@ export interface Catalog extends PageBoard {
   byKey: Map<string, PageRecord>;
   linksOf: Map<string, PageLink[]>;
   clustersOf: Map<string, PageCluster[]>;
-  /** Those of the best-ranked clusters first, since only the first few get a colour. */
+  /** The domains of the best-ranked clusters come first, because only the first few get a colour. */
   domains: string[];
   colours: Map<string | undefined, string>;
   recordsAt: (keys: readonly string[]) => PageRecord[];
@@ -49,6 +49,10 @@ export function isClosed({ state }: PageRecord): boolean {
   return ['resolved', 'not_planned', 'duplicate', 'rejected', 'split', 'merged', 'retired'].includes(state);
 }
 
-export function newestFirst(a: PageRecord, b: PageRecord): number {
-  return compareText(b.discovered ?? '', a.discovered ?? '');
+/** The records in `preferred` come first, and each half has its newest first. */
+export function sortPreferring(records: PageRecord[], preferred: Set<PageRecord>): PageRecord[] {
+  return records.toSorted(
+    (a, b) =>
+      Number(preferred.has(b)) - Number(preferred.has(a)) || compareText(b.discovered ?? '', a.discovered ?? ''),
+  );
 }

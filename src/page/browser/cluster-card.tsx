@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { plural } from '../../common/text.ts';
 import type { PageCluster, PageRecord, ScorePart } from '../model.ts';
-import { newestFirst } from './catalog.ts';
+import { sortPreferring } from './catalog.ts';
 import { usePage } from './context.ts';
 import { Badge, Inline, Paged, RecordRow } from './parts.tsx';
 import { isFiltered } from './search.ts';
@@ -29,7 +29,7 @@ function ScoreParts({ parts }: { parts: ScorePart[] }): VNode {
   );
 }
 
-function Belief({ record }: { record: PageRecord }): VNode {
+function ConclusionRow({ record }: { record: PageRecord }): VNode {
   const { hypothesis, learning } = record;
   const ruledOut = hypothesis?.rejectedBecause;
   const note = ruledOut ? `Ruled out: ${ruledOut}` : (hypothesis?.cause ?? learning?.takeaway);
@@ -47,22 +47,21 @@ function Belief({ record }: { record: PageRecord }): VNode {
   );
 }
 
-function Details({ members, beliefs }: { members: PageRecord[]; beliefs: PageRecord[] }): VNode {
+function Details({ members, conclusions }: { members: PageRecord[]; conclusions: PageRecord[] }): VNode {
   const { matching } = usePage();
   const returns = returnsAmong(members);
-  const listed = members.toSorted((a, b) => Number(matching.has(b)) - Number(matching.has(a)) || newestFirst(a, b));
   const row = (member: PageRecord): VNode => (
     <RecordRow record={member}>{returns.has(member) && <span class="again">after a fix</span>}</RecordRow>
   );
   return (
     <>
       <h4>What broke</h4>
-      <Paged items={listed} step={6} row={row} />
+      <Paged items={sortPreferring(members, matching)} firstCount={6} row={row} />
       <h4>What is known about why</h4>
       <Paged
-        items={beliefs}
-        step={4}
-        row={(record) => <Belief record={record} />}
+        items={conclusions}
+        firstCount={4}
+        row={(record) => <ConclusionRow record={record} />}
         empty="No cause is proposed yet. Ask your agent for one with /board-hypothesis."
       />
     </>
@@ -72,7 +71,9 @@ function Details({ members, beliefs }: { members: PageRecord[]; beliefs: PageRec
 export function ClusterCard({ cluster, isOpen }: { cluster: PageCluster; isOpen: boolean }): VNode {
   const { catalog, route, href } = usePage();
   const card = useRef<HTMLLIElement>(null);
-  const isChosen = isOpen && (route.cluster === cluster.key || cluster !== catalog.clusters[0]) && !isFiltered(route);
+  // The first cluster is open by default, and that must not scroll the list.
+  const isOpenByDefault = cluster === catalog.clusters[0] && route.cluster !== cluster.key;
+  const isChosen = isOpen && !isOpenByDefault && !isFiltered(route);
   useLayoutEffect(() => {
     if (isChosen) card.current?.scrollIntoView({ block: 'nearest' });
   }, [isChosen]);
@@ -99,9 +100,9 @@ export function ClusterCard({ cluster, isOpen }: { cluster: PageCluster; isOpen:
       <ScoreParts parts={cluster.parts} />
       <Timeline members={members} />
       {isOpen ? (
-        <Details members={members} beliefs={[...hypotheses, ...catalog.recordsAt(cluster.learnings)]} />
+        <Details members={members} conclusions={[...hypotheses, ...catalog.recordsAt(cluster.learnings)]} />
       ) : (
-        hypotheses[0] && <Belief record={hypotheses[0]} />
+        hypotheses[0] && <ConclusionRow record={hypotheses[0]} />
       )}
     </li>
   );

@@ -8,7 +8,7 @@ export function useData(initial: PageData): PageData & { isConnected: boolean } 
   useEffect(() => {
     if (!initial.activity) return undefined;
     let events: EventSource | undefined;
-    // A browser allows six connections to one server, so a hidden tab gives its own back.
+    // A browser allows only six connections to one server, so a hidden tab disconnects.
     const connect = (): void => {
       events?.close();
       if (document.hidden) return;

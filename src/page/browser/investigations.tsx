@@ -29,7 +29,7 @@ export function Investigations(): VNode {
           <Section title="Matches" count={matching.size}>
             <Paged
               items={bestFirst([...matching], route)}
-              step={6}
+              firstCount={6}
               row={(record) => <RecordRow record={record} />}
               empty="No record matches."
             />

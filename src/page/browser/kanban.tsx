@@ -5,7 +5,7 @@ import { priorityRank } from '../../records/kinds.ts';
 import type { Lane, PageRecord } from '../model.ts';
 import { isClosed } from './catalog.ts';
 import { usePage } from './context.ts';
-import { Badge, Dot, Inline, Paged, Section } from './parts.tsx';
+import { Badge, CardSection, Dot, Inline } from './parts.tsx';
 
 const COLUMNS = { todo: 'To do', review: 'Review', validate: 'Validate', done: 'Done' };
 const NOTES = { question: 'Questions', observation: 'Observations' };
@@ -20,7 +20,8 @@ function inLaneOrder(a: PageRecord, b: PageRecord): number {
 function Card({ record }: { record: PageRecord }): VNode {
   const { route, activity, href } = usePage();
   const { key, id, title, priority, state, domain, waitsFor, lane } = record;
-  const isPlain = state === 'open' || (state === 'resolved' && lane === 'done') || (state === 'blocked' && waitsFor);
+  const isStateObvious =
+    state === 'open' || (state === 'resolved' && lane === 'done') || (state === 'blocked' && waitsFor);
   return (
     <a class="card ticket" href={href({ record: key })} aria-current={route.record === key}>
       <span class="brief">
@@ -29,9 +30,9 @@ function Card({ record }: { record: PageRecord }): VNode {
       <span class="facts">
         <span class="id">{id}</span>
         {priority && !isClosed(record) && <Badge word={priority} />}
-        {!isPlain && <Badge word={state} />}
+        {!isStateObvious && <Badge word={state} />}
         {waitsFor && <span class="badge bad">waits for {waitsFor.join(', ')}</span>}
-        {activity?.claims.some(({ entry }) => entry === id) && <span class="badge claim">claimed</span>}
+        {activity?.claims.some(({ entry }) => entry === id) && <span class="badge accent">claimed</span>}
         {domain && (
           <span class="domain">
             <Dot domain={domain} /> {domain}
@@ -44,20 +45,11 @@ function Card({ record }: { record: PageRecord }): VNode {
 
 export function Kanban(): VNode {
   const byLane = indexBy(usePage().matching, ({ lane }) => (lane ? [lane] : []));
+  const card = (record: PageRecord): VNode => <Card record={record} />;
   const lanes = (titles: Partial<Record<Lane, string>>): VNode[] =>
     Object.entries(titles).map(([lane, title]) => {
       const records = (byLane.get(lane as Lane) ?? []).sort(inLaneOrder);
-      return (
-        <Section key={lane} title={title} count={records.length}>
-          <Paged
-            class="cards"
-            items={records}
-            step={8}
-            row={(record) => <Card record={record} />}
-            empty="Nothing here."
-          />
-        </Section>
-      );
+      return <CardSection key={lane} title={title} items={records} row={card} empty="Nothing here." />;
     });
   return (
     <div class="sheet kanban">

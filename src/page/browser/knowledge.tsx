@@ -4,7 +4,7 @@ import { isClosed } from './catalog.ts';
 import { byStanding } from './cluster-card.tsx';
 import { ConclusionDetails } from './conclusion-details.tsx';
 import { usePage } from './context.ts';
-import { Badge, Paged, RecordRow, Section } from './parts.tsx';
+import { Badge, CardSection, RecordRow, Section } from './parts.tsx';
 
 function Conclusions({ title, records, empty }: { title: string; records: PageRecord[]; empty: string }): VNode {
   const card = (record: PageRecord): VNode => (
@@ -17,11 +17,7 @@ function Conclusions({ title, records, empty }: { title: string; records: PageRe
       <ConclusionDetails record={record} />
     </article>
   );
-  return (
-    <Section title={title} count={records.length}>
-      <Paged class="cards" items={records} step={6} row={card} empty={empty} />
-    </Section>
-  );
+  return <CardSection title={title} items={records} firstCount={6} row={card} empty={empty} />;
 }
 
 export function Knowledge(): VNode {

@@ -9,7 +9,7 @@ const TONES = new Map(
     good: ['confirmed', 'supported', 'held', 'resolved', 'running'],
     bad: ['rejected', 'failed', 'P0', 'blocked', 'interrupted'],
     warn: ['weakened', 'contested', 'partial', 'P1', 'paused'],
-    claim: ['proposed', 'in_progress'],
+    accent: ['proposed', 'in_progress'],
   }).flatMap(([tone, words]) => words.map((word) => [word, tone])),
 );
 
@@ -66,14 +66,14 @@ export function More({ left, onClick }: { left: number; onClick: () => void }): 
 interface PagedProps<Item> {
   items: readonly Item[];
   /** How many are shown at first. Each click then shows three times as many. */
-  step: number;
+  firstCount?: number;
   row: (item: Item) => ComponentChildren;
   class?: string;
   empty?: string;
 }
 
-export function Paged<Item>({ items, step, row, empty, class: className }: PagedProps<Item>): VNode {
-  const [count, setCount] = useState(step);
+export function Paged<Item>({ items, firstCount = 8, row, empty, class: className }: PagedProps<Item>): VNode {
+  const [count, setCount] = useState(firstCount);
   if (items.length === 0 && empty) return <p class="empty">{empty}</p>;
   return (
     <>
@@ -87,15 +87,13 @@ export function Paged<Item>({ items, step, row, empty, class: className }: Paged
   );
 }
 
-export function Section({
-  title,
-  count,
-  children,
-}: {
+interface SectionProps {
   title: string;
   count?: number;
   children: ComponentChildren;
-}): VNode {
+}
+
+export function Section({ title, count, children }: SectionProps): VNode {
   return (
     <section class="section" aria-label={title}>
       <h2>
@@ -103,5 +101,13 @@ export function Section({
       </h2>
       {children}
     </section>
+  );
+}
+
+export function CardSection<Item>({ title, ...list }: PagedProps<Item> & { title: string }): VNode {
+  return (
+    <Section title={title} count={list.items.length}>
+      <Paged class="cards" {...list} />
+    </Section>
   );
 }

@@ -43,7 +43,7 @@ function Connections({ record }: { record: PageRecord }): VNode {
   const row = (link: PageLink): VNode => (
     <>
       <RecordRow record={otherEnd(link) as PageRecord}>
-        <span class={link.isConclusion ? 'badge claim' : 'badge'}>{link.isConclusion ? 'claim' : 'fact'}</span>
+        <span class={link.isConclusion ? 'badge accent' : 'badge'}>{link.isConclusion ? 'claim' : 'fact'}</span>
       </RecordRow>
       <p class="note">{link.why}</p>
     </>
@@ -51,7 +51,7 @@ function Connections({ record }: { record: PageRecord }): VNode {
   return (
     <section class="connections">
       <h3>Links</h3>
-      <Paged items={links} step={10} row={row} empty="Nothing links to it." />
+      <Paged items={links} firstCount={10} row={row} empty="Nothing links to it." />
       {catalog.clustersOf.get(record.key)?.map(({ key, title }) => (
         <p key={key}>
           In the cluster <a href={href({ view: '', cluster: key, record: '' })}>{title}</a>

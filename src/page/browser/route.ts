@@ -16,7 +16,7 @@ export function go(change: Route): void {
   location.hash = toHref({ ...currentRoute(), ...change });
 }
 
-/** Changes the route without a step in the history, as typing should. */
+/** Changes the route without adding to the browser's history, so that Back does not undo each keystroke. */
 export function adjust(change: Route): void {
   history.replaceState(null, '', toHref({ ...currentRoute(), ...change }));
   dispatchEvent(new Event('hashchange'));

@@ -1,6 +1,6 @@
 import { memoize } from '../../common/collections.ts';
 import type { PageRecord, RecordText } from '../model.ts';
-import { isClosed, newestFirst } from './catalog.ts';
+import { isClosed, sortPreferring } from './catalog.ts';
 import { FILTERS, type Route } from './route.ts';
 
 export type Texts = Map<string, RecordText>;
@@ -35,6 +35,5 @@ export function matcherFor(
 
 /** Those that match by id, title or path come before those that match only in their text. */
 export function bestFirst(matches: PageRecord[], { q }: Route): PageRecord[] {
-  const byHead = new Set(matches.filter(matcherFor({ q })));
-  return matches.toSorted((a, b) => Number(byHead.has(b)) - Number(byHead.has(a)) || newestFirst(a, b));
+  return sortPreferring(matches, new Set(matches.filter(matcherFor({ q }))));
 }

@@ -14,12 +14,12 @@ export function returnsAmong(members: PageRecord[]): Set<PageRecord> {
 }
 
 /** Marks that fall in one slot are stacked, and a tall stack closes up into a bar. */
-function stacked(members: PageRecord[], toX: (member: PageRecord) => number) {
+function stackMarks(members: PageRecord[], toX: (member: PageRecord) => number) {
   const stacks = [...indexBy(members, (member) => [toX(member)])];
   const levels = Math.max(1, ...stacks.map(([, stack]) => stack.length)) - 1;
-  const step = Math.min(SLOT, TALLEST / levels);
-  const marks = stacks.flatMap(([x, stack]) => stack.map((member, level) => ({ member, x, rise: level * step })));
-  return { marks, height: levels * step };
+  const gap = Math.min(SLOT, TALLEST / levels);
+  const marks = stacks.flatMap(([x, stack]) => stack.map((member, level) => ({ member, x, rise: level * gap })));
+  return { marks, height: levels * gap };
 }
 
 /** Incidents above the line and fixes below it. */
@@ -32,11 +32,11 @@ export function Timeline({ members }: { members: PageRecord[] }): VNode | null {
     return MARGIN + Math.round((share * (WIDTH - 2 * MARGIN)) / SLOT) * SLOT;
   };
   const returns = returnsAmong(members);
-  const incidents = stacked(
+  const incidents = stackMarks(
     members.filter(({ discovered }) => discovered),
     ({ discovered }) => toX(discovered),
   );
-  const fixes = stacked(
+  const fixes = stackMarks(
     members.filter(({ fixedOn }) => fixedOn),
     ({ fixedOn }) => toX(fixedOn),
   );

@@ -9,14 +9,16 @@ import { indexRecords, listRecordFiles, readProse, recordsByKey, type Searchable
 import type { Board } from '../../store/board.ts';
 import type { IncidentFacts, IncidentSource } from './incidents.ts';
 
-/** The ids of the hypotheses and learnings that cite each entry or commit. */
-export const citations = memoize((board: Board) =>
+/** The hypotheses and learnings that cite each entry or commit. */
+const citations = memoize((board: Board) =>
   indexBy([...board.hypotheses, ...board.learnings], (record) =>
     record.type === 'hypothesis' ? [...record.derived_from, ...record.commits] : record.derived_from,
   ),
 );
 
-/** The end of the last day that a record speaks of, so that its own fix does not count as a rewrite. */
+/**
+ * The end of the day on which a record was resolved, or else found, so that its own fix does not count as a rewrite.
+ */
 export function citedAt(record: Searchable): Since {
   return { time: (Date.parse(record.resolved ?? '') || discoveredTime(record) || Date.now()) + DAY_MS };
 }

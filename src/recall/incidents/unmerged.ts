@@ -62,10 +62,8 @@ export async function unmergedSource(board: Board): Promise<IncidentSource | und
     if (copy.root === checkout.root) continue;
     // An earlier release may have let a secret through.
     const { maskDeep } = await import('../../records/secrets/mask.ts');
-    leads.set(
-      copy.finding.id,
-      leadOfFinding(copy, () => maskDeep(copy.finding).value),
-    );
+    const read = (): Finding => maskDeep(copy.finding).value;
+    leads.set(copy.finding.id, leadOfFinding(copy, read));
   }
   if (leads.size === 0) return undefined;
   const corpus = corpora(dir, () => new Corpus());

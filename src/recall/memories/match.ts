@@ -19,14 +19,12 @@ import {
   structuralSignals,
 } from './signals.ts';
 
-export type { RecallQuery };
-
 export interface Match {
   memory: Memory;
   score: number;
   signals: Signals;
-  /** The members that the query reached: 0 for one of its own entries, and more for a looser tie. */
-  reached?: ReadonlyMap<Entry, number>;
+  /** Each entry's distance from the query: 0 for one of the query's own entries, and more for a looser tie. */
+  reached: ReadonlyMap<Entry, number>;
 }
 
 export interface RecalledMemory {
@@ -100,7 +98,7 @@ function writeCodeNote({ record }: Memory, members: readonly Entry[], aftermath:
 
 export function describeMatch(board: Board, { memory, score, signals, reached }: Match): RecalledMemory {
   const aftermath = loadAftermath(board.ref.checkout);
-  const getDistance = (entry: Entry): number => reached?.get(entry) ?? UNREACHED;
+  const getDistance = (entry: Entry): number => reached.get(entry) ?? UNREACHED;
   const { kind, id, status, record, members } = memory;
   const hypothesis = record?.type === 'hypothesis' ? record : undefined;
   const getPoints = (component: Component): number => signals[component]?.points ?? 0;

@@ -116,18 +116,15 @@ function indexMemories(memories: Memory[]) {
   };
 }
 
-export type MemoryIndex = ReturnType<typeof indexMemories>;
-
 /** Hypotheses and learnings. A resolved learning is one that someone has retired. */
-export const conclusionIndex = memoize(
-  (board: Board): MemoryIndex =>
-    indexMemories([
-      ...board.hypotheses.map((hypothesis) => ofHypothesis(board, hypothesis)),
-      ...board.learnings.filter(({ status }) => status !== 'resolved').map((learning) => ofLearning(board, learning)),
-    ]),
+export const conclusionIndex = memoize((board: Board) =>
+  indexMemories([
+    ...board.hypotheses.map((hypothesis) => ofHypothesis(board, hypothesis)),
+    ...board.learnings.filter(({ status }) => status !== 'resolved').map((learning) => ofLearning(board, learning)),
+  ]),
 );
 
-/** Kept apart because it needs the whole graph, which a hook that wants only claims does not wait for. */
-export const clusterIndex = memoize(
-  (board: Board): MemoryIndex => indexMemories(findClusters(board).map((cluster) => ofCluster(board, cluster))),
+/** Separate from `conclusionIndex`, so that a hook that wants only conclusions does not wait for the whole graph. */
+export const clusterIndex = memoize((board: Board) =>
+  indexMemories(findClusters(board).map((cluster) => ofCluster(board, cluster))),
 );

@@ -13,7 +13,9 @@ export interface RecallQuery {
   entries: readonly Entry[];
   /** Leaves clusters out. */
   conclusionsOnly?: boolean;
-  /** The paths come from git or a tool. One that a person typed may be partial, and matches anywhere in a longer one. */
+  /**
+   * Set when the paths come from git or a tool. Otherwise one may be partial, and matches anywhere in a longer path.
+   */
   exactPaths?: boolean;
 }
 
@@ -42,7 +44,7 @@ export type Signals = Partial<Record<Component, Signal>>;
 
 export const MOST_ITEMS = 5;
 
-/** A tie by path, on the scale of hops in the graph. */
+/** The distance of an entry that matches by path: closer than one hop in the graph. */
 const SAME_FILE = 0.5;
 const SAME_FOLDER = 0.75;
 
@@ -51,7 +53,7 @@ const PROXIMITY_POINTS = [20, 12, 6];
 /** The memories that a pattern, a path or the graph ties to the query. `reached` gains each entry met on the way. */
 export function structuralSignals(board: Board, query: RecallQuery, reached: Map<Entry, number>): Map<Memory, Signals> {
   const found = new Map<Memory, Signals>();
-  // Each component counts once: the first signal to claim it wins, and gathers its own further items.
+  // Each component counts once: the first signal to match it wins, and gathers its own further items.
   const note = (
     memory: Memory,
     component: Component,
@@ -76,9 +78,8 @@ export function structuralSignals(board: Board, query: RecallQuery, reached: Map
   const distances = query.entries.length > 0 ? distancesFrom(board, query.entries) : [];
   if (named.length + paths.length + query.entries.length === 0) return found;
 
-  for (const index of query.conclusionsOnly
-    ? [conclusionIndex(board)]
-    : [conclusionIndex(board), clusterIndex(board)]) {
+  const indexes = query.conclusionsOnly ? [conclusionIndex(board)] : [conclusionIndex(board), clusterIndex(board)];
+  for (const index of indexes) {
     for (const identity of named) {
       for (const memory of index.byIdentity.get(identity) ?? [])
         note(memory, 'canonical_pattern', 'explicit-pattern', 35, identity);

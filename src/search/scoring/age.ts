@@ -14,7 +14,8 @@ export function agePenalty(collection: Collection, vagueness: number): (time: nu
   const newest = Math.max(...collection.members.map(({ corpus }) => corpus.sortedTimes.at(-1) as number));
   return (time) => {
     const newer = countNewer(collection, time);
-    // A day in which nothing was recorded ages nothing, so neither a quiet board nor a wrong date buries the rest.
+    // Count at most one day per newer document, so that a long quiet spell or a wrong date does not make all the rest
+    // old.
     const days = Math.min((newest - time) / DAY_MS, newer);
     return (
       PER_LOG_DOCUMENT * Math.log1p(newer) +

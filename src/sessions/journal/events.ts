@@ -45,7 +45,7 @@ export type Recorded = SessionEvent & { at: string };
 
 const TEXTS = arrayOf(isText);
 const ENTRY_REF = { project: isText, entry: isText };
-/** The fields that a reader of each event relies on. */
+/** The fields that are checked when an event is read back, because the code would fail without them. */
 const NEEDED_FIELDS: Partial<Record<SessionEvent['type'], Shape>> = {
   start: objectWith({ session: isText, root: isText }),
   captured: objectWith({ quotes: TEXTS }),

@@ -21,7 +21,7 @@ export function journalAges(checkout: Checkout): JournalAge[] {
     .sort((a, b) => a.ageMs - b.ageMs);
 }
 
-/** Deletes what is known of the sessions that have been silent for 30 days. */
+/** Deletes the journals and other session files that have not changed for 30 days. */
 export function expireSessions(checkout: Checkout, journals: readonly JournalAge[]): void {
   if (!journals.some(({ ageMs }) => ageMs > KEPT_MS)) return;
   for (const folder of [JOURNALS, UNREAD, BATCHES, PRESENCE]) removeOlderThan(statePath(checkout, folder), KEPT_MS);

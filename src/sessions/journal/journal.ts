@@ -5,8 +5,7 @@ import { BoardError } from '../../common/errors.ts';
 import { type Checkout, statePath, writableStatePath } from '../../store/checkout.ts';
 import { namesIn, tryStat, unlessMissing } from '../../store/files/files.ts';
 import { sessionFileName } from '../../store/presence.ts';
-import type { Recorded, SessionEvent } from './events.ts';
-import { isRecorded } from './events.ts';
+import { isRecorded, type Recorded, type SessionEvent } from './events.ts';
 import { applyEvent, newState, type SessionState } from './session-state.ts';
 
 export const JOURNALS = 'sessions';
@@ -65,7 +64,7 @@ function parseLine(line: string): Recorded | undefined {
   }
 }
 
-/** A last line with no newline is a torn write, and so is a line that a later write marked as one. */
+/** A line cut short by a crash is not damage. It is either last, with no newline, or followed by a `torn` event. */
 function parseLines(text: string): { events: Recorded[]; damagedLine?: number } {
   const lines = text.split('\n').slice(0, -1);
   const events: Recorded[] = [];
@@ -83,7 +82,7 @@ export function readJournal(path: string): { events: Recorded[]; damagedLine?: n
   return parseLines(unlessMissing(() => readFileSync(path, 'utf8')) ?? '');
 }
 
-/** The state of a journal that must be whole. Undefined for an empty one. */
+/** Replays a journal, and throws if a line is damaged. Undefined for an empty one. */
 export function stateOfJournal(path: string): SessionState | undefined {
   const { events, damagedLine } = readJournal(path);
   if (damagedLine) throw new BoardError(`line ${damagedLine} is not an event`);

@@ -6,7 +6,7 @@ export interface Loop {
   /** The entry that `/board-run` is taking through every discipline. */
   run?: EntryRef;
   steps: number;
-  /** Steps in a row that moved nothing. */
+  /** Steps in a row after which the entry still needed the same discipline. */
   idleSteps: number;
   stages: Map<PmStage, string[]>;
 }
@@ -14,18 +14,18 @@ export interface Loop {
 /** A session as its journal tells it. */
 export interface SessionState {
   session: string;
-  /** Names the piece of work, and stays the same when another session resumes it. */
+  /** The run id of resumed work. Empty for a session that resumed nothing: see `getRunId`. */
   run: string;
   root: string;
   host?: HostName;
-  /** False for a session that only tools have heard of. */
+  /** False when no hook has fired for it, as with a plain MCP client. */
   hasHooks: boolean;
   mode: Mode;
   /** The checkout whose mode file holds its mode. */
   modeRoot?: string;
   firstAt: string;
   lastAt: string;
-  /** Why it will do no more, until it acts again. */
+  /** Why the session stopped. Its next event clears this. */
   closed?: 'ended' | 'cancelled' | 'handed over';
   /** The turn that has a prompt and no answer yet. */
   turn?: { isCommand: boolean; edited: Set<string>; hadLoop: boolean };
@@ -42,11 +42,13 @@ export interface SessionState {
   /** The quotes of the findings that were taken from it. */
   captured: Set<string>;
   briefs: { main: number; subagents: number };
-  /** The step that was handed out and not reported, and how often. */
-  step?: Step & { offers: number };
-  /** How often each step was handed out. Infinity for one that the session could not do. */
+  /** The step that was handed out and is not reported yet. */
+  step?: Step;
+  /** How many times in a row `step` was handed out. */
+  stepOffers: number;
+  /** How often each step was started, by `stepKey`. Infinity for one that the session could not do. */
   attempts: Map<string, number>;
-  /** The findings and problems that a PM pass has already put before an agent. */
+  /** The findings and problems that a PM pass has already shown to an agent. */
   offered: Set<string>;
   loop: Loop;
 }
@@ -74,6 +76,7 @@ export function newState(session: string, root = ''): SessionState {
     shown: new Map(),
     captured: new Set(),
     briefs: { main: 0, subagents: 0 },
+    stepOffers: 0,
     attempts: new Map(),
     offered: new Set(),
     loop: newLoop(),
@@ -156,7 +159,8 @@ function applyLoopEvent(state: SessionState, event: Recorded): void {
       const { project, entry, discipline } = event;
       const key = stepKey(event);
       const isRepeat = state.step !== undefined && stepKey(state.step) === key;
-      state.step = { project, entry, discipline, offers: isRepeat ? (state.step?.offers ?? 0) + 1 : 1 };
+      state.step = { project, entry, discipline };
+      state.stepOffers = isRepeat ? state.stepOffers + 1 : 1;
       state.hasWorked = true;
       if (isRepeat) break;
       state.attempts.set(key, (state.attempts.get(key) ?? 0) + 1);

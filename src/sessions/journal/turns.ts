@@ -70,7 +70,7 @@ export function countUnreadTurns(checkout: Checkout): number {
   return unreadBySession(checkout).reduce((sum, { count }) => sum + count, 0);
 }
 
-/** Counts again when the session answered meanwhile, since that turn's mark may have been overwritten. */
+/** Rewrites a session's unread count. Repeats if the journal grew meanwhile, or a new turn could go uncounted. */
 function recountUnread(checkout: Checkout, name: string): void {
   const journal = statePath(checkout, JOURNALS, name + JOURNAL_SUFFIX);
   const size = tryStat(journal)?.size;
@@ -81,7 +81,7 @@ function recountUnread(checkout: Checkout, name: string): void {
   if (tryStat(journal)?.size !== size) recountUnread(checkout, name);
 }
 
-/** As many unread turns as fit in one answer, from the latest sessions first. */
+/** As many unread turns as fit in one tool result, from the latest sessions first. */
 export function nextBatch(checkout: Checkout): { batch?: string; turns: Turn[]; remaining: number } {
   const turns: Turn[] = [];
   let characters = 0;
@@ -114,22 +114,22 @@ export function turnsOfBatch(checkout: Checkout, batch: string): Turn[] {
 }
 
 export function markRead(checkout: Checkout, turns: readonly Turn[]): void {
-  for (const [session, read] of indexBy(
-    turns.filter(({ isUnread }) => isUnread),
-    (turn) => [turn.session],
-  )) {
+  const unreadTurns = indexBy(turns, ({ session, isUnread }) => (isUnread ? [session] : []));
+  for (const [session, read] of unreadTurns) {
     recordEvents(checkout, session, { type: 'read', turns: read.map(({ number }) => number) });
     recountUnread(checkout, sessionFileName(session));
   }
 }
 
-const squeezed = (text: string): string => text.replace(/\s+/g, '');
+const removeSpaces = (text: string): string => text.replace(/\s+/g, '');
 
-/** The turn in which someone really wrote `quote`. Only spacing may differ. */
+/** The turn whose prompt or answer contains `quote`, ignoring white space. */
 export function turnQuoted(turns: readonly Turn[], quote: string): Turn | undefined {
-  return turns.find(({ prompt, answer }) => [prompt, answer].some((text) => squeezed(text).includes(squeezed(quote))));
+  return turns.find(({ prompt, answer }) =>
+    [prompt, answer].some((text) => removeSpaces(text).includes(removeSpaces(quote))),
+  );
 }
 
 export function isCaptured(captured: readonly string[], quote: string): boolean {
-  return captured.some((known) => squeezed(known).includes(squeezed(quote)));
+  return captured.some((known) => removeSpaces(known).includes(removeSpaces(quote)));
 }

@@ -49,8 +49,8 @@ const MOST_RUN_ROUNDS = 5;
 const MOST_IDLE_STEPS = 3;
 const MOST_OFFERS = 3;
 
-function delegate(stage: keyof typeof AGENTS): LoopAnswer {
-  return { done: false, step: stage, agent: `engineering-board:${AGENTS[stage]}` };
+function delegate(task: keyof typeof AGENTS): LoopAnswer {
+  return { done: false, step: task, agent: `engineering-board:${AGENTS[task]}` };
 }
 
 function endLoop(workspace: Workspace, session: string, reason: string, more: Partial<LoopAnswer> = {}): LoopAnswer {
@@ -61,10 +61,8 @@ function endLoop(workspace: Workspace, session: string, reason: string, more: Pa
 function handOut(workspace: Workspace, session: string, step: Step): LoopAnswer {
   const board = workspace.written as Board;
   const entry = board.require(step.entry, AN_ENTRY);
-  const matches = matchMemories(board, { task: entry.title, paths: [], entries: [entry], conclusionsOnly: true }).slice(
-    0,
-    MOST_IN_A_BRIEF,
-  );
+  const matches = matchMemories(board, { task: entry.title, paths: [], entries: [entry], conclusionsOnly: true });
+  const memories = matches.slice(0, MOST_IN_A_BRIEF).map((match) => describeMatch(board, match));
   recordEvents(workspace.checkout, session, { type: 'step', ...step });
   return {
     ...delegate(step.discipline),
@@ -73,11 +71,7 @@ function handOut(workspace: Workspace, session: string, step: Step): LoopAnswer 
       entry_id: entry.id,
       title: entry.title,
       file: repoPath(board.ref, entry.file),
-      memory:
-        writeBrief(
-          `what is known about ${entry.id}.`,
-          matches.map((match) => describeMatch(board, match)),
-        ).text || undefined,
+      memory: writeBrief(`what is known about ${entry.id}.`, memories).text || undefined,
     },
     afterwards: 'Call action "report" with the result and notes.',
   };
@@ -90,10 +84,10 @@ async function nextForPm(workspace: Workspace, session: string): Promise<LoopAns
     state: sessionState(workspace.checkout, session),
   };
   const work = await nextStage(pass);
-  if (!work)
-    return endLoop(workspace, session, pass.state.loop.stages.size > 0 ? 'The pass is complete.' : 'Nothing is new.', {
-      summary: await passSummary(pass),
-    });
+  if (!work) {
+    const reason = pass.state.loop.stages.size > 0 ? 'The pass is complete.' : 'Nothing is new.';
+    return endLoop(workspace, session, reason, { summary: await passSummary(pass) });
+  }
   recordEvents(workspace.checkout, session, { type: 'stage', stage: work.stage, ids: work.ids });
   return { ...delegate(work.stage), input: work.input, afterwards: 'Call action "next" again.' };
 }
@@ -106,15 +100,15 @@ async function nextForWorker(
 ): Promise<LoopAnswer> {
   const state = sessionState(workspace.checkout, session);
   const { step: open } = state;
-  const ofStep = open && (await workspace.boards(undefined)).find(({ project }) => project === open.project);
-  const begun = ofStep && (await nextEntry(ofStep, state, discipline))?.id === open?.entry ? ofStep : undefined;
-  // Its entry was closed, blocked or moved on by hand, and the claim would be renewed for ever.
-  if (open && !begun) await giveUp(workspace, session, open);
+  const boardOfStep = open && (await workspace.boards(undefined)).find(({ project }) => project === open.project);
+  const canGoOn = boardOfStep && (await nextEntry(boardOfStep, state, discipline))?.id === open?.entry;
+  // The entry was closed, blocked or moved on by hand. Free its claim, or this session would renew it for ever.
+  if (open && !canGoOn) await giveUp(workspace, session, open);
   if (state.loop.idleSteps >= MOST_IDLE_STEPS)
     return endLoop(workspace, session, `${MOST_IDLE_STEPS} steps in a row made no progress.`);
-  if (state.loop.steps >= MOST_WORKER_STEPS && !begun)
+  if (state.loop.steps >= MOST_WORKER_STEPS && !canGoOn)
     return endLoop(workspace, session, `A loop does at most ${MOST_WORKER_STEPS} steps.`);
-  for (const board of begun ? [begun] : await workspace.boards(project)) {
+  for (const board of canGoOn ? [boardOfStep] : await workspace.boards(project)) {
     if (!(await nextEntry(board, state, discipline))) continue;
     // Another worker may have been quicker, so the choice is made again under the lock.
     const step = await workspace.write(board.ref, async (draft) => {
@@ -141,17 +135,12 @@ async function nextForRun(workspace: Workspace, session: string, run: EntryRef):
   return 'reason' in outcome ? endLoop(workspace, session, outcome.reason) : handOut(workspace, session, outcome);
 }
 
-/** Gives up a step that was never reported. */
-async function abandon(workspace: Workspace, session: string, step: Step): Promise<void> {
+/** Ends the loop because its step was handed out `MOST_OFFERS` times and never reported. */
+async function abandon(workspace: Workspace, session: string, step: Step): Promise<LoopAnswer> {
   await giveUp(workspace, session, step);
-  recordEvents(workspace.checkout, session, {
-    type: 'report',
-    project: step.project,
-    entry: step.entry,
-    discipline: step.discipline,
-    result: 'abandoned',
-    next: step.discipline,
-  });
+  recordEvents(workspace.checkout, session, { type: 'report', ...step, result: 'abandoned', next: step.discipline });
+  const reason = `The ${step.discipline} step of ${step.entry} was never reported, so its claim was released.`;
+  return endLoop(workspace, session, reason);
 }
 
 export async function nextStep(
@@ -163,7 +152,7 @@ export async function nextStep(
   const modes = readModes(checkout);
   if (modes.isPaused) return { done: true, reason: pauseNotice(modes) };
   const mode = sessionMode(checkout, session, modes);
-  const { step, loop } = sessionState(checkout, session);
+  const { step, stepOffers, loop } = sessionState(checkout, session);
   const { entry_id: entry, project = loop.run?.project ?? '' } = asked;
   if (entry && !isSameEntry({ project, entry }, loop.run)) {
     if (mode.mode !== 'passive')
@@ -174,14 +163,7 @@ export async function nextStep(
     recordEvents(checkout, session, { type: 'run', ...run });
     return nextForRun(workspace, session, run);
   }
-  if (step && step.offers >= MOST_OFFERS) {
-    await abandon(workspace, session, step);
-    return endLoop(
-      workspace,
-      session,
-      `The ${step.discipline} step of ${step.entry} was never reported, so its claim was released.`,
-    );
-  }
+  if (step && stepOffers >= MOST_OFFERS) return abandon(workspace, session, step);
   if (loop.run) return nextForRun(workspace, session, loop.run);
   if (mode.mode === 'worker') return nextForWorker(workspace, session, mode.discipline, asked.project);
   if (mode.mode === 'pm') return nextForPm(workspace, session);
@@ -199,22 +181,14 @@ export async function reportStep(
   const { isPaused } = readModes(workspace.checkout);
   const { needs, goesOn } = await workspace.write({ project }, (draft) => {
     const next = finishStep(draft, step, session, report);
+    const needsAnotherDiscipline = next !== discipline && next !== 'resolved';
     // A run keeps its claim between rounds, so that no worker takes the entry from under it.
-    const hasMore =
-      loop.run !== undefined && !isPaused && next !== discipline && next !== 'resolved' && loop.steps < MOST_RUN_ROUNDS;
+    const hasMore = loop.run !== undefined && !isPaused && needsAnotherDiscipline && loop.steps < MOST_RUN_ROUNDS;
     if (!hasMore) releaseOwn(draft, entry, session);
     return { needs: next, goesOn: hasMore };
   });
   const text = isPaused ? undefined : await journalText(report.notes, 'report');
-  recordEvents(workspace.checkout, session, {
-    type: 'report',
-    project,
-    entry,
-    discipline,
-    result: report.result,
-    next: needs,
-    text,
-  });
+  recordEvents(workspace.checkout, session, { type: 'report', ...step, result: report.result, next: needs, text });
   const outcome = { entry_id: entry, needs, released: !goesOn };
   if (goesOn || !loop.run) return { ...outcome, done: false, afterwards: 'Call action "next".' };
   const reason =

@@ -23,8 +23,8 @@ interface Pass {
   state: SessionState;
 }
 
-/** `ids` name what the stage is shown, so that the same things start no second pass. */
-export interface StageWork {
+/** `ids` are the findings or problems in `input`. They are journalled, so that no later pass offers them again. */
+interface StageWork {
   input: object;
   ids?: string[];
 }
@@ -37,7 +37,7 @@ export interface PassSummary {
 }
 
 const MOST_ROWS = 10;
-/** A lapsed claim blocks nobody, and is what lets interrupted work be listed and resumed. */
+/** How long a lapsed claim is left alone. It blocks nobody, and interrupted work needs it to be resumed. */
 const RESUMABLE_MS = 7 * DAY_MS;
 
 function promotedIn({ boards, state }: Pass): { board: Board; entry: Entry }[] {

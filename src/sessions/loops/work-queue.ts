@@ -1,14 +1,13 @@
 import { assessReadiness } from '../../entries/readiness.ts';
 import { type Discipline, isWork } from '../../records/kinds.ts';
-import type { Entry } from '../../records/record.ts';
-import { byPriority } from '../../records/record.ts';
+import { byPriority, type Entry } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import { isSameEntry, type SessionState, stepKey } from '../journal/session-state.ts';
 
 /** Two workers could otherwise pass one entry back and forth for ever. */
 const MOST_ATTEMPTS = 3;
 
-/** Work that names no next step starts with a test. */
+/** An entry without `needs` starts with a test. */
 export function getNeed(entry: Entry): string {
   return entry.needs ?? 'tdd';
 }

@@ -6,8 +6,7 @@ import { DISCIPLINES, type Discipline, isOneOf, isWork, type Needs } from '../..
 import { AN_ENTRY, type Entry, isResolved } from '../../records/record.ts';
 import type { Draft } from '../../store/writing/draft.ts';
 import type { Step } from '../journal/events.ts';
-import type { StepResult } from './step-results.ts';
-import { NEXT_NEED } from './step-results.ts';
+import { NEXT_NEED, type StepResult } from './step-results.ts';
 import { getNeed } from './work-queue.ts';
 
 /** Claims the entry and marks it as in progress. */
@@ -30,19 +29,15 @@ export async function chooseRunStep(
   const obstacle = (await assessReadiness(draft.board)).findObstacle(entry, session);
   if (obstacle) return { reason: obstacle };
   if (isOneOf(DISCIPLINES, need)) return need;
-  return {
-    reason:
-      need === 'resolved'
-        ? `${id} is validated. It stays open until the user closes it.`
-        : `${id} has an unknown "needs".`,
-  };
+  if (need === 'resolved') return { reason: `${id} is validated. It stays open until the user closes it.` };
+  return { reason: `${id} has an unknown "needs".` };
 }
 
 export function releaseOwn(draft: Draft, entry: string, session: string): void {
   if (claimOn(draft.board.ref, entry)?.session === session) setClaim(draft, entry, undefined);
 }
 
-/** Moves the entry on as the result says, notes what was done, and gives what the entry needs now. */
+/** Sets `needs` from the step's result, adds the notes as a comment, and returns the new `needs`. */
 export function finishStep(
   draft: Draft,
   step: Step,
@@ -61,7 +56,7 @@ export function finishStep(
     );
   }
   const comment = { author: discipline, text: `${report.result.replace('_', ' ')}. ${report.notes}` };
-  // An entry that nobody could move goes back among the open ones, where a person will see it.
+  // If the step made no progress, reopen the entry so that a person will see it.
   updateEntry(draft, {
     entry_id: entry.id,
     session_id: session,

@@ -27,7 +27,7 @@ export type Handover = {
   files: string[];
   last_result: string | null;
   next: string;
-  /** The host's own command for reopening the old conversation, as words. */
+  /** The command and arguments that reopen the old conversation in its host. */
   reopen?: string[];
 };
 
@@ -46,7 +46,7 @@ function nextAction({ state, row }: Session, to: string): string {
 
 function buildHandover(old: Session, to: string): Handover {
   const { state, row } = old;
-  const brief = (text: string | undefined): string | null => (text ? clip(oneLine(text), 300) : null);
+  const shorten = (text: string | undefined): string | null => (text ? clip(oneLine(text), 300) : null);
   return {
     from: state.session,
     session_id: to,
@@ -54,23 +54,23 @@ function buildHandover(old: Session, to: string): Handover {
     mode: row.mode,
     claims: row.claims,
     worktree: row.worktree,
-    task: brief(state.task) ?? (row.entry && `Work on ${row.entry}`),
+    task: shorten(state.task) ?? (row.entry && `Work on ${row.entry}`),
     step: row.step,
     files: [...(state.edited.size > 0 ? state.edited : state.touched)].slice(-MOST_FILES),
-    last_result: brief(state.lastResult),
+    last_result: shorten(state.lastResult),
     next: nextAction(old, to),
     reopen: state.host && [...REOPEN[state.host], state.session],
   };
 }
 
-/** The change that takes a session out of the mode file that holds its mode, when that still exists. */
+/** The file change that removes a session from its mode file. Empty if that worktree is gone. */
 function leaveMode(checkout: Checkout, { state }: Session): FileChange[] {
   const theirs = { ...checkout, root: state.modeRoot ?? state.root };
   const modes = readModesAt(theirs.root);
   return existsSync(theirs.root) && modes.sessions.delete(state.session) ? [modesChange(theirs, modes)] : [];
 }
 
-/** What the new session's journal must hold to carry on, and to be handed over in its turn. */
+/** The events to copy into the new session's journal, so that it can carry on and can itself be resumed. */
 function inheritedEvents({ state, row, claims }: Session): SessionEvent[] {
   const { step, loop } = state;
   const isHeld = (ref: EntryRef): boolean => claims.some((claim) => isSameEntry(claim, ref));
@@ -79,14 +79,11 @@ function inheritedEvents({ state, row, claims }: Session): SessionEvent[] {
     ...[...state.edited].slice(-MOST_FILES).map((path): SessionEvent => ({ type: 'file', path, edited: true })),
     ...claims.map(({ project, entry }): SessionEvent => ({ type: 'claim', project, entry })),
     ...(loop.run && isHeld(loop.run) ? [{ type: 'run', ...loop.run } as const] : []),
-    ...(step && isHeld(step)
-      ? [{ type: 'step', project: step.project, entry: step.entry, discipline: step.discipline } as const]
-      : []),
+    ...(step && isHeld(step) ? [{ type: 'step', ...step } as const] : []),
   ];
 }
 
-/** Its work is another session's now, or nobody's. */
-function refuseIfGivenUp({ row }: Session, states: readonly string[]): void {
+function refuseIfAlready({ row }: Session, states: readonly string[]): void {
   if (states.includes(row.state))
     throw new BoardError(`Session ${row.session_id} was ${row.state} already. Its run id is ${row.run_id}.`);
 }
@@ -98,7 +95,7 @@ export function resumeSession(lock: WriteLock, typed: string, to: string, force 
   const { state, row, claims } = old;
   const handover = buildHandover(old, to);
   if (state.session === to) return handover;
-  refuseIfGivenUp(old, ['handed over', 'cancelled']);
+  refuseIfAlready(old, ['handed over', 'cancelled']);
   if (row.process === 'alive' && !force) {
     throw new BoardError(
       `Session ${state.session} is still running, and its work would be done twice. End it first, or use force.`,
@@ -125,7 +122,7 @@ export function resumeSession(lock: WriteLock, typed: string, to: string, force 
 export function cancelSession(lock: WriteLock, typed: string): { session_id: string; released: string[] } {
   const { checkout } = lock;
   const old = findSession(checkout, typed);
-  refuseIfGivenUp(old, ['handed over']);
+  refuseIfAlready(old, ['handed over']);
   const releases = old.claims.map(({ project, entry }) => claimChange(checkout, project, entry, undefined));
   transact(lock, [...releases, ...leaveMode(checkout, old)]);
   recordEvents(checkout, old.state.session, { type: 'cancelled' });
@@ -163,7 +160,7 @@ export function hasWaitingHandover(checkout: Checkout): boolean {
   return existsSync(statePath(checkout, waitingName(checkout)));
 }
 
-/** Work that this session cannot take waits for the one after it. */
+/** Resumes the oldest waiting session. If that throws, it stays in the queue for the next session. */
 export function takeWaitingHandover(lock: WriteLock, session: string): Handover | undefined {
   const { checkout } = lock;
   const [first, ...rest] = waitingIn(checkout);

@@ -16,7 +16,7 @@ export interface SessionRow {
   session_id: string;
   run_id: string;
   state: 'running' | 'paused' | 'interrupted' | 'ended' | 'cancelled' | 'handed over';
-  /** The entry that it is working on, of all that it claims. */
+  /** Which of `claims` it is working on. */
   entry: string | null;
   claims: string[];
   mode: string;
@@ -37,7 +37,7 @@ export interface SessionList {
 
 const IN_FLIGHT = new Set(['running', 'paused', 'interrupted']);
 
-/** A turn that was left on purpose before it changed anything is not work. */
+/** Whether a turn is unfinished. It does not count if the user quit the session before any file was edited. */
 function hasOpenTurn({ turn, closed }: SessionState): boolean {
   return turn !== undefined && (turn.edited.size > 0 || closed !== 'ended');
 }
@@ -50,17 +50,20 @@ function toRow(checkout: Checkout, state: SessionState, claims: readonly Claim[]
   const { session, closed, step, root } = state;
   const { lastActive, liveness } = readPresence(checkout, session);
   const last = Math.max(lastActive, Date.parse(state.lastAt) || 0, ...claims.map(({ claimedAt }) => claimedAt));
-  // A step whose claim has gone to another session is that session's now.
+  // A step counts only through its claim, because another session may have taken the entry over.
   const isUnfinished = (): boolean =>
     (hasOpenTurn(state) && !step) || claims.some((claim) => !isSpent(checkout, claim));
   const isPresent = liveness === 'alive' || (liveness === 'unknown' && Date.now() - last < LEASE_MS);
-  const isActive = isPresent && (claims.length > 0 || (!closed && (state.hasHooks || state.mode.mode !== 'passive')));
-  const active = (): SessionRow['state'] => (readModesAt(root).isPaused ? 'paused' : 'running');
-  const stopped = (): SessionRow['state'] => (isUnfinished() ? 'interrupted' : (closed ?? 'ended'));
+  // A client without hooks never reports its end, so it counts as running only while it has a claim or a mode.
+  const isKnownOpen = !closed && (state.hasHooks || state.mode.mode !== 'passive');
+  const chooseState = (): SessionRow['state'] => {
+    if (isPresent && (claims.length > 0 || isKnownOpen)) return readModesAt(root).isPaused ? 'paused' : 'running';
+    return isUnfinished() ? 'interrupted' : (closed ?? 'ended');
+  };
   return {
     session_id: session,
     run_id: getRunId(state),
-    state: isActive ? active() : stopped(),
+    state: chooseState(),
     entry: (claims.find(({ entry }) => entry === step?.entry) ?? claims[0])?.entry ?? null,
     claims: claims.map(({ entry }) => entry),
     mode: state.loop.run ? 'run' : modeName(state.mode),
@@ -77,7 +80,7 @@ interface Journals {
   unreadable: string[];
 }
 
-/** Reads the claims and the journals directly, and writes nothing. A claimant's journal is read even when not `among`. */
+/** Reads the journals named in `among`, and those of all sessions that hold a claim. Writes nothing. */
 function readSessions(checkout: Checkout, among = journalNames(checkout)): Journals {
   const claims = indexBy(allClaims(checkout), ({ session }) => [session]);
   const states = new Map<string, SessionState>();

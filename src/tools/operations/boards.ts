@@ -4,7 +4,6 @@ import { timestamp } from '../../common/dates.ts';
 import { DEFAULT_PAGE } from '../../common/limits.ts';
 import { PAGE_CHARACTERS, paginate } from '../../common/paging.ts';
 import { isResolved } from '../../records/record.ts';
-import type { Board } from '../../store/board.ts';
 import { listBoards, repoPath } from '../../store/boards.ts';
 import { relativeInside } from '../../store/files/files.ts';
 import { reloadBoard } from '../../store/scan.ts';
@@ -111,7 +110,7 @@ export const graph = defineOperation({
         const { graphDocument } = await import('../../views/graph-document.ts');
         const ref = await selectBoard(workspace.checkout, args);
         if (args.full) await reloadBoard(ref);
-        const board: Board = await workspace.write(ref, (draft) => draft.board, { views: ['GRAPH.yml'] });
+        const board = await workspace.write(ref, (draft) => draft.board, { views: ['GRAPH.yml'] });
         const graphPage = (limit: number) => {
           const { rows, ...page } = paginate(board.entries, { ...args, limit }, (entry) => entry);
           return { page, document: graphDocument(board, rows) };

@@ -25,15 +25,12 @@ export const claim = defineOperation({
         const result = await workspace.write(ref, (draft) => claimEntry(draft, entry_id, session_id), {
           recheck: () => false,
         });
-        const [entry] = result.acquired ? entriesNamed(board, [entry_id]) : [];
+        if (!result.acquired) return result;
+        const [entry] = entriesNamed(board, [entry_id]);
         const obstacle = entry && (await assessReadiness(board)).findObstacle(entry, session_id);
         if (obstacle) workspace.warnings.add(obstacle);
-        if (result.acquired)
-          recordUnlessPaused(workspace.checkout, session_id, {
-            type: 'claim',
-            project: ref.project,
-            entry: result.entry_id,
-          });
+        const claimed = { project: ref.project, entry: result.entry_id };
+        recordUnlessPaused(workspace.checkout, session_id, { type: 'claim', ...claimed });
         return result;
       },
     ),
@@ -64,11 +61,8 @@ export const release = defineOperation({
           recheck: ({ id }) => id === entry_id,
         });
         if (result.released && result.holder) {
-          recordUnlessPaused(workspace.checkout, result.holder, {
-            type: 'release',
-            project: ref.project,
-            entry: result.entry_id,
-          });
+          const released = { project: ref.project, entry: result.entry_id };
+          recordUnlessPaused(workspace.checkout, result.holder, { type: 'release', ...released });
         }
         return result;
       },

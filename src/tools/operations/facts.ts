@@ -1,6 +1,7 @@
 import { type Board, fingerprintRecords, sourceFingerprint } from '../../store/board.ts';
 import { cacheName } from '../../store/cache.ts';
 import { statePath } from '../../store/checkout.ts';
+import type { Planning } from '../operation.ts';
 
 /* Result keys by which a program can tell whether a board has changed. */
 
@@ -8,13 +9,12 @@ export function getCachePath({ ref }: Board): string {
   return statePath(ref.checkout, 'cache', cacheName(ref, 'records'));
 }
 
-export function graphFacts(board: Board): Record<string, string> {
-  return { source_fingerprint: sourceFingerprint(board) };
-}
-
-export async function graphWritten(board: Board): Promise<{ graph: string; cache: string }> {
-  return { graph: 'GRAPH.yml', cache: getCachePath(board) };
-}
+/** Shared by the plans that rewrite GRAPH.yml. */
+export const REWRITES_GRAPH: Omit<Planning<unknown, object, { graph: string; cache: string }>, 'planner'> = {
+  views: ['GRAPH.yml'],
+  facts: (board) => ({ source_fingerprint: sourceFingerprint(board) }),
+  afterwards: async (board) => ({ graph: 'GRAPH.yml', cache: getCachePath(board) }),
+};
 
 export function hypothesisFacts(board: Board): Record<string, string> {
   return {

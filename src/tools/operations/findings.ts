@@ -6,7 +6,7 @@ import { repoPath } from '../../store/boards.ts';
 import { selectBoard } from '../../store/select-board.ts';
 import { id, labels, line, listOf, paging, path, paths, project, text, title } from '../fields.ts';
 import { defineOperation, direct, planned } from '../operation.ts';
-import { graphFacts, graphWritten } from './facts.ts';
+import { REWRITES_GRAPH } from './facts.ts';
 
 const priority = z.enum(PRIORITIES).optional();
 
@@ -74,12 +74,7 @@ export const promote = defineOperation({
         decisions: listOf(decision).optional(),
         limit: paging.limit,
       },
-      {
-        planner: async () => (await import('../../inbox/promotion.ts')).planPromotion,
-        views: ['GRAPH.yml'],
-        facts: graphFacts,
-        afterwards: graphWritten,
-      },
+      { ...REWRITES_GRAPH, planner: async () => (await import('../../inbox/promotion.ts')).planPromotion },
     ),
   },
 });

@@ -74,7 +74,7 @@ export const hypotheses = defineOperation({
   },
 });
 
-/** An outcome offers one plan for each pattern that it bears on. */
+/** After an outcome is recorded, previews a learning for each pattern that it affects. */
 async function offerLearnings(
   board: Board,
   { hypothesis_id }: { hypothesis_id: string },

@@ -4,18 +4,13 @@ import { clip } from '../../common/text.ts';
 import { entriesByIdentity, getLabel, isRegistered } from '../../knowledge/patterns/identity.ts';
 import { shortHash } from '../../records/ids.ts';
 import { id, labels, line, paging, project } from '../fields.ts';
-import { defineOperation, direct, type Planning, planned } from '../operation.ts';
-import { graphFacts, graphWritten } from './facts.ts';
+import { defineOperation, direct, planned } from '../operation.ts';
+import { REWRITES_GRAPH } from './facts.ts';
 
 const MOST_UNREGISTERED = 20;
 const DEFAULT_GROUPS = 5;
 const MOST_COMMITS = 5;
 const plans = () => import('../../knowledge/patterns/plans.ts');
-const onGraph: Omit<Planning<unknown>, 'planner'> = {
-  views: ['GRAPH.yml'],
-  facts: graphFacts,
-  afterwards: graphWritten,
-};
 const label = line(120);
 
 const list = direct({ ...project, ...paging }, async (args, workspace) => {
@@ -76,7 +71,7 @@ export const patterns = defineOperation({
     trouble,
     adopt: planned(
       { ...project, group: line(40), label: label.optional() },
-      { ...onGraph, planner: async () => (await import('../../trouble/adopt.ts')).planAdoption },
+      { ...REWRITES_GRAPH, planner: async () => (await import('../../trouble/adopt.ts')).planAdoption },
     ),
     create: planned(
       {
@@ -87,15 +82,15 @@ export const patterns = defineOperation({
         inclusion_evidence: line().optional(),
         exclusions: line().optional(),
       },
-      { ...onGraph, planner: async () => (await plans()).planPattern },
+      { ...REWRITES_GRAPH, planner: async () => (await plans()).planPattern },
     ),
     alias: planned(
       { ...project, pattern_id: id, alias: label },
-      { ...onGraph, planner: async () => (await plans()).planAlias },
+      { ...REWRITES_GRAPH, planner: async () => (await plans()).planAlias },
     ),
     assign: planned(
       { ...project, entry_id: id, pattern_id: id, reason: line().optional() },
-      { ...onGraph, planner: async () => (await plans()).planAssignment },
+      { ...REWRITES_GRAPH, planner: async () => (await plans()).planAssignment },
     ),
     correct: planned(
       {
@@ -106,7 +101,7 @@ export const patterns = defineOperation({
         with: id.optional().describe('Right pattern id'),
         pattern_id: id.optional(),
       },
-      { ...onGraph, planner: async () => (await plans()).planCorrection },
+      { ...REWRITES_GRAPH, planner: async () => (await plans()).planCorrection },
     ),
   },
 });

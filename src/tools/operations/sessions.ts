@@ -37,7 +37,7 @@ function wantedMode(mode: 'pm' | 'worker' | undefined, discipline: Mode['discipl
   throw new UsageError(`mode "worker" and a discipline (${DISCIPLINES.join(', ')}) go together.`);
 }
 
-const pausing = (isPaused: boolean) =>
+const definePause = (isPaused: boolean) =>
   direct({ session_id: session_id.optional() }, async (args, workspace) => {
     requireBoard(workspace);
     const changed = await workspace.locked((lock) => setPaused(lock, isPaused));
@@ -81,8 +81,8 @@ export const session = defineOperation({
         return modeResult(workspace, own);
       },
     ),
-    pause: pausing(true),
-    unpause: pausing(false),
+    pause: definePause(true),
+    unpause: definePause(false),
     next: direct({ ...project, session_id, entry_id: id.optional() }, async (args, workspace) => {
       requireBoard(workspace);
       workspace.noteActivity(args.session_id);

@@ -18,7 +18,7 @@ export interface Camera extends Size {
 
 const CLOSEST_FIT = 2.8;
 
-function framing(islands: Island[], width: number, height: number): ZoomTransform {
+function frameIslands(islands: Island[], width: number, height: number): ZoomTransform {
   if (islands.length === 0) return zoomIdentity;
   const [across, down] = [measureExtent(islands, 'x'), measureExtent(islands, 'y')];
   const scale = Math.min(CLOSEST_FIT, (width - 24) / across.size, (height - 24) / down.size);
@@ -53,7 +53,7 @@ export function useCamera(
     () =>
       zoom<SVGSVGElement, unknown>()
         .scaleExtent([0.05, 8])
-        // The default measure throws when the reader leaves the graph in the middle of a transition.
+        // d3's default extent throws if the graph is unmounted during a transition.
         .extent(function () {
           return [
             [0, 0],
@@ -73,8 +73,8 @@ export function useCamera(
 
   useLayoutEffect(() => void surface().call(behaviour), []);
 
-  // A live update that moves nothing leaves the reader where they are.
-  const target = framing(focus ? [focus] : islands, width, height);
+  // The effect depends on the target's value, so a live update with the same layout keeps the reader's pan and zoom.
+  const target = frameIslands(focus ? [focus] : islands, width, height);
   const framedWidth = useRef(0);
   useLayoutEffect(() => {
     if (width === 0) return;
@@ -88,6 +88,6 @@ export function useCamera(
     height,
     transform,
     zoomBy: (factor) => behaviour.scaleBy(smoothly(), factor),
-    showAll: () => behaviour.transform(smoothly(), framing(islands, width, height)),
+    showAll: () => behaviour.transform(smoothly(), frameIslands(islands, width, height)),
   };
 }

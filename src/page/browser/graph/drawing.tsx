@@ -21,7 +21,7 @@ interface DrawingProps {
   onPoint: (pointed?: Pointed) => void;
 }
 
-/** Pixels between nodes from which ids, and then titles, are worth drawing. */
+/** Ids, and then titles, are drawn once nodes are this many pixels apart. */
 const [ROOM_FOR_IDS, ROOM_FOR_TITLES] = [26, 40];
 
 /** A link to a pattern is straight. The others bend, so that they do not run through the pattern. */
@@ -58,8 +58,8 @@ export function Drawing({ layout, camera, open, pointed, onPoint }: DrawingProps
 
   const active = pointed?.key ?? route.record;
   const pointing = (target: Pointed) => ({ onPointerEnter: () => onPoint(target), onPointerLeave: () => onPoint() });
-  // The ranked list is the keyboard's way to a cluster.
-  const getPart = (island: Island, shape: VNode, name?: string): VNode =>
+  // Out of the tab order, because keyboard users reach a cluster through the ranked list.
+  const linkToCluster = (island: Island, shape: VNode, name?: string): VNode =>
     island.cluster ? (
       <a
         class={isOpen(island) ? 'island open' : 'island'}
@@ -76,7 +76,11 @@ export function Drawing({ layout, camera, open, pointed, onPoint }: DrawingProps
   return (
     <>
       {layout.islands.map((island) =>
-        getPart(island, <circle cx={at(island).x} cy={at(island).y} r={island.shore * transform.k} />, island.title),
+        linkToCluster(
+          island,
+          <circle cx={at(island).x} cy={at(island).y} r={island.shore * transform.k} />,
+          island.title,
+        ),
       )}
       {layout.links.map(({ link, from, to }) => {
         const path = pathBetween(at(from), at(to), !link.isConclusion && to.record.type === 'pattern');
@@ -118,7 +122,7 @@ export function Drawing({ layout, camera, open, pointed, onPoint }: DrawingProps
       })}
       {labels.titles.map(
         (label, index) =>
-          label && getPart(layout.islands[index] as Island, <LabelText label={label} class="island-title" />),
+          label && linkToCluster(layout.islands[index] as Island, <LabelText label={label} class="island-title" />),
       )}
       {labels.ofNodes.map((label, index) => label && <LabelText key={index} label={label} class="node-label" />)}
     </>

@@ -9,15 +9,13 @@ import { Drawing, type Pointed } from './drawing.tsx';
 import { layOut } from './layout.ts';
 import { Legend } from './marks.tsx';
 
-export function Graph({
-  clusters,
-  total,
-  open,
-}: {
+interface GraphProps {
   clusters: PageCluster[];
   total: number;
   open?: PageCluster;
-}): VNode {
+}
+
+export function Graph({ clusters, total, open }: GraphProps): VNode {
   const { catalog, route, matching } = usePage();
   const drawing = useRef<SVGSVGElement>(null);
   const [pointed, setPointed] = useState<Pointed>();

@@ -23,7 +23,7 @@ function measureWidth(text: string, font: string): number {
   return ruler.measureText(text).width;
 }
 
-function twoLines(text: string, length: number): string[] {
+function wrapInTwoLines(text: string, length: number): string[] {
   if (text.length <= length) return [text];
   const breaks = [...words.segment(text.slice(0, length + 1))].map(({ index }) => index);
   const end = breaks.at(-1) || length;
@@ -57,13 +57,12 @@ export class LabelRoom {
     return { lines, anchor, x, y: box.y + LINE_HEIGHT - 4 };
   }
 
-  /** `width` is its fair share of the screen. The last resort is its rank alone. */
+  /** The title, clipped to fit `width`. If no length fits, only the cluster's rank number. */
   forIsland({ title }: Island, top: Point, width: number): Label | undefined {
     const texts = [36, 30, 24, 18, 14, 10].map((length) => clip(title, length));
-    for (const text of [
-      ...texts.filter((text) => measureWidth(text, TITLE_FONT) <= width),
-      ...(/^\d+/.exec(title) ?? []),
-    ]) {
+    const fitting = texts.filter((text) => measureWidth(text, TITLE_FONT) <= width);
+    const rank = /^\d+/.exec(title) ?? [];
+    for (const text of [...fitting, ...rank]) {
       const label = this.#reserve([text], TITLE_FONT, { x: top.x, y: top.y - 11 }, 'middle');
       if (label) return label;
     }
@@ -74,7 +73,7 @@ export class LabelRoom {
   forNode({ record, island, x }: GraphNode, at: Point, titleLength: number): Label | undefined {
     const gap = this.#radius * 1.4 + 5;
     const sides = x < island.x - 1 ? [-1, 1] : [1, -1];
-    const full = twoLines(`${record.id} ${record.title}`.trim(), titleLength);
+    const full = wrapInTwoLines(`${record.id} ${record.title}`.trim(), titleLength);
     const short = [record.id || clip(record.title, 24)];
     for (const lines of titleLength > 0 && record.type !== 'pattern' ? [full, short] : [short]) {
       for (const side of sides) {

@@ -2,7 +2,7 @@ import { packSiblings } from 'd3-hierarchy';
 import { indexBy } from '../../../common/collections.ts';
 import { compareText } from '../../../common/text.ts';
 import type { PageCluster, PageLink, PageRecord } from '../../model.ts';
-import { type Catalog, newestFirst } from '../catalog.ts';
+import { type Catalog, sortPreferring } from '../catalog.ts';
 
 export interface Point {
   x: number;
@@ -14,12 +14,13 @@ export interface GraphNode extends Point {
   island: Island;
 }
 
-/** One cluster, or the records that are in none. Facts lie inside its shore, and claims outside. */
+/** The circle of one cluster, or of the records that are in none. Entries lie inside it, and conclusions outside. */
 export interface Island extends Point {
   cluster?: PageCluster;
   title: string;
+  /** The radius of the drawn circle. */
   shore: number;
-  /** The room that it takes, with its claims and its title. */
+  /** The radius including its conclusions and title. d3's `packSiblings` requires this name. */
   r: number;
 }
 
@@ -56,7 +57,7 @@ function ringPlaces(count: number): { places: Point[]; radius: number } {
     radii.push(radius);
     room += seatsOn(radius);
   }
-  // Every ring is as full as the others, so that the last does not hold a stray or two.
+  // Fill all rings equally, so that the outer one is not left with just one or two entries.
   let left = count;
   const places = radii.flatMap((ring) => {
     const size = Math.round((left * seatsOn(ring)) / room);
@@ -90,7 +91,7 @@ function buildIsland(
     x: 0,
     y: 0,
   };
-  const step = Math.min((2 * SPACING) / orbit, 4.4 / conclusions.length);
+  const angleApart = Math.min((2 * SPACING) / orbit, 4.4 / conclusions.length);
   const nodes: GraphNode[] = [
     ...(hub ? [{ record: hub, island, x: 0, y: 0 }] : []),
     ...facts
@@ -99,7 +100,7 @@ function buildIsland(
     ...conclusions.map((record, index) => ({
       record,
       island,
-      ...polar(orbit, Math.PI / 2 - (index - (conclusions.length - 1) / 2) * step),
+      ...polar(orbit, Math.PI / 2 - (index - (conclusions.length - 1) / 2) * angleApart),
     })),
   ];
   return { island, nodes };
@@ -115,12 +116,12 @@ function arrange(islands: Island[], aspect: number): void {
     }));
   const roomFor = (trial: Island[]): number =>
     Math.max(measureExtent(trial, 'x').size / 1.4, measureExtent(trial, 'y').size);
-  const best = Array.from({ length: 12 }, (_, step) => turned((-step * Math.PI) / 12)).reduce((a, b) =>
+  const best = Array.from({ length: 12 }, (_, index) => turned((-index * Math.PI) / 12)).reduce((a, b) =>
     roomFor(b) < roomFor(a) - 1 ? b : a,
   );
   const spare = (aspect * measureExtent(best, 'y').size) / measureExtent(best, 'x').size;
   const [wider, taller] = [spare, 1 / spare].map((factor) => Math.min(1.7, Math.max(1, factor))) as [number, number];
-  // Reading starts at the top left, so that is the side for the first.
+  // Mirror the layout if needed, so that the best-ranked island is at the top left.
   const side = (axis: 'x' | 'y'): number => ((best[0]?.[axis] ?? 0) > measureExtent(best, axis).middle ? -1 : 1);
   const [across, down] = [wider * side('x'), taller * side('y')];
   for (const [index, { x, y }] of best.entries())
@@ -146,11 +147,11 @@ function linksAmong(nodes: GraphNode[], links: PageLink[]): Layout['links'] {
   return [...between, ...bridges];
 }
 
-export interface Scene {
+interface Scene {
   catalog: Catalog;
   clusters: PageCluster[];
   matching: Set<PageRecord>;
-  /** It is drawn however old it is. */
+  /** The open record, which is drawn even when its island is over the limit. */
   pinned?: PageRecord;
   /** The window's width over its height. */
   aspect: number;
@@ -160,9 +161,7 @@ export function layOut({ catalog, clusters, matching, pinned, aspect }: Scene): 
   const seen = new Set<PageRecord>();
   const take = (records: PageRecord[], most: number): PageRecord[] => {
     for (const record of records) seen.add(record);
-    return records
-      .toSorted((a, b) => Number(matching.has(b)) - Number(matching.has(a)) || newestFirst(a, b))
-      .filter((record, index) => index < most || record === pinned);
+    return sortPreferring(records, matching).filter((record, index) => index < most || record === pinned);
   };
   const built = clusters.map((cluster) =>
     buildIsland(
