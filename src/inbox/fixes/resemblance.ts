@@ -1,0 +1,17 @@
+import { tokenize } from '../../search/terms/tokenize.ts';
+
+/** The share of the shorter text's terms that the other has too. One shared term counts for nothing. */
+export function measureOverlap(one: string | undefined, other: string | undefined): number {
+  const [terms, others] = [new Set(tokenize(one ?? '')), new Set(tokenize(other ?? ''))];
+  const shared = [...terms].filter((term) => others.has(term)).length;
+  return shared > 1 ? shared / Math.min(terms.size, others.size) : 0;
+}
+
+/** Where "the cache (it fails with the cache off)" turns from what was ruled out to how that is known. */
+const EVIDENCE = /\s[(—–]|\s-\s|[;:,（；：，]|\. |\s(?:because|since|as)\s/;
+const LEAST_OVERLAP = 0.6;
+
+/** The statement that rules out `cause`, if any does. */
+export function findRulingOut(ruledOut: readonly string[], cause: string | undefined): string | undefined {
+  return ruledOut.find((statement) => measureOverlap(statement.split(EVIDENCE, 1)[0], cause) >= LEAST_OVERLAP);
+}
