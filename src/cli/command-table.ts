@@ -45,6 +45,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, Listing>> = {
     create: tool('board_create_entry', 'Create an entry or a learning'),
     update: tool('board_update_entry', 'Change, comment on or resolve an entry'),
     remember: tool('board_remember', 'Keep a lesson'),
+    forget: tool('board_forget', 'Remove a finding or fix for good, or retire a learning'),
     patterns: tool('board_patterns', 'Name kinds of trouble, and assign entries'),
     hypotheses: tool('board_hypotheses', 'Propose and evaluate root causes'),
     outcomes: tool('board_outcomes', 'Record whether a fix held, and curate learnings'),

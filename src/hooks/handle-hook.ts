@@ -27,6 +27,8 @@ const HANDLERS = new Map<string, () => Promise<Handler>>([
   ['PostToolUse', onToolUse],
   ['PostToolUseFailure', onToolUse],
   ['Stop', async () => (await import('./stop.ts')).onStop],
+  ['SubagentStart', async () => (await import('./note.ts')).onSubagentStart],
+  ['SubagentStop', async () => (await import('./keep.ts')).onSubagentStop],
   ['SessionEnd', async () => onSessionEnd],
 ]);
 

@@ -17,6 +17,8 @@ export interface Hook {
   refs: BoardRef[];
   modes: Modes;
   state: SessionState;
+  /** The names of what this event's brief holds. */
+  recalled?: string[];
 }
 
 /** What a host reads. It is empty when there is nothing to say. */
@@ -30,9 +32,16 @@ export interface HookOutput {
 export type Handler = (hook: Hook) => Promise<HookOutput>;
 
 /** Adds text to the model's context. `additionalContext` is the only field that both hosts pass on. */
-export function tell({ event }: Hook, ...parts: (string | undefined)[]): HookOutput {
+export function tell(hook: Hook, ...parts: (string | undefined)[]): HookOutput {
   const additionalContext = parts.filter(Boolean).join('\n');
-  return additionalContext ? { hookSpecificOutput: { hookEventName: event.name, additionalContext } } : {};
+  if (!additionalContext) return {};
+  const notice = notifyUser(hook, hook.recalled && `recalled ${hook.recalled.join(', ')}`);
+  return { hookSpecificOutput: { hookEventName: hook.event.name, additionalContext }, ...notice };
+}
+
+/** One quiet line that only the user sees. Codex has no such line. */
+export function notifyUser({ event }: Hook, news: string | undefined): HookOutput {
+  return news && event.host === 'claude' ? { systemMessage: `Engineering Board ${news}.` } : {};
 }
 
 /** Hosts keep stderr in their debug log, and show none of it. */
@@ -72,7 +81,9 @@ export function brief(
   { limit = BRIEF_LIMIT, repeat = false } = {},
 ): string {
   const { agent } = hook.event;
-  const { text, keys } = briefUnseen(lead, offers, (key) => !repeat && wasShown(hook.state, agent, key), limit);
-  if (text) journal(hook, { type: 'shown', ids: keys, agent, isBrief: true });
+  const { text, keys, names } = briefUnseen(lead, offers, (key) => !repeat && wasShown(hook.state, agent, key), limit);
+  if (!text) return '';
+  journal(hook, { type: 'shown', ids: keys, agent, isBrief: true });
+  hook.recalled = names;
   return text;
 }

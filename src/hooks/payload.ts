@@ -8,6 +8,7 @@ export interface HookEvent {
   cwd: string;
   /** Set inside a subagent, which has a context of its own. */
   agent?: string;
+  agentType?: string;
   /** Why a session started or ended. */
   cause: string;
   prompt: string;
@@ -35,6 +36,12 @@ function asObject(value: unknown): Payload {
   }
 }
 
+/** Claude Code gives a command's two streams apart, unless its manifest has joined them. */
+function readOutput(response: unknown): string {
+  const { stdout, stderr } = Object(response);
+  return asText(response) || [stdout, stderr].map(asText).join('\n').trim();
+}
+
 export function readEvent(payload: Payload): HookEvent {
   const toolInput = asObject(payload.tool_input);
   const input = { ...toolInput, ...payload };
@@ -45,13 +52,14 @@ export function readEvent(payload: Payload): HookEvent {
     session: asText(payload.session_id),
     cwd: asText(payload.cwd),
     agent: asText(payload.agent_id) || undefined,
+    agentType: typeof payload.agent_type === 'string' ? payload.agent_type : undefined,
     cause: asText(payload.source) || asText(payload.reason),
     prompt: asText(payload.prompt),
     tool: asText(payload.tool_name),
     toolInput,
     filePath: asText(input.file_path) || asText(input.notebook_path),
     command: asText(input.command),
-    output: asText(payload.error) || asText(payload.tool_response),
+    output: asText(payload.error) || readOutput(payload.tool_response),
     isInterrupt: asFlag(payload.is_interrupt),
     answer: asText(payload.last_assistant_message),
     isContinuation: asFlag(payload.stop_hook_active),

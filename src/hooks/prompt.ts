@@ -1,19 +1,34 @@
 import { LIMITS } from '../common/limits.ts';
+import { noteReturnedError, noteStillBroken } from '../inbox/fixes/relapses.ts';
+import type { PromptReading } from '../inbox/fixes/work-log.ts';
+import { BRIEF_LIMIT } from '../recall/brief.ts';
 import { type Offer, offerForText } from '../recall/when-to-speak.ts';
-import { journalText } from '../sessions/journal/text.ts';
-import { brief, canBrief, type Handler, type Hook, journal, journalAlways, tell } from './hook-context.ts';
+import { boundText, keepsText, maskText } from '../sessions/journal/text.ts';
+import { readPrompt } from '../sessions/work-events.ts';
+import { readHead } from '../store/git/head.ts';
+import { brief, canBrief, type Handler, type Hook, journal, journalAlways, log, tell } from './hook-context.ts';
 import { mentionedPath, pathWords } from './mentions.ts';
+import { remindOfNote } from './note.ts';
 
 const OWN_COMMAND = /^\s*(?:[/$]engineering-board:|\/(?:board-|pm-start|worker-start|resume-session))/;
 const UNPAUSE = /^\s*\/(?:engineering-board:)?board-resume\b/;
 
-async function briefFor(hook: Hook, prompt: string): Promise<string> {
+async function findOffers(hook: Hook, prompt: string): Promise<Offer[]> {
   const task = prompt.slice(0, LIMITS.task);
   const paths = pathWords(task).flatMap((word) => mentionedPath(hook, word) ?? []);
   const offers: Offer[] = [];
   for (const board of await hook.workspace.boards(undefined))
     offers.push(...(await offerForText(board, [task], paths, Date.parse(hook.state.firstAt))));
-  return brief(hook, 'this may have happened before.', offers);
+  return offers;
+}
+
+/** A prompt may show that an earlier fix did not hold. That must be known before the fix is recalled. */
+async function noteRelapses(hook: Hook, prompt: string, { errorKey, saysStillBroken }: PromptReading): Promise<void> {
+  const { checkout } = hook.workspace;
+  if (errorKey) await noteReturnedError(checkout, hook.state.work, errorKey);
+  if (!saysStillBroken) return;
+  const matchedIds = (await findOffers(hook, prompt)).map(({ item }) => item.id);
+  await noteStillBroken(checkout, hook.state.work, matchedIds);
 }
 
 export const onPrompt: Handler = async (hook) => {
@@ -24,7 +39,18 @@ export const onPrompt: Handler = async (hook) => {
   // Claude Code also sends a background agent's result as a prompt.
   if (hook.modes.isPaused || !prompt.trim() || prompt.startsWith('<task-notification>')) return {};
   const isCommand = OWN_COMMAND.test(prompt);
-  if (!agent)
-    journal(hook, { type: 'prompt', text: await journalText(prompt, 'prompt'), isCommand: isCommand || undefined });
-  return isCommand || !canBrief(hook) ? {} : tell(hook, await briefFor(hook, prompt));
+  const masked = await maskText(prompt);
+  const reading = readPrompt(masked, keepsText());
+  if (!agent) {
+    const { git } = hook.workspace.checkout;
+    const start = { head: git && readHead(git).hash, time: Date.now() };
+    const text = keepsText() ? boundText(masked, 'prompt') : undefined;
+    journal(hook, { type: 'prompt', text, isCommand: isCommand || undefined, reading, ...start });
+  }
+  if (isCommand) return {};
+  if (!agent) await noteRelapses(hook, prompt, reading).catch(log);
+  const offers = canBrief(hook) ? await findOffers(hook, prompt) : [];
+  const reminder = reading.isBug ? remindOfNote(hook) : undefined;
+  const limit = BRIEF_LIMIT - (reminder?.length ?? 0) - 1;
+  return tell(hook, brief(hook, 'this may have happened before.', offers, { limit }), reminder);
 };

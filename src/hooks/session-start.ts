@@ -17,6 +17,7 @@ import type { Checkout } from '../store/checkout.ts';
 import { gitIfAble } from '../store/git/run.ts';
 import { exclusively } from '../store/writing/transaction.ts';
 import { brief, canBrief, type Handler, type Hook, log, tell, tryWrite } from './hook-context.ts';
+import { giveNote } from './note.ts';
 
 const MOST_CHANGED_FILES = 100;
 const MOST_NAMED = 3;
@@ -24,7 +25,7 @@ const GIT_TIMEOUT_MS = 2000;
 /** Older interruptions are pointed out only while they hold a claim. */
 const [RECENT_MS, MOST_RECENT] = [2 * DAY_MS, 16];
 /** The status takes at most this much of `BRIEF_LIMIT`, which leaves room for memories. */
-const STATUS_LIMIT = 850;
+const STATUS_LIMIT = 650;
 
 async function listChangedFiles(checkout: Checkout): Promise<string[]> {
   const status = await gitIfAble(checkout, ['status', '--porcelain', '-z', '--no-renames', '--', '.'], {
@@ -96,7 +97,8 @@ export const onSessionStart: Handler = async (hook) => {
   if (hook.modes.isPaused) return tell(hook, `Engineering Board: ${pauseNotice(hook.modes)}`);
   const changed = listChangedFiles(workspace.checkout);
   const handover = await takeHandover(hook).catch(log);
-  if (handover) return tell(hook, handover);
+  const note = giveNote(hook);
+  if (handover) return tell(hook, handover, note);
   const journals = journalAges(workspace.checkout);
   tryWrite(() => expireSessions(workspace.checkout, journals));
 
@@ -113,6 +115,6 @@ export const onSessionStart: Handler = async (hook) => {
   const repeat = event.cause === 'compact';
   const paths = await changed;
   const offers = repeat || canBrief(hook) ? boards.flatMap((board) => offerForWorkInHand(board, paths)) : [];
-  const limit = BRIEF_LIMIT - status.length - 1;
-  return tell(hook, status, brief(hook, 'what is known about the work in hand.', offers, { limit, repeat }));
+  const limit = BRIEF_LIMIT - status.length - note.length - 2;
+  return tell(hook, status, brief(hook, 'what is known about the work in hand.', offers, { limit, repeat }), note);
 };

@@ -1,46 +1,11 @@
-import { unique } from '../common/collections.ts';
-import { plural } from '../common/text.ts';
 import { waitingFindings } from '../inbox/inbox.ts';
-import { statedFindings } from '../inbox/stated-findings/index.ts';
-import { entriesNamed } from '../knowledge/hypotheses/hypotheses.ts';
-import { findIdsIn } from '../records/ids.ts';
-import { tokenize } from '../search/terms/tokenize.ts';
 import type { Mode } from '../sessions/journal/events.ts';
-import { journalText, maskText } from '../sessions/journal/text.ts';
+import { journalText } from '../sessions/journal/text.ts';
 import { countUnreadTurns, noteUnreadTurn } from '../sessions/journal/turns.ts';
 import { nextEntry } from '../sessions/loops/work-queue.ts';
 import { modeName, sessionMode } from '../sessions/modes.ts';
-import type { Board } from '../store/board.ts';
-import { type Handler, type Hook, type HookOutput, journal, journalAlways } from './hook-context.ts';
-import { mentionedPath } from './mentions.ts';
-
-/**
- * Whether a finding is about an entry that it cites. "H100" or a linter's "B006" only looks like an id, so two words
- * of the title must match too.
- */
-function citesItsEntry(board: Board, { quote, files }: { quote: string; files: string[] }): boolean {
-  const words = new Set(tokenize(files.reduce((rest, file) => rest.replaceAll(file, ' '), quote)));
-  const cited = entriesNamed(board, findIdsIn(quote));
-  return cited.some(({ title }) => unique(tokenize(title)).filter((word) => words.has(word)).length > 1);
-}
-
-/** Captures the problems that the answer says were left unfixed. Returns how many were new. */
-async function captureStated(hook: Hook): Promise<number> {
-  const findings = statedFindings(await maskText(hook.event.answer))
-    .filter(({ quote }) => !hook.state.captured.has(quote))
-    .map(({ type, title, quote, files }) => ({
-      kind: type,
-      title,
-      quote,
-      files: files.flatMap((file) => mentionedPath(hook, file) ?? []),
-    }));
-  const boards = findings.some(({ quote }) => findIdsIn(quote).length > 0)
-    ? await hook.workspace.boards(undefined)
-    : [];
-  const unknown = findings.filter((finding) => !boards.some((board) => citesItsEntry(board, finding)));
-  if (unknown.length === 0) return 0;
-  return (await import('../sessions/capture-turns.ts')).captureQuoted(hook.workspace, hook.event.session, unknown);
-}
+import { type Handler, type Hook, type HookOutput, journal, journalAlways, notifyUser } from './hook-context.ts';
+import { keepStatements } from './keep.ts';
 
 async function hasWork({ workspace, state }: Hook, mode: Mode): Promise<boolean> {
   if (mode.mode === 'pm' && countUnreadTurns(workspace.checkout) > 0) return true;
@@ -85,10 +50,10 @@ export const onStop: Handler = async (hook) => {
   const unread = text !== undefined && !isOwnTurn;
   journal(hook, { type: 'answer', text, unread: unread || undefined });
   if (unread) noteUnreadTurn(hook.workspace.checkout, event.session);
-  const captured = isOwnTurn ? 0 : await captureStated(hook);
-  if (event.isContinuation) return {};
+  const notice = notifyUser(hook, isOwnTurn ? undefined : await keepStatements(hook));
+  if (event.isContinuation) return notice;
 
-  if (mode.mode !== 'passive' && !hadLoop && !isContinued && (await hasWork(hook, mode))) return startLoop(hook, mode);
-  if (captured === 0 || event.host !== 'claude') return {};
-  return { systemMessage: `Engineering Board kept ${plural(captured, 'finding')} for /board-promote.` };
+  if (mode.mode !== 'passive' && !hadLoop && !isContinued && (await hasWork(hook, mode)))
+    return { ...notice, ...startLoop(hook, mode) };
+  return notice;
 };

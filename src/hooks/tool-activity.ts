@@ -1,67 +1,64 @@
-import { stripVTControlCharacters } from 'node:util';
 import { unique } from '../common/collections.ts';
-import { splitLines } from '../common/text.ts';
-import { keepBothEnds, maskText } from '../sessions/journal/text.ts';
+import { describeEdit, describeSwap, joinEdits } from '../inbox/fixes/edits.ts';
+import type { FileEdit } from '../inbox/fixes/fix.ts';
+import type { CommandResult } from '../reading/failure.ts';
+import { readPatch } from '../reading/patch.ts';
+import { isReadingCommand, listCommands } from '../reading/shell-command.ts';
+import { readCode } from '../store/files/source-file.ts';
 import type { Hook } from './hook-context.ts';
 import { isFile, pathWords, toolPath } from './mentions.ts';
 
 /** What a tool call did, as far as memory cares. */
 export interface ToolActivity {
   read: string[];
-  edited: string[];
-  /** The lines of a failed command's output that say what went wrong. Undefined when nothing failed. */
-  errors?: string[];
+  edits: FileEdit[];
+  /** Set for a shell command that ran to its end. */
+  result?: CommandResult;
 }
 
-const PATCH_HEADER = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
-const READER =
-  /^\s*(?:cd \S+ *(?:&&|;) *)?(?:cat|sed|head|tail|nl|less|bat|type|Get-Content|rg|grep|git (?:show|diff|log|grep|blame))\s/;
-const ERROR_LINE =
-  /(?:Error|Exception)\b|\b(?:error|fatal|panic(?:ked)?)\b|\b(?:ERR(?:OR)?|FAIL(?:ED|URE)?|FATAL|Traceback)\b|(?<!\b0 )\bfailed\b|not ok |Segmentation fault|错误|失败|异常|エラー|失敗/;
-/**
- * Codex reports no exit code, so a failure is recognised by a line such as "TypeError:" or "2 failed". Stricter than
- * `ERROR_LINE`, so that a file or test named "error" does not match.
- */
-const FAILURE_REPORT =
-  /(?:Error|Exception)(?: \[\w+\])?:|(?:^|: |^npm )(?:[Ee]rror|ERROR|fatal|FATAL|panic)[:[ ]|\bERR!|^\W*(?:FAIL(?:ED|URE)?|Traceback|not ok)[\s:]|\bFAILED$|\b[1-9]\d* fail(?:ed|ing)\b|panicked at|Segmentation fault|(?:错误|失败|异常|エラー|失敗) ?[:：]/;
-const PASSED_TEST = /^(?:[✓✔√]|ok |PASS|# Subtest)/;
-const MOST_ERROR_LINES = 4;
-const MOST_OUTPUT = 20_000;
+const SHELLS = ['Bash', 'PowerShell'];
 const MOST_FILES = 100;
+const MOST_HUNKS = 200;
 
-function listUsefulLines(text: string): string[] {
-  return unique(splitLines(text).map((line) => line.trim())).filter(
-    (line) => line && line.length < 2000 && !/^Exit code/.test(line) && !PASSED_TEST.test(line),
-  );
-}
-
-async function findErrorLines(output: string, hasFailed: boolean): Promise<string[] | undefined> {
-  const ends = stripVTControlCharacters(keepBothEnds(output, MOST_OUTPUT));
-  if (!hasFailed && !listUsefulLines(ends).some((line) => FAILURE_REPORT.test(line))) return undefined;
-  // Mask before picking lines, because a few lines of a private key do not look like a secret.
-  const lines = listUsefulLines(await maskText(ends));
-  const errors = lines.filter((line) => ERROR_LINE.test(line) || FAILURE_REPORT.test(line));
-  const half = MOST_ERROR_LINES / 2;
-  return unique([
-    ...errors.slice(0, half),
-    ...errors.slice(-half),
-    ...(hasFailed ? lines.slice(errors.length > 0 ? -1 : -MOST_ERROR_LINES) : []),
-  ]);
-}
-
-export async function readActivity(hook: Hook): Promise<ToolActivity> {
-  const { name, tool, filePath, command, output, isInterrupt } = hook.event;
-  const inRepository = (paths: string[]): string[] =>
-    unique(paths.slice(0, MOST_FILES).flatMap((path) => toolPath(hook, path.trim()) ?? []));
+function readShellCall(hook: Hook): ToolActivity {
+  const { name, command, output, isInterrupt } = hook.event;
   const hasFailed = name === 'PostToolUseFailure';
-  if (tool === 'Bash') {
-    const isReading = READER.test(command);
-    const read = isReading && !hasFailed ? inRepository(pathWords(command)).filter((path) => isFile(hook, path)) : [];
-    return { read, edited: [], errors: isInterrupt || isReading ? undefined : await findErrorLines(output, hasFailed) };
-  }
-  if (hasFailed) return { read: [], edited: [] };
-  if (tool === 'apply_patch')
-    return { read: [], edited: inRepository([...command.matchAll(PATCH_HEADER)].map(([, path = '']) => path)) };
-  const paths = filePath ? inRepository([filePath]) : [];
-  return /Edit|Write/.test(tool) ? { read: [], edited: paths } : { read: paths, edited: [] };
+  const readers = hasFailed ? [] : listCommands(command).filter(isReadingCommand);
+  const paths = pathWords(readers.flat().join(' ')).map((word) => toolPath(hook, word));
+  return {
+    read: unique(paths.filter((path) => isFile(hook, path))),
+    edits: [],
+    result: isInterrupt ? undefined : { command, output, hasFailed },
+  };
+}
+
+function readPatchCall(hook: Hook): FileEdit[] {
+  const { root } = hook.workspace.checkout;
+  const edits = readPatch(hook.event.command)
+    .slice(0, MOST_HUNKS)
+    .flatMap((hunk) => {
+      const path = toolPath(hook, hunk.path);
+      return path ? [describeEdit({ ...hunk, path }, readCode(root, path))] : [];
+    });
+  return joinEdits(edits).slice(0, MOST_FILES);
+}
+
+/** A file that was written whole gets no marks here, since what it held before is not known. */
+function readEditCall({ workspace, event: { toolInput } }: Hook, path: string): FileEdit[] {
+  const swaps = (Array.isArray(toolInput.edits) ? toolInput.edits.slice(0, MOST_HUNKS) : [toolInput])
+    .map((swap) => Object(swap))
+    .filter((swap) => typeof swap.old_string === 'string' && typeof swap.new_string === 'string');
+  const text = swaps.length > 0 ? readCode(workspace.checkout.root, path) : '';
+  const edits = swaps.map((swap) => describeSwap(path, swap.old_string, swap.new_string, text));
+  return joinEdits([{ path, functions: [], marks: [] }, ...edits]);
+}
+
+export function readActivity(hook: Hook): ToolActivity {
+  const { name, tool, filePath } = hook.event;
+  if (SHELLS.includes(tool)) return readShellCall(hook);
+  if (name === 'PostToolUseFailure') return { read: [], edits: [] };
+  if (tool === 'apply_patch') return { read: [], edits: readPatchCall(hook) };
+  const path = filePath ? toolPath(hook, filePath.trim()) : undefined;
+  if (!path) return { read: [], edits: [] };
+  return /Edit|Write/.test(tool) ? { read: [], edits: readEditCall(hook, path) } : { read: [path], edits: [] };
 }

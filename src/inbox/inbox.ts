@@ -97,7 +97,9 @@ export function readInboxFiles(ref: BoardRef): Inbox {
   const migrated = itemsIn(MIGRATED_INBOX);
   if (!migrated.some(({ finding }) => here.has(finding.id))) items.push(...migrated);
   for (const { finding } of migrated) here.add(finding.id);
-  const stranded = readFindingCopies(ref).filter(
+  const copies = readFindingCopies(ref);
+  const stillWaiting = new Set(copies.map(({ finding }) => finding.id));
+  const stranded = copies.filter(
     ({ finding, inbox }) =>
       !here.has(finding.id) && (inbox.startsWith(join(ref.dir, INBOX_FOLDER)) || !existsSync(inbox)),
   );
@@ -109,7 +111,9 @@ export function readInboxFiles(ref: BoardRef): Inbox {
   );
   for (const item of items) {
     const { id } = item.finding;
-    item.handled = receipts.find((known) => known.has(id))?.get(id) ?? wasHandledAnywhere(ref, id);
+    item.handled =
+      receipts.find((known) => known.has(id))?.get(id) ??
+      (stillWaiting.has(id) ? undefined : wasHandledAnywhere(ref, id));
   }
   return { items, problems };
 }

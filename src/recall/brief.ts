@@ -7,6 +7,8 @@ import type { RecalledMemory } from './memories/match.ts';
 export const BRIEF_LIMIT = 1500;
 export const MOST_IN_A_BRIEF = 3;
 
+const MOST_RULED_OUT = 3;
+
 export type BriefItem = RecalledMemory | Incident;
 
 function describeEarlier({ earlier }: RecalledMemory, room: number): string {
@@ -36,14 +38,29 @@ function describeMemory(memory: RecalledMemory, room: number): string {
   return `Recurring: ${quoted(memory.title, room / 2)}.${earlier}`;
 }
 
-function describeIncident({ id, kind, status, date, title, files, excerpt, branch }: Incident, room: number): string {
-  const facts = [oneLine(status).slice(0, 20), date?.slice(0, 10), branch && `on branch ${quoted(branch, 40)}`]
-    .filter(Boolean)
-    .join(', ');
-  const place = files[0] ? ` in ${quoted(files[0], room / 2)}` : '';
-  const name = kind === 'commit' ? `Commit ${shortHash(id)}` : id;
-  const more = excerpt && excerpt !== title ? ` ${quoted(excerpt, room)}` : '';
-  return `${name} (${facts}): ${quoted(title, room)}${place}${more}`;
+export function nameItem(item: BriefItem): string {
+  return item.kind === 'commit' ? `commit ${shortHash(item.id)}` : item.id;
+}
+
+function describeIncident(incident: Incident, room: number): string {
+  const { status, date, title, files, functions, excerpt, branch, cause, ruled_out = [], outcome, commits } = incident;
+  const facts = [
+    oneLine(status).slice(0, 20),
+    date?.slice(0, 10),
+    commits?.[0] && `commit ${shortHash(commits[0])}`,
+    branch && `on branch ${quoted(branch, 40)}`,
+    outcome,
+  ];
+  const inFunction = functions?.[0] ? `, ${quoted(functions[0], 60)}` : '';
+  const place = files[0] ? ` in ${quoted(files[0], room / 2)}${inFunction}` : '';
+  const known = [
+    cause && `${incident.did_not_hold ? 'Supposed cause' : 'Cause'}: ${quoted(cause, room * 1.5)}`,
+    ...ruled_out.slice(-MOST_RULED_OUT).map((deadEnd) => `Ruled out: ${quoted(deadEnd, room)}`),
+  ].filter(Boolean);
+  const name = nameItem(incident).replace(/^c/, 'C');
+  const source = `${name} (${facts.filter(Boolean).join(', ')}): ${quoted(title, room)}${place}`;
+  if (known.length > 0) return `${known.join(' ')} From ${source}`;
+  return excerpt && excerpt !== title ? `${source} ${quoted(excerpt, room)}` : source;
 }
 
 export function isIncident(item: BriefItem): item is Incident {

@@ -2,12 +2,14 @@ import { fingerprint } from '../common/digest.ts';
 import { UsageError } from '../common/errors.ts';
 import { findPossiblePaths } from '../common/paths-in-text.ts';
 import { loadAftermath, loadHistory } from '../history/history.ts';
+import { linkFixCommitsIfAble } from '../inbox/fixes/carrying-commits.ts';
 import { type ContextReceipt, contextFingerprint, contextToken } from '../knowledge/outcomes/context-token.ts';
 import { listIds } from '../records/ids.ts';
 import { AN_ENTRY, listPaths } from '../records/record.ts';
 import type { Searchable } from '../search/record-index.ts';
 import { type Board, sourceFingerprint } from '../store/board.ts';
 import { commitSource } from './incidents/commits.ts';
+import { findingSource, fixSource } from './incidents/inbox.ts';
 import { findIncidents, type Incident, type IncidentSource } from './incidents/incidents.ts';
 import { recordSource } from './incidents/records.ts';
 import { unmergedSource } from './incidents/unmerged.ts';
@@ -54,9 +56,11 @@ export async function incidentSources(
 ): Promise<{ sources: IncidentSource[]; warnings: string[] }> {
   const unmerged = await unmergedSource(board);
   const { index, warnings } = await loadHistory(board.ref.checkout, options);
+  await linkFixCommitsIfAble(board.ref.checkout);
+  const inbox = [fixSource(board, index), await findingSource(board)];
   const commits = index && commitSource(board, index, options.known);
   const own = recordSource(board, (record) => !options.known?.includes(record));
-  return { sources: [own, unmerged, commits].filter((source) => source !== undefined), warnings };
+  return { sources: [own, ...inbox, unmerged, commits].filter((source) => source !== undefined), warnings };
 }
 
 /** What an agent should know before it picks a fix. */

@@ -4,7 +4,7 @@ import { patternsNamedIn } from '../knowledge/patterns/identity.ts';
 import { findIdsIn, listIds } from '../records/ids.ts';
 import { type Entry, listPaths } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
-import { type BriefItem, isIncident, MOST_IN_A_BRIEF, writeBrief } from './brief.ts';
+import { type BriefItem, isIncident, MOST_IN_A_BRIEF, nameItem, writeBrief } from './brief.ts';
 import { incidentSources } from './context.ts';
 import { findIncidents, type Incident } from './incidents/incidents.ts';
 import { factsOfRecord } from './incidents/records.ts';
@@ -104,7 +104,7 @@ export function offerForWorkInHand(board: Board, paths: readonly string[]): Offe
 
 /** The keys that count as seen once an offer is shown: its own, then those of the entries named with it. */
 function listKeys({ project, item }: Offer): string[] {
-  if (isIncident(item)) return [item.kind === 'commit' ? item.id : `${project}/${item.id}`];
+  if (isIncident(item)) return item.kind === 'commit' || item.kind === 'fix' ? [item.id] : [`${project}/${item.id}`];
   return listIds([item, ...item.earlier.slice(0, MOST_IN_A_BRIEF)]).map((id) => `${project}/${id}`);
 }
 
@@ -114,7 +114,7 @@ export function briefUnseen(
   offers: readonly Offer[],
   hasSeen: (key: string) => boolean,
   limit?: number,
-): { text: string; keys: string[] } {
+): { text: string; keys: string[]; names: string[] } {
   const named = new Set<string>();
   const unseen = offers.filter((offer) => {
     const [own = '', ...others] = listKeys(offer);
@@ -124,5 +124,5 @@ export function briefUnseen(
   });
   const items = unseen.slice(0, MOST_IN_A_BRIEF).map(({ item }) => item);
   const { text, count } = writeBrief(lead, items, limit);
-  return { text, keys: unseen.slice(0, count).flatMap(listKeys) };
+  return { text, keys: unseen.slice(0, count).flatMap(listKeys), names: items.slice(0, count).map(nameItem) };
 }

@@ -1,6 +1,8 @@
 import { ifAny, indexBy } from '../common/collections.ts';
 import { clip } from '../common/text.ts';
-import { captureFindings } from '../inbox/capture.ts';
+import { type Captured, captureFindings } from '../inbox/capture.ts';
+import { wasForgotten } from '../inbox/fixes/fix-store.ts';
+import { digestStatement } from '../inbox/fixes/fold-turn.ts';
 import type { NewFinding } from '../records/finding.ts';
 import { boardsFor, noBoard, routePath } from '../store/select-board.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -28,33 +30,39 @@ function hasSameQuote(known: NewFinding, given: NewFinding): boolean {
   return isCaptured([known.evidence], given.evidence);
 }
 
-/** Puts each finding in the inbox of the board that owns its path, or else the first. Returns how many were new. */
-export async function captureQuoted(
+/** Puts each finding in the inbox of the board that owns its path, or else the first. */
+export async function routeToInboxes(
   workspace: Workspace,
   session: string,
   quoted: readonly QuotedFinding[],
-): Promise<number> {
+): Promise<Captured[]> {
   const { boards, problems } = boardsFor(workspace.checkout, undefined);
   const [first] = boards;
   if (!first) throw noBoard(workspace.checkout, problems);
-  const findings = quoted.map(
-    ({ kind, title, quote, files = [], pattern = [], priority }): NewFinding => ({
-      type: kind,
-      title,
-      evidence: quote,
-      files,
-      patterns: pattern,
-      priority,
-      session,
-    }),
-  );
-  let added = 0;
+  const findings = quoted
+    .filter(({ quote }) => !wasForgotten(workspace.checkout, digestStatement(quote)))
+    .map(
+      ({ kind, title, quote, files = [], pattern = [], priority }): NewFinding => ({
+        type: kind,
+        title,
+        evidence: quote,
+        files,
+        patterns: pattern,
+        priority,
+        session,
+      }),
+    );
+  const captured: Captured[] = [];
   for (const [ref, routed] of indexBy(findings, ({ files }) => [routePath(boards, files[0] ?? '') ?? first])) {
-    const captured = await workspace.locked((lock) => captureFindings(lock, ref, routed, hasSameQuote));
-    added += captured.filter(({ isNew }) => isNew).length;
+    captured.push(...(await workspace.locked((lock) => captureFindings(lock, ref, routed, hasSameQuote))));
   }
   recordEvents(workspace.checkout, session, { type: 'captured', quotes: quoted.map(({ quote }) => quote) });
-  return added;
+  return captured;
+}
+
+/** Returns how many were new. */
+export async function captureQuoted(...call: Parameters<typeof routeToInboxes>): Promise<number> {
+  return (await routeToInboxes(...call)).filter(({ isNew }) => isNew).length;
 }
 
 /** Captures what an extractor agent found in a batch of turns. A quote that is not in those turns is rejected. */

@@ -31,7 +31,11 @@ export function renderContext({ results, incidents }: Pick<Context, 'results' | 
   const leads = incidents.map((item) =>
     details(
       `  ${item.kind === 'commit' ? shortHash(item.id) : item.id.slice(0, 14)}  ${describeFacts(item)}: ${item.title}`,
-      item.excerpt,
+      item.cause && `Cause: ${item.cause}`,
+      ...(item.ruled_out ?? []).map((deadEnd) => `Ruled out: ${deadEnd}`),
+      item.outcome && `Outcome: ${item.outcome}`,
+      item.commits && `Commits: ${item.commits.map(shortHash).join(', ')}`,
+      !item.cause && item.excerpt,
       item.reverted_by && `Reverted in ${item.reverted_by}: ${item.reverted_because ?? 'no reason was given'}`,
       item.code_note,
       `A ${item.strength} match: ${item.why}${item.cited_by.length > 0 ? `. Cited by ${item.cited_by.join(', ')}` : ''}`,

@@ -56,7 +56,7 @@ export const RENDERERS: { [Name in ToolName]?: (result: ToolResult<Name>) => str
   board_outcomes: renderPlanResult,
   board_status: ({ boards }) =>
     paragraphs(...boards.map(renderStatus)) || 'There is no board here. Run "engineering-board setup".',
-  board_list_entries: ({ entries }) => {
+  board_list_entries: ({ entries, unreviewed = [], unreviewed_omitted }) => {
     const hasProjects = new Set(entries.map(({ project }) => project)).size > 1;
     const rows = entries.map(({ project, id, priority = '', status = 'open', title = '' }) => [
       hasProjects ? `${project} ${id}` : id,
@@ -64,12 +64,24 @@ export const RENDERERS: { [Name in ToolName]?: (result: ToolResult<Name>) => str
       status,
       title,
     ]);
-    return table(rows) || 'No entries match.';
+    const notes = unreviewed.map((note) =>
+      details(
+        `${note.id}  unreviewed ${note.kind}: ${note.title}`,
+        'cause' in note && note.cause && `Cause: ${note.cause}`,
+      ),
+    );
+    const more = Boolean(unreviewed_omitted) && `${unreviewed_omitted} more unreviewed notes match.`;
+    return paragraphs(table(rows), notes.join('\n'), more) || 'No entries match.';
   },
   board_get_entry: (result) =>
-    paragraphs(...[result, ...(result.same_id ?? [])].map(({ file, markdown }) => `${file}\n\n${markdown.trimEnd()}`)),
+    'markdown' in result
+      ? paragraphs(
+          ...[result, ...(result.same_id ?? [])].map(({ file, markdown }) => `${file}\n\n${markdown.trimEnd()}`),
+        )
+      : undefined,
   board_create_entry: ({ id, file }) => `Created ${id}: ${file}`,
   board_remember: ({ id, file }) => `Remembered as ${id}: ${file}`,
+  board_forget: ({ id, kind }) => (kind === 'learning' ? `Retired ${id}.` : `Forgot the ${kind} ${id}.`),
   board_update_entry: ({ id, changes }) => `${id}: ${changes.join('; ') || 'already as asked'}`,
   board_capture_finding: ({ scratch_file }) =>
     `Captured in ${scratch_file}. "engineering-board promote" reviews the inbox.`,

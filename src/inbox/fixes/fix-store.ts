@@ -52,7 +52,8 @@ export function readFixes(checkout: Checkout): Fixes {
 /** A few fixes, without the cost of reading all. */
 export function readSomeFixes(checkout: Checkout, ids: readonly string[]): Fixes {
   const path = statePath(checkout, FIXES);
-  const names = ids.length > 0 ? namesIn(path).filter((name) => ids.some((id) => name.startsWith(`${id}.`))) : [];
+  const wanted = new Set(ids);
+  const names = ids.length > 0 ? namesIn(path).filter((name) => wanted.has(FILE_NAME.exec(name)?.[1] ?? '')) : [];
   const fixes = names.flatMap((name) => readState<Fix>(join(path, name), FIX) ?? []);
   return new Map(fixes.sort((a, b) => a.revision - b.revision).map((fix) => [fix.id, fix]));
 }

@@ -35,9 +35,11 @@ export interface Fix {
   check?: { key: string; command?: string; passed?: boolean };
   /** Every commit that was seen to carry the edits, oldest first. A rebase or a squash adds one. */
   commits: string[];
-  /** How many of those belong to earlier attempts, which did not hold. */
+  /** How many of the edits and of the commits belong to earlier attempts, which did not hold. */
+  failedEdits?: number;
   failedCommits?: number;
-  /** Why it did not hold. A revert is not recorded here, since it holds only on some branches. */
+  reverts?: string[];
+  /** Why it did not hold. */
   failure?: { reason: string; at: string };
   /** A digest of each statement that it was made from, so that no import brings one back. */
   sources: string[];

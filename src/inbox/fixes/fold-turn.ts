@@ -29,13 +29,13 @@ interface TurnWork {
 
 const LONGEST_TITLE = 120;
 const MOST_RULED_OUT = 12;
-const MOST_EDITS = 40;
 /** A follow-up may come after a question or a commit, but no later. */
-const MOST_TURNS_BETWEEN = 3;
+export const MOST_TURNS_BETWEEN = 3;
 const [SAME_WORDS, RELATED_WORDS] = [0.5, 0.2];
 /** Under this, the prompt asked for something else, and the agent met the bug on its way. */
 const LEAST_BUG_CHANCE = 0.03;
 export const STILL_BROKEN = 'the user said that it was still broken';
+export const RULED_OUT = 'a later turn ruled its cause out';
 
 /** Tells a statement from all others, in whichever session or transcript it is read. */
 export function digestStatement(...texts: (string | undefined)[]): string {
@@ -100,29 +100,25 @@ function restate(fix: Fix, turn: EndedTurn): Fix {
   const rulingOut = findRulingOut(ruledOut, fix.cause);
   const isSameCause = !rulingOut && measureOverlap(cause, fix.cause) >= SAME_WORDS;
   const saysStillBroken = turn.log.prompt?.saysStillBroken && fix.edits.length > 0 && !isOfThisTurn(fix, turn);
-  const reason =
-    fix.failure?.reason ?? (rulingOut ? 'a later turn ruled its cause out' : saysStillBroken && STILL_BROKEN);
+  const reason = fix.failure?.reason ?? (rulingOut ? RULED_OUT : saysStillBroken && STILL_BROKEN);
   const restated = { ...fix, ruledOut: [...fix.ruledOut, ...ruledOut] };
   if (!cause) return reason ? { ...restated, failure: fix.failure ?? { reason, at: turn.endedAt } } : restated;
   if (!reason) return { ...restated, cause: isPlain && fix.cause ? fix.cause : cause };
   if (fix.cause && !rulingOut && !isSameCause) restated.ruledOut.push(`${fix.cause} (tried, but ${reason})`);
-  return { ...restated, cause, failure: undefined, failedCommits: fix.commits.length };
+  return { ...restated, cause, failure: undefined, failedEdits: fix.edits.length, failedCommits: fix.commits.length };
 }
 
 function isOfThisTurn(fix: Fix, { log }: EndedTurn): boolean {
   return log.fixes.some(({ id, turn }) => id === fix.id && turn === log.turn);
 }
 
-/** What became of the failing command, if it has run since the last edit. */
-function followCheck({ check }: Fix, log: WorkLog): Fix['check'] {
-  const last = log.actions.findLast((action) => action.type === 'edit' || action.checkKey === check?.key);
-  const hasPassed = log.actions.findLast((action) => action.type !== 'edit' && action.checkKey === check?.key);
-  if (!check || !last || check.passed) return check;
-  if (hasPassed?.type === 'pass') return { ...check, passed: true };
-  return {
-    ...check,
-    passed: last.type === 'failure' && log.actions.some(({ type }) => type === 'edit') ? false : undefined,
-  };
+/** A failure from before the last edit does not tell whether the edit helped. */
+function followCheck({ check }: Fix, { actions }: WorkLog): Fix['check'] {
+  if (!check || check.passed) return check;
+  const ranAt = actions.findLastIndex((action) => action.type !== 'edit' && action.checkKey === check.key);
+  if (actions[ranAt]?.type === 'pass') return { ...check, passed: true };
+  const editedAt = actions.findLastIndex(({ type }) => type === 'edit');
+  return { ...check, passed: editedAt >= 0 && ranAt > editedAt ? false : undefined };
 }
 
 function addTurn(before: Fix, turn: EndedTurn, { edits, failure }: TurnWork, source: string | undefined): Fix {
@@ -135,7 +131,7 @@ function addTurn(before: Fix, turn: EndedTurn, { edits, failure }: TurnWork, sou
     error: fix.error ?? failure?.text,
     errorKey: fix.error ? fix.errorKey : (failure?.errorKey ?? fix.errorKey),
     ruledOut: unique(fix.ruledOut).slice(-MOST_RULED_OUT),
-    edits: [...fix.edits, ...edits.filter((edit) => !known.has(JSON.stringify(edit)))].slice(-MOST_EDITS),
+    edits: [...fix.edits, ...edits.filter((edit) => !known.has(JSON.stringify(edit)))],
     namedFiles: unique([...turn.namedFiles, ...fix.namedFiles]),
     check: failed ?? fix.check,
     sources: unique([...fix.sources, ...(source ? [source] : [])]),

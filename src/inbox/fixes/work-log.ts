@@ -24,22 +24,26 @@ export interface FailedCommand {
 
 /** What a session did that a fix is made from. Hooks journal these, and an import reads them from a transcript. */
 export type WorkEvent = { agent?: string } & (
-  | { type: 'prompt'; reading?: PromptReading; head?: string }
+  | { type: 'prompt'; reading?: PromptReading; head?: string; time?: number }
+  /** A command ran that may have changed files. */
+  | { type: 'shell' }
   | ({ type: 'edit' } & FileEdit)
   | ({ type: 'failure' } & FailedCommand)
   | { type: 'pass'; checkKey: string }
   | { type: 'fix'; id: string }
 );
 
-type Action = Exclude<WorkEvent, { type: 'prompt' | 'fix' }> & { turn: number };
+type Action = Exclude<WorkEvent, { type: 'prompt' | 'fix' | 'shell' }> & { turn: number };
 
 /** A session's recent work. */
 export interface WorkLog {
   /** Counts prompts. */
   turn: number;
   startedAt?: string;
-  /** The commit at which the turn began. */
+  /** The commit at which the turn began, and the millisecond. */
   head?: string;
+  time?: number;
+  hasUsedShell?: boolean;
   prompt?: PromptReading;
   /** The last prompt that described a bug. */
   lastBug?: { prompt: PromptReading; turn: number };
@@ -55,10 +59,11 @@ export const startWorkLog = (): WorkLog => ({ turn: 0, actions: [], fixes: [] })
 
 export function logWork(log: WorkLog, event: WorkEvent, at: string): void {
   if (event.type === 'prompt') {
-    const { reading: prompt, head } = event;
-    Object.assign(log, { turn: log.turn + 1, startedAt: at, head, prompt });
+    const { reading: prompt, head, time } = event;
+    Object.assign(log, { turn: log.turn + 1, startedAt: at, head, time, prompt, hasUsedShell: false });
     if (prompt?.isBug && !prompt.saysStillBroken) log.lastBug = { prompt, turn: log.turn };
-  } else if (event.type === 'fix') {
+  } else if (event.type === 'shell') log.hasUsedShell = true;
+  else if (event.type === 'fix') {
     const others = log.fixes.filter(({ id }) => id !== event.id);
     log.fixes = [{ id: event.id, turn: log.turn }, ...others].slice(0, MOST_FIXES);
   } else if (log.actions.push({ ...event, turn: log.turn }) > MOST_ACTIONS) log.actions.shift();

@@ -14,6 +14,7 @@ const LAST_CLAUSE = /(?:[;,] | [—–-] |[，；]|が、)[^;,，；、]{1,60}$/
 /** "Other issues that I did not fix:", "## Not fixed" */
 const LIST_OF_LEFT =
   /^\W{0,4}(?:(?:other|unrelated|known|unfixed) (?:bugs|issues|problems|defects)(?: (?:I )?(?:noticed|found))?|not fixed|unfixed)\W{0,4}$/i;
+const NAMES_NO_DEFECT = /\b(?:bug|issue|problem|defect)\W?$/i;
 const OFFER_TO_FIX =
   /\b(?:(?:want|like) me to|shall I|should I|if you want, I can) (?:go ahead and )?(?:fix|patch|(?:implement|apply) (?:the|this|that) fix)\b/i;
 const CALLS_IT_A_BUG =
@@ -39,8 +40,9 @@ function readAside(line: ProseLine): Passage[] {
     if (leftAt < 0 || near.slice(1, leftAt + 1).some((one) => NOTICED.test(ownWords(one)))) return [];
     const own = dropFraming(dropEmphasis(sentence));
     // In "I noticed a bug that I did not fix. Uploads reuse one name.", the first sentence is all framing.
-    const follower = own === dropEmphasis(sentence) && near[1] && !isFraming(near[1]) ? near[1] : undefined;
-    if (!follower && LEFT.test(ownWords(own))) return [];
+    const follower =
+      (LEFT.test(ownWords(own)) || NAMES_NO_DEFECT.test(own)) && near[1] && !isFraming(near[1]) ? near[1] : undefined;
+    if (!follower && (LEFT.test(ownWords(own)) || NAMES_NO_DEFECT.test(own))) return [];
     const last = near[Math.max(leftAt, follower ? 1 : 0)] as string;
     const start = line.text.indexOf(sentence);
     const quote = line.text.slice(start, line.text.indexOf(last, start) + last.length);

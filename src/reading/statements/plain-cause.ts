@@ -26,7 +26,8 @@ const DISCOVERY =
 /** After "Fixed.", what the code was doing is the cause. */
 const SAYS_FIXED = /^(?:fixed|resolved)\b/i;
 const FORMER_BEHAVIOUR = /\b(?:was|were)(?:n['’]t| not)? \w+ing\b/;
-const SUPPOSITION = /^(?:if|when|unless|whether)\b|\?$|\b(?:speculat|might|maybe|perhaps|something else)/i;
+const SUPPOSITION =
+  /^(?:if|when|unless|whether)\b|\?$|\b(?:speculat|might|maybe|perhaps|something else|unclear|unknown to)/i;
 const LEAST_LENGTH = 25;
 const ENOUGH_LENGTH = 100;
 const MOST_LINES = 6;

@@ -5,7 +5,8 @@ import { entriesListing, hypothesesCiting } from '../../history/listed-commits.t
 import { listIds, shortHash } from '../../records/ids.ts';
 import type { BoardRecord } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
-import type { IncidentFacts, IncidentSource } from './incidents.ts';
+import { factsOfFix, findFixCarriedBy } from './inbox.ts';
+import { type IncidentFacts, type IncidentSource, readStatedCause } from './incidents.ts';
 import { factsOfRecord } from './records.ts';
 
 function factsOfCommit(board: Board, commit: Commit, aftermath: Aftermath, isRevert: boolean): IncidentFacts {
@@ -17,6 +18,7 @@ function factsOfCommit(board: Board, commit: Commit, aftermath: Aftermath, isRev
     id: hash,
     kind: 'commit',
     title,
+    ...readStatedCause(body),
     body,
     files,
     date: formatDay(commit),
@@ -44,7 +46,10 @@ export function commitSource(board: Board, index: HistoryIndex, known: readonly 
     describe: (hash) => {
       const [entry] = listing(hash);
       if (entry) return factsOfRecord(board, entry);
-      const commit = index.get(findFailedChange(hash) ?? hash);
+      const shown = findFailedChange(hash) ?? hash;
+      const fix = findFixCarriedBy(board, shown);
+      if (fix) return factsOfFix(board, fix, index);
+      const commit = index.get(shown);
       return commit && factsOfCommit(board, commit, aftermath, index.traces.get(commit.hash)?.undid !== undefined);
     },
   };

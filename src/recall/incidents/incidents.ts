@@ -1,13 +1,23 @@
+import { ifAny } from '../../common/collections.ts';
 import { clip, oneLine } from '../../common/text.ts';
 import type { Aftermath, Since } from '../../history/aftermath.ts';
+import { readDiagnosis } from '../../reading/statements/statements.ts';
 import type { Corpus } from '../../search/index/corpus.ts';
 import { type Hit, type Query, rank } from '../../search/rank.ts';
 
 /** Something that happened before and resembles the task. A lead, not a conclusion. */
 export interface Incident {
   id: string;
-  kind: 'entry' | 'commit' | 'finding';
+  kind: 'entry' | 'commit' | 'finding' | 'fix';
   title: string;
+  cause?: string;
+  ruled_out?: string[];
+  /** For a fix: whether it held, or was only a diagnosis. */
+  outcome?: string;
+  did_not_hold?: true;
+  /** The commits that carry a fix. */
+  commits?: string[];
+  functions?: string[];
   date: string | null;
   status: string;
   files: string[];
@@ -23,6 +33,12 @@ export interface Incident {
   reverted_because?: string;
   /** Says when its files are renamed, gone or largely rewritten. */
   code_note?: string;
+}
+
+/** The cause and the dead ends that a commit message or an entry states. */
+export function readStatedCause(text: string): Pick<Incident, 'cause' | 'ruled_out'> {
+  const { cause, ruledOut } = readDiagnosis(text);
+  return { cause, ruled_out: ifAny(ruledOut) };
 }
 
 export type IncidentFacts = Omit<Incident, 'why' | 'strength' | 'excerpt'> & {

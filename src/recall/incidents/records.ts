@@ -7,7 +7,7 @@ import { listIds, shortHash } from '../../records/ids.ts';
 import { describeState, discoveredTime } from '../../records/record.ts';
 import { indexRecords, listRecordFiles, readProse, recordsByKey, type Searchable } from '../../search/record-index.ts';
 import type { Board } from '../../store/board.ts';
-import type { IncidentFacts, IncidentSource } from './incidents.ts';
+import { type IncidentFacts, type IncidentSource, readStatedCause } from './incidents.ts';
 
 /** The hypotheses and learnings that cite each entry or commit. */
 const citations = memoize((board: Board) =>
@@ -26,7 +26,9 @@ export function citedAt(record: Searchable): Since {
 export function factsOfRecord(board: Board, record: Searchable): IncidentFacts {
   const aftermath = loadAftermath(board.ref.checkout);
   const [revert] = record.type === 'learning' ? [] : findReverts(aftermath, record.commits, [record.id]);
+  const body = record.type === 'learning' ? record.content.takeaway : readProse(board, record);
   return {
+    ...readStatedCause(body),
     aftermath,
     since: citedAt(record),
     reverted_by: revert && shortHash(revert.hash),
@@ -38,7 +40,7 @@ export function factsOfRecord(board: Board, record: Searchable): IncidentFacts {
     status: describeState(record),
     files: listRecordFiles(record),
     cited_by: listIds(citations(board).get(record.id) ?? []),
-    body: record.type === 'learning' ? record.content.takeaway : readProse(board, record),
+    body,
   };
 }
 

@@ -1,7 +1,5 @@
 import { recentlyUsed } from '../../common/collections.ts';
 import { MOST_BOARDS_IN_MEMORY } from '../../common/limits.ts';
-import { type FindingCopy, readFindingCopies } from '../../inbox/finding-copies.ts';
-import type { Finding } from '../../records/finding.ts';
 import { Corpus, type Document } from '../../search/index/corpus.ts';
 import { syncCorpus } from '../../search/index/sync-corpus.ts';
 import { recordsByKey, toDocument } from '../../search/record-index.ts';
@@ -18,30 +16,7 @@ interface Lead {
 
 const corpora = recentlyUsed<Corpus>(MOST_BOARDS_IN_MEMORY);
 
-function leadOfFinding({ branch }: FindingCopy, read: () => Finding): Lead {
-  return {
-    document: () => {
-      const { title, files, evidence: body, capturedAt } = read();
-      return { title, body, files, time: Date.parse(capturedAt) };
-    },
-    facts: () => {
-      const { id, title, files, evidence: body, capturedAt } = read();
-      return {
-        id,
-        kind: 'finding',
-        title,
-        date: capturedAt.slice(0, 10),
-        status: 'unreviewed',
-        files,
-        cited_by: [],
-        body,
-        branch,
-      };
-    },
-  };
-}
-
-/** What the other worktrees know and this one does not yet: their new entries, and their waiting findings. */
+/** The entries and learnings that other worktrees have and this one does not yet. */
 export async function unmergedSource(board: Board): Promise<IncidentSource | undefined> {
   const { checkout, dir } = board.ref;
   const leads = new Map<string, Lead>();
@@ -57,13 +32,6 @@ export async function unmergedSource(board: Board): Promise<IncidentSource | und
         facts: () => ({ ...factsOfRecord(theirs, record), branch: readBranch(sibling) }),
       });
     }
-  }
-  for (const copy of readFindingCopies(board.ref)) {
-    if (copy.root === checkout.root) continue;
-    // An earlier release may have let a secret through.
-    const { maskDeep } = await import('../../records/secrets/mask.ts');
-    const read = (): Finding => maskDeep(copy.finding).value;
-    leads.set(copy.finding.id, leadOfFinding(copy, read));
   }
   if (leads.size === 0) return undefined;
   const corpus = corpora(dir, () => new Corpus());

@@ -1,3 +1,5 @@
+import { FILE_EDIT } from '../../inbox/fixes/fix.ts';
+import type { WorkEvent } from '../../inbox/fixes/work-log.ts';
 import type { Discipline } from '../../records/kinds.ts';
 import { arrayOf, isNumber, isText, objectWith, optional, type Shape } from '../../store/files/state-files.ts';
 
@@ -20,12 +22,14 @@ export interface Step extends EntryRef {
 /** What a journal records. Text is masked and bounded, and absent when the user has turned it off. */
 export type SessionEvent =
   | { type: 'start'; session: string; root: string; host?: HostName; source?: string }
-  | { type: 'prompt'; text?: string; isCommand?: boolean }
+  | (Extract<WorkEvent, { type: 'prompt' }> & { text?: string; isCommand?: boolean })
+  | Exclude<WorkEvent, { type: 'prompt' }>
+  /** The main agent was asked for its labels, or showed that it remembers them. */
+  | { type: 'note' }
   | { type: 'answer'; text?: string; unread?: boolean }
   | { type: 'captured'; quotes: string[] }
   | { type: 'read'; turns: number[] }
   | { type: 'file'; path: string; edited?: boolean }
-  | { type: 'failure'; command?: string; text?: string }
   | { type: 'shown'; ids: string[]; agent?: string; isBrief?: boolean }
   | ({ type: 'mode'; root: string } & Mode)
   | ({ type: 'claim' | 'release' | 'run' } & EntryRef)
@@ -51,6 +55,8 @@ const NEEDED_FIELDS: Partial<Record<SessionEvent['type'], Shape>> = {
   captured: objectWith({ quotes: TEXTS }),
   read: objectWith({ turns: arrayOf(isNumber) }),
   file: objectWith({ path: isText }),
+  edit: FILE_EDIT,
+  fix: objectWith({ id: isText }),
   shown: objectWith({ ids: TEXTS }),
   mode: objectWith({ root: isText, mode: isText }),
   run: objectWith(ENTRY_REF),

@@ -1,4 +1,5 @@
 import { sha256 } from '../../common/digest.ts';
+import { logWork, startWorkLog, type WorkEvent, type WorkLog } from '../../inbox/fixes/work-log.ts';
 import type { EntryRef, HostName, Mode, PmStage, Recorded, Step } from './events.ts';
 
 /** What has happened since the last loop ended. */
@@ -51,6 +52,9 @@ export interface SessionState {
   /** The findings and problems that a PM pass has already shown to an agent. */
   offered: Set<string>;
   loop: Loop;
+  work: WorkLog;
+  /** How much has happened since the note that asks for labels. */
+  sinceNote: { prompts: number; events: number };
 }
 
 const newLoop = (): Loop => ({ steps: 0, idleSteps: 0, stages: new Map() });
@@ -80,6 +84,8 @@ export function newState(session: string, root = ''): SessionState {
     attempts: new Map(),
     offered: new Set(),
     loop: newLoop(),
+    work: startWorkLog(),
+    sinceNote: { prompts: 0, events: 0 },
   };
 }
 
@@ -94,6 +100,10 @@ export function getRunId({ run, session }: SessionState): string {
 /** Events that others write to a journal, and that do not show its session to be active. */
 const FROM_OUTSIDE = new Set(['read', 'captured', 'torn', 'release']);
 
+const WORK_EVENTS = new Set(['prompt', 'shell', 'edit', 'failure', 'pass', 'fix']);
+
+const isWorkEvent = (event: Recorded): event is Recorded & WorkEvent => WORK_EVENTS.has(event.type);
+
 export function applyEvent(state: SessionState, event: Recorded): void {
   if (event.type === 'captured') for (const quote of event.quotes) state.captured.add(quote);
   if (FROM_OUTSIDE.has(event.type)) return;
@@ -101,7 +111,12 @@ export function applyEvent(state: SessionState, event: Recorded): void {
   state.lastAt = event.at;
   const { closed } = state;
   state.closed = undefined;
+  state.sinceNote.events += 1;
+  if (isWorkEvent(event)) logWork(state.work, event, event.at);
   switch (event.type) {
+    case 'note':
+      state.sinceNote = { prompts: 0, events: 0 };
+      break;
     case 'start':
       Object.assign(state, { session: event.session, root: event.root, host: event.host ?? state.host });
       state.hasHooks ||= event.source !== undefined;
@@ -109,6 +124,7 @@ export function applyEvent(state: SessionState, event: Recorded): void {
     case 'prompt':
       state.turn = { isCommand: Boolean(event.isCommand), edited: new Set(), hadLoop: false };
       state.task = event.text ?? state.task;
+      state.sinceNote.prompts += 1;
       state.isContinued = false;
       state.hasWorked = false;
       state.hasHooks = true;

@@ -2,7 +2,7 @@ import { LIMITS } from '../../common/limits.ts';
 import { clip } from '../../common/text.ts';
 
 const TEXT_SETTING = 'ENGINEERING_BOARD_JOURNAL_TEXT';
-const TEXT_LIMITS = { prompt: 4000, answer: 16_000, command: 300, failure: 600, report: 400 } as const;
+const TEXT_LIMITS = { prompt: 4000, answer: 16_000, report: 400 } as const;
 
 /** Masks secrets. Call it before clipping a text, because half a secret is no longer recognised. */
 export async function maskText(text: string): Promise<string> {
@@ -19,14 +19,20 @@ export function keepBothEnds(text: string, most: number): string {
 }
 
 /** Keeps the end as well as the start, because errors and remarks on unfixed problems usually come last. */
-function clipMiddle(text: string, most: number): string {
+export function boundText(text: string, kind: keyof typeof TEXT_LIMITS): string {
+  const most = TEXT_LIMITS[kind];
   return text.length <= most
     ? text
     : `${clip(text, most / 2)}\n…\n${text.slice(-most / 2).replace(/^[\uDC00-\uDFFF]/, '')}`;
 }
 
+/** Whether the user lets prompts, answers, commands and errors be stored. */
+export function keepsText(): boolean {
+  return !/^(?:off|0|false|no)$/i.test(process.env[TEXT_SETTING] ?? '');
+}
+
 /** Text as a journal may hold it. Undefined when there is none, or the user keeps text out of journals. */
 export async function journalText(text: string, kind: keyof typeof TEXT_LIMITS): Promise<string | undefined> {
-  if (!text.trim() || /^(?:off|0|false|no)$/i.test(process.env[TEXT_SETTING] ?? '')) return undefined;
-  return clipMiddle(await maskText(text), TEXT_LIMITS[kind]);
+  if (!text.trim() || !keepsText()) return undefined;
+  return boundText(await maskText(text), kind);
 }

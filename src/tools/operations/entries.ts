@@ -1,6 +1,8 @@
 import * as z from 'zod';
+import { ifAny } from '../../common/collections.ts';
 import { LIMITS } from '../../common/limits.ts';
 import { getEntry, listEntries } from '../../entries/list-entries.ts';
+import { findUnreviewed, searchUnreviewed } from '../../inbox/unreviewed.ts';
 import { normalizeId } from '../../records/ids.ts';
 import * as kinds from '../../records/kinds.ts';
 import {
@@ -22,6 +24,7 @@ import {
 } from '../fields.ts';
 import { defineOperation, direct } from '../operation.ts';
 
+const MOST_UNREVIEWED = 10;
 const status = z.enum(kinds.STATUSES).optional();
 const needs = z.enum(kinds.NEEDS).optional();
 const patterns = { pattern: labels.optional().describe('Pattern labels'), pattern_ids: ids.optional() };
@@ -86,7 +89,7 @@ export const create = defineOperation({
 
 export const list = defineOperation({
   name: 'board_list_entries',
-  description: 'List or search entries and learnings, 50 to a page.',
+  description: 'List or search entries and learnings, 50 to a page. A query also finds unreviewed notes.',
   effect: 'reads',
   idempotent: true,
   positional: ['query'],
@@ -101,21 +104,29 @@ export const list = defineOperation({
         ready: z.boolean().optional().describe('Open, unblocked and unclaimed, by priority'),
         ...paging,
       },
-      async (args, workspace) => listEntries(await workspace.boards(args.project), args),
+      async (args, workspace) => {
+        const boards = await workspace.boards(args.project);
+        const { query, type, status, needs, ready, cursor } = args;
+        const isPlainSearch = query && !(type ?? status ?? needs ?? ready ?? cursor);
+        const { notes = [], total = 0 } = isPlainSearch ? await searchUnreviewed(boards, query, MOST_UNREVIEWED) : {};
+        const unreviewed = { unreviewed: ifAny(notes), unreviewed_omitted: total - notes.length || undefined };
+        return { ...(await listEntries(boards, args)), ...unreviewed };
+      },
     ),
   },
 });
 
 export const get = defineOperation({
   name: 'board_get_entry',
-  description: 'Read one record whole: an entry, learning, pattern or hypothesis.',
+  description: 'Read one record whole: an entry, learning, pattern, hypothesis, finding or fix.',
   effect: 'reads',
   idempotent: true,
   positional: ['entry_id'],
   variants: {
-    get: direct({ ...project, entry_id: id }, async ({ project, entry_id }, workspace) =>
-      getEntry(await workspace.boardWith({ project, id: entry_id }), entry_id),
-    ),
+    get: direct({ ...project, entry_id: id }, async ({ project, entry_id }, workspace) => {
+      const note = entry_id.includes('-') && (await findUnreviewed(await workspace.boards(project), entry_id));
+      return note || getEntry(await workspace.boardWith({ project, id: entry_id }), entry_id);
+    }),
   },
 });
 

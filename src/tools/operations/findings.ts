@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { unique } from '../../common/collections.ts';
 import { captureFindings } from '../../inbox/capture.ts';
+import { normalizeId } from '../../records/ids.ts';
 import { ENTRY_TYPES, PRIORITIES } from '../../records/kinds.ts';
 import { repoPath } from '../../store/boards.ts';
 import { selectBoard } from '../../store/select-board.ts';
@@ -46,6 +47,19 @@ export const capture = defineOperation({
           already_waiting: !captured?.isNew || undefined,
         };
       },
+    ),
+  },
+});
+
+export const forget = defineOperation({
+  name: 'board_forget',
+  description: 'Remove a wrong finding or fix for good, or retire a learning.',
+  effect: 'changes',
+  idempotent: true,
+  positional: ['id'],
+  variants: {
+    forget: direct({ ...project, id: line(600).overwrite(normalizeId) }, async ({ project, id }, workspace) =>
+      (await import('../../inbox/forget.ts')).forgetAnywhere(workspace, project, id),
     ),
   },
 });

@@ -1,0 +1,81 @@
+import { unique } from '../common/collections.ts';
+import { findFileNames } from '../common/paths-in-text.ts';
+import { plural, quoted } from '../common/text.ts';
+import { entriesNamed } from '../knowledge/hypotheses/hypotheses.ts';
+import { type LeftDefect, readStatements, type Statements } from '../reading/statements/statements.ts';
+import { findIdsIn } from '../records/ids.ts';
+import { tokenize } from '../search/terms/tokenize.ts';
+import { maskText } from '../sessions/journal/text.ts';
+import type { Board } from '../store/board.ts';
+import { type Handler, type Hook, journal, notifyUser } from './hook-context.ts';
+import { isFile, mentionedPath } from './mentions.ts';
+import { isWorkingSubagent } from './note.ts';
+
+/* What an agent's final answer leaves in the inbox. */
+
+/**
+ * Whether a finding is about an entry that it cites. "H100" or a linter's "B006" only looks like an id, so two words
+ * of the title must match too.
+ */
+function citesItsEntry(board: Board, { quote, files }: { quote: string; files: string[] }): boolean {
+  const words = new Set(tokenize(files.reduce((rest, file) => rest.replaceAll(file, ' '), quote)));
+  const cited = entriesNamed(board, findIdsIn(quote));
+  return cited.some(({ title }) => unique(tokenize(title)).filter((word) => words.has(word)).length > 1);
+}
+
+/** Returns how many findings were new. */
+async function keepFindings(hook: Hook, left: readonly LeftDefect[]): Promise<number> {
+  const findings = left
+    .filter(({ quote }) => !hook.state.captured.has(quote))
+    .map(({ title, quote, files }) => ({
+      kind: 'bug',
+      title,
+      quote,
+      files: files.flatMap((file) => mentionedPath(hook, file) ?? []),
+    }));
+  const namesAnId = findings.some(({ quote }) => findIdsIn(quote).length > 0);
+  const boards = namesAnId ? await hook.workspace.boards(undefined) : [];
+  const unknown = findings.filter((finding) => !boards.some((board) => citesItsEntry(board, finding)));
+  if (unknown.length === 0) return 0;
+  return (await import('../sessions/capture-turns.ts')).captureQuoted(hook.workspace, hook.event.session, unknown);
+}
+
+/** A cause often gives a file's bare name, which a file that the session touched completes. */
+function listNamedFiles(hook: Hook, cause = ''): string[] {
+  const complete = (name: string): string | undefined => {
+    const path = mentionedPath(hook, name);
+    return isFile(hook, path) ? path : [...hook.state.touched].findLast((known) => known.endsWith(`/${name}`));
+  };
+  return unique(findFileNames(cause).flatMap((name) => complete(name) ?? []));
+}
+
+/** Says what was kept, if the answer stated anything. */
+async function keepDiagnosis(hook: Hook, statements: Statements): Promise<string | undefined> {
+  const { cause, ruledOut, isPlain } = statements;
+  const isStated = cause !== undefined || ruledOut.length > 0;
+  if (!isStated && hook.state.work.fixes.length === 0) return undefined;
+  const { session, agent } = hook.event;
+  const { keepFix } = await import('../sessions/keep-fix.ts');
+  const namedFiles = listNamedFiles(hook, cause);
+  const fix = await keepFix(hook.workspace, { session, agent, log: hook.state.work, statements, namedFiles });
+  if (!fix) return undefined;
+  // The agent that wrote it need not be told it.
+  journal(hook, { type: 'fix', id: fix.id }, { type: 'shown', ids: [fix.id], agent });
+  if (isStated && !isPlain && !agent) journal(hook, { type: 'note' });
+  if (!isStated) return undefined;
+  return `${cause ? 'the cause of' : 'what was ruled out for'} ${quoted(fix.title, 50)} (${fix.id})`;
+}
+
+/** Keeps the fix and the findings that the answer states. Gives the line that tells the user, if there were any. */
+export async function keepStatements(hook: Hook): Promise<string | undefined> {
+  const statements = readStatements(await maskText(hook.event.answer));
+  const findings = await keepFindings(hook, statements.leftUnfixed);
+  const kept = [
+    await keepDiagnosis(hook, statements),
+    findings > 0 && `${plural(findings, 'finding')} for /board-promote`,
+  ];
+  return kept.some(Boolean) ? `kept ${kept.filter(Boolean).join(', and ')}` : undefined;
+}
+
+export const onSubagentStop: Handler = async (hook) =>
+  hook.modes.isPaused || !isWorkingSubagent(hook) ? {} : notifyUser(hook, await keepStatements(hook));
