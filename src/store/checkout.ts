@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { sha256 } from '../common/digest.ts';
 import { BoardError, UsageError } from '../common/errors.ts';
-import { namesIn, realPath, relativeInside, tryStat, unlessMissing, unlessUnreadable } from './files/files.ts';
+import { namesIn, readTrimmed, realPath, relativeInside, tryStat, unlessUnreadable } from './files/files.ts';
 
 export const BOARDS_FOLDER = 'engineering-board';
 export const ROUTERS = [`${BOARDS_FOLDER}/BOARD-ROUTER.md`, 'docs/boards/BOARD-ROUTER.md'] as const;
@@ -39,19 +39,14 @@ function hasBoard(folder: string): boolean {
   return [...ROUTERS, `${SINGLE_BOARD}/bugs`].some((path) => existsSync(join(folder, path)));
 }
 
-function readPointerFile(path: string): string | undefined {
-  return unlessMissing(() => readFileSync(path, 'utf8').trim());
-}
-
 // Git's pointer files are read here because starting git would cost more than most whole calls.
 function findGitFolders(top: string): Omit<GitPlaces, 'prefix'> | undefined {
   const marker = join(top, '.git');
   const stats = tryStat(marker);
   if (!stats) return undefined;
-  const dir = stats.isDirectory() ? marker : resolve(top, readPointerFile(marker)?.replace(/^gitdir: */, '') ?? '');
+  const dir = stats.isDirectory() ? marker : resolve(top, readTrimmed(marker).replace(/^gitdir: */, ''));
   if (!existsSync(join(dir, 'HEAD'))) return undefined;
-  const common = readPointerFile(join(dir, 'commondir'));
-  return { dir, common: realPath(common ? resolve(dir, common) : dir) };
+  return { dir, common: realPath(resolve(dir, readTrimmed(dir, 'commondir'))) };
 }
 
 /** The checkout that `folder` belongs to. A submodule with no board of its own uses that of the repository around it. */
@@ -132,8 +127,8 @@ export function checkoutKey(checkout: Checkout): string {
 }
 
 export function readBranch(checkout: Checkout): string | undefined {
-  const head = checkout.git && readPointerFile(join(checkout.git.dir, 'HEAD'));
-  return head?.startsWith('ref: ') ? head.replace(/^ref: (?:refs\/heads\/)?/, '') : head?.slice(0, 12);
+  const head = checkout.git && readTrimmed(checkout.git.dir, 'HEAD');
+  return head?.startsWith('ref: ') ? head.replace(/^ref: (?:refs\/heads\/)?/, '') : head?.slice(0, 12) || undefined;
 }
 
 /** The other worktrees of this clone that still exist. */
@@ -142,7 +137,7 @@ export function listSiblings(checkout: Checkout): Checkout[] {
   const { common, prefix } = checkout.git;
   const linked = namesIn(join(common, 'worktrees')).flatMap((name) => {
     const admin = join(common, 'worktrees', name);
-    const marker = readPointerFile(join(admin, 'gitdir'));
+    const marker = readTrimmed(admin, 'gitdir');
     return marker ? [dirname(resolve(admin, marker))] : [];
   });
   const siblingAt = (top: string): Checkout | undefined => {

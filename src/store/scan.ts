@@ -1,5 +1,6 @@
 import { lstatSync, type Stats } from 'node:fs';
 import { basename, dirname, sep } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { indexBy, memoize, recentlyUsed } from '../common/collections.ts';
 import { digestText } from '../common/digest.ts';
 import { BoardError, getErrorCode, getMessage } from '../common/errors.ts';
@@ -121,18 +122,8 @@ async function update(scan: Scan, ref: BoardRef, recheck?: Recheck): Promise<Boa
     parse = (await import('../records/parse-record.ts')).parseRecord;
     refresh(scan, ref, recheck);
   }
-  if (!scan.board || !isSameRef(scan.board.ref, ref)) scan.board = assemble(scan, ref);
+  if (!scan.board || !isDeepStrictEqual(scan.board.ref, ref)) scan.board = assemble(scan, ref);
   return scan.board;
-}
-
-function isSameRef(a: BoardRef, b: BoardRef): boolean {
-  const { project, path, affectsPrefix, checkout } = a;
-  return (
-    project === b.project &&
-    path === b.path &&
-    affectsPrefix === b.affectsPrefix &&
-    checkout.stateDir === b.checkout.stateDir
-  );
 }
 
 function unreadFolders(): Folder[] {

@@ -3,27 +3,18 @@ import { readInboxFiles } from '../inbox/inbox.ts';
 import { activePattern, patternsByLabel, resolveLearningIdentities } from '../knowledge/patterns/identity.ts';
 import { typeOfId } from '../records/ids.ts';
 import { LINK_FIELDS } from '../records/kinds.ts';
-import { type BoardRecord, isEntry, isResolved, type Learning } from '../records/record.ts';
+import { type BoardRecord, isResolved, type Learning } from '../records/record.ts';
 import { type Board, hideSecretNames } from '../store/board.ts';
 import { repoPath } from '../store/boards.ts';
 import { ROUTERS } from '../store/checkout.ts';
 import { type Problem, readingProblems } from '../workspace/problems.ts';
 
-/** Every frontmatter field of a record that names other records, with the ids in it. */
-function listReferences(record: BoardRecord): [field: string, ids: string[]][] {
-  const one = (id: string | undefined): string[] => (id ? [id] : []);
-  if (record.type === 'pattern') return [['merged_into', one(record.merged_into)]];
-  const patterns: [string, string[]] = ['pattern_ids', record.pattern_ids];
-  if (isEntry(record))
-    return [
-      patterns,
-      ['parent', one(record.parent)],
-      ...LINK_FIELDS.map((field): [string, string[]] => [field, record[field]]),
-    ];
-  const sources: [string, string[]] = ['derived_from', record.derived_from];
-  if (record.type === 'learning')
-    return [patterns, sources, ['parent', one(record.parent)], ['outcome_refs', record.outcome_refs]];
-  return [patterns, sources, ['supersedes', record.supersedes], ['merged_into', one(record.merged_into)]];
+/** The frontmatter fields in which each type of record names other records. */
+function listReferenceFields({ type }: BoardRecord): readonly string[] {
+  if (type === 'pattern') return ['merged_into'];
+  if (type === 'learning') return ['pattern_ids', 'derived_from', 'parent', 'outcome_refs'];
+  if (type === 'hypothesis') return ['pattern_ids', 'derived_from', 'supersedes', 'merged_into'];
+  return ['pattern_ids', 'parent', ...LINK_FIELDS];
 }
 
 function toProblem(board: Board, kind: Problem['kind'], { id, file }: BoardRecord, message: string): Problem {
@@ -34,8 +25,9 @@ export function danglingReferences(board: Board, record: BoardRecord): Problem[]
   // These two fields may also hold plain words: a source such as `user`, or a pattern's label.
   const isPlainWord = (field: string, id: string): boolean =>
     ['derived_from', 'pattern_ids'].includes(field) && !typeOfId(id);
-  return listReferences(record).flatMap(([field, ids]) =>
-    ids
+  return listReferenceFields(record).flatMap((field) =>
+    [Reflect.get(record, field) || []]
+      .flat()
       .filter((id) => !board.find(id) && !isPlainWord(field, id))
       .map((id) => toProblem(board, 'dangling_reference', record, `${field} names ${id}, which does not exist`)),
   );

@@ -1,9 +1,9 @@
 import { failureText } from '../common/failure.ts';
-import type { BoardRef } from '../store/boards.ts';
+import { type BoardRef, repoPath } from '../store/boards.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { repairLatecomers } from './renumber/latecomers.ts';
 import { renumberDuplicates } from './renumber/renumber.ts';
-import type { Repairs } from './renumber/rewrite.ts';
+import type { Note, Repairs } from './renumber/rewrite.ts';
 import { joinTwinLearnings, mergeTwinPatterns } from './renumber/twins.ts';
 
 /** Runs `doctor --fix`. Each repair is saved separately, because the next one reads its result. */
@@ -12,11 +12,12 @@ export async function repairBoards(refs: readonly BoardRef[]): Promise<Repairs> 
   for (const ref of refs) {
     const workspace = new Workspace(ref.checkout);
     const before = repairs.fixed.length;
+    const inRepository = (note: Note): Note => ({ ...note, file: repoPath(ref, note.file) });
     try {
       for (const repair of [repairLatecomers, renumberDuplicates, mergeTwinPatterns, joinTwinLearnings]) {
         const { fixed, check } = await workspace.write<Repairs>(ref, repair);
-        repairs.fixed.push(...fixed);
-        repairs.check.push(...check);
+        repairs.fixed.push(...fixed.map(inRepository));
+        repairs.check.push(...check.map(inRepository));
       }
       if (repairs.fixed.length > before) await workspace.write(ref, () => undefined, { views: ['GRAPH.yml'] });
     } catch (error) {

@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { timeForFileName } from '../../common/dates.ts';
 import { sha256 } from '../../common/digest.ts';
 import { BoardError, UsageError } from '../../common/errors.ts';
 import { type Checkout, ensureLocalFolder, LOCAL_FOLDER } from '../../store/checkout.ts';
-import { namesIn, realPath, tryStat } from '../../store/files/files.ts';
+import { listTree, realPath, removeIfEmpty, tryStat } from '../../store/files/files.ts';
 import { isText, mapOf, readState } from '../../store/files/state-files.ts';
 
 export interface Run {
@@ -37,27 +37,25 @@ export function findRun(checkout: Checkout, id: string): Run {
 }
 
 /** The digest of every file. The run's own locks and caches change with any read, and are left out. */
-function digestContents(dir: string, prefix = ''): [path: string, digest: string][] {
-  return readdirSync(join(dir, prefix), { withFileTypes: true }).flatMap((item): [string, string][] => {
-    const path = prefix + item.name;
-    if (path === MANIFEST || path === LOCAL_FOLDER) return [];
-    if (item.isDirectory()) return digestContents(dir, `${path}/`);
-    return [[path, item.isFile() ? sha256(readFileSync(join(dir, path))) : 'link']];
-  });
+function digestContents(dir: string): Record<string, string> {
+  const digests = listTree(dir)
+    .filter(([path, item]) => !item.isDirectory() && path !== MANIFEST && path.split('/')[0] !== LOCAL_FOLDER)
+    .map(([path, item]) => [path, item.isFile() ? sha256(readFileSync(join(dir, path))) : 'link']);
+  return Object.fromEntries(digests);
 }
 
 export function sealRun({ dir }: Run): void {
-  writeFileSync(join(dir, MANIFEST), `${JSON.stringify(Object.fromEntries(digestContents(dir)), null, 2)}\n`);
+  writeFileSync(join(dir, MANIFEST), `${JSON.stringify(digestContents(dir), null, 2)}\n`);
 }
 
 /** Removes the run if it is unchanged since `sealRun`. Otherwise keeps it, and returns the files that differ. */
 export function cleanRun({ dir }: Run): string[] {
   const sealed = readState<Record<string, string>>(join(dir, MANIFEST), mapOf(isText));
   if (!sealed) return [MANIFEST];
-  const now = Object.fromEntries(digestContents(dir));
+  const now = digestContents(dir);
   const changed = Object.keys({ ...sealed, ...now }).filter((path) => sealed[path] !== now[path]);
   if (changed.length > 0) return changed;
   rmSync(dir, { recursive: true });
-  for (const folder of [dirname(dir), dirname(dirname(dir))]) if (namesIn(folder).length === 0) rmdirSync(folder);
+  for (const folder of [dirname(dir), dirname(dirname(dir))]) removeIfEmpty(folder);
   return [];
 }

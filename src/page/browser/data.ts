@@ -2,11 +2,11 @@ import { useEffect, useState } from 'preact/hooks';
 import type { PageData } from '../model.ts';
 import type { Texts } from './search.ts';
 
-/** The page's data. A served page keeps it current. */
+/** The page's data. A served page keeps it current until the page closes. */
 export function useData(initial: PageData): PageData & { isConnected: boolean } {
   const [data, setData] = useState({ ...initial, isConnected: true });
   useEffect(() => {
-    if (!initial.activity) return undefined;
+    if (!initial.activity) return;
     let events: EventSource | undefined;
     // A browser allows only six connections to one server, so a hidden tab disconnects.
     const connect = (): void => {
@@ -18,11 +18,7 @@ export function useData(initial: PageData): PageData & { isConnected: boolean } 
     };
     connect();
     document.addEventListener('visibilitychange', connect);
-    return () => {
-      document.removeEventListener('visibilitychange', connect);
-      events?.close();
-    };
-  }, [initial]);
+  }, []);
   return data;
 }
 

@@ -1,11 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import {
+  type Dirent,
   lstatSync,
   mkdirSync,
   readdirSync,
   readFileSync,
   realpathSync,
   renameSync,
+  rmdirSync,
   rmSync,
   type Stats,
   statSync,
@@ -19,7 +21,8 @@ function isMissing(error: unknown): boolean {
   return getErrorCode(error) === 'ENOENT' || getErrorCode(error) === 'ENOTDIR';
 }
 
-function unless<Value>(isExpected: (error: unknown) => unknown, call: () => Value): Value | undefined {
+/** Runs a call, and gives undefined when it fails in the expected way. */
+export function unless<Value>(isExpected: (error: unknown) => unknown, call: () => Value): Value | undefined {
   try {
     return call();
   } catch (error) {
@@ -44,6 +47,21 @@ export function tryStat(path: string): Stats | undefined {
 
 export function namesIn(folder: string): string[] {
   return unlessMissing(() => readdirSync(folder)) ?? [];
+}
+
+/** Everything under a folder, by relative path. Links are not followed, which `readdirSync`'s own recursion may do. */
+export function listTree(folder: string, prefix = ''): [path: string, item: Dirent][] {
+  const items = unlessMissing(() => readdirSync(join(folder, prefix), { withFileTypes: true })) ?? [];
+  return items.flatMap((item) => [
+    [prefix + item.name, item],
+    ...(item.isDirectory() ? listTree(folder, `${prefix}${item.name}/`) : []),
+  ]);
+}
+
+/** One of git's own files. Empty when it is missing. */
+export function readTrimmed(...parts: string[]): string {
+  const path = join(...parts);
+  return (tryStat(path)?.isFile() && unlessMissing(() => readFileSync(path, 'utf8').trim())) || '';
 }
 
 /** Reads a regular file of at most `limit` bytes. A link is not followed. */
@@ -135,6 +153,11 @@ export function replaceFile(path: string, data: string | Buffer): void {
     rmSync(staged, { force: true });
     throw Object.assign(error as Error, { path });
   }
+}
+
+/** Does nothing when the folder is gone or has something in it. */
+export function removeIfEmpty(folder: string): void {
+  unlessUnreadable(() => rmdirSync(folder));
 }
 
 export function removeOlderThan(folder: string, ageMs: number): void {

@@ -1,10 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { indexBy, recentlyUsed } from '../../common/collections.ts';
 import { sha256 } from '../../common/digest.ts';
 import { MOST_BOARDS_IN_MEMORY } from '../../common/limits.ts';
 import type { GitPlaces } from '../checkout.ts';
-import { tryStat } from '../files/files.ts';
+import { readTrimmed, tryStat } from '../files/files.ts';
 
 /** Where a worktree stands, as far as git's own files tell without starting git. */
 export interface Head {
@@ -22,11 +21,6 @@ const FORWARD_MOVE =
 const REFLOG_TAIL = 32_000;
 
 const getPackedRef = recentlyUsed<{ hash?: string }>(MOST_BOARDS_IN_MEMORY);
-
-function readTrimmed(...parts: string[]): string {
-  const path = join(...parts);
-  return tryStat(path)?.isFile() ? readFileSync(path, 'utf8').trim() : '';
-}
 
 function readPackedHash(common: string, ref: string): string | undefined {
   const stats = tryStat(join(common, 'packed-refs'));

@@ -1,13 +1,10 @@
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../../common/digest.ts';
-import { tryStat, unlessMissing } from '../files/files.ts';
+import { listTree, tryStat } from '../files/files.ts';
 import { takeStamp, UNKNOWN_STAMP } from '../files/stamp.ts';
 
 function withSubfolders(folder: string): string[] {
-  const items = unlessMissing(() => readdirSync(folder, { withFileTypes: true })) ?? [];
-  const subfolders = items.filter((item) => item.isDirectory());
-  return [folder, ...subfolders.flatMap((item) => withSubfolders(join(folder, item.name)))];
+  return [folder, ...listTree(folder).flatMap(([path, item]) => (item.isDirectory() ? join(folder, path) : []))];
 }
 
 /** Changes whenever one of these files or folders does. Undefined when one changed too recently to tell. */

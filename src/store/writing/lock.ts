@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, renameSync, rmdirSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BoardError, getErrorCode } from '../../common/errors.ts';
 import { type Checkout, writableStatePath } from '../checkout.ts';
-import { deleteFile, isInUse, namesIn, tryStat, unlessUnreadable } from '../files/files.ts';
+import { deleteFile, isInUse, namesIn, removeIfEmpty, tryStat, unlessUnreadable } from '../files/files.ts';
 import { checkLiveness, markProcess } from '../liveness.ts';
 
 const WAIT_MS = 60_000;
@@ -111,8 +111,8 @@ function hasEnded(folder: string, owner: string): boolean {
 
 function remove(folder: string, owner: string | undefined): void {
   if (owner) deleteFile(join(folder, owner));
-  // This fails, harmlessly, when the folder is gone or another process has taken the lock already.
-  unlessUnreadable(() => rmdirSync(folder));
+  // It is not empty if another process has taken the lock already.
+  removeIfEmpty(folder);
 }
 
 function removeAbandonedAttempts(locks: string): void {

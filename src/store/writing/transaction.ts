@@ -12,6 +12,7 @@ import {
   renameFile,
   stagedPath,
   tryStat,
+  unless,
   unlessMissing,
   unlessUnreadable,
 } from '../files/files.ts';
@@ -102,14 +103,10 @@ function writeNew(path: string, text: string, mode?: number): void {
 
 function syncFolders(changes: readonly { path: string }[]): void {
   if (process.platform === 'win32') return;
-  for (const folder of unique(changes.map(({ path }) => dirname(path))).filter(fs.existsSync)) {
-    try {
-      sync(folder);
-    } catch (error) {
-      // Some network and shared file systems cannot sync a folder.
-      if (!['EINVAL', 'ENOTSUP'].includes(getErrorCode(error) ?? '')) throw error;
-    }
-  }
+  // Some network and shared file systems cannot sync a folder.
+  const isUnsupported = (error: unknown): boolean => ['EINVAL', 'ENOTSUP'].includes(getErrorCode(error) ?? '');
+  const folders = unique(changes.map(({ path }) => dirname(path))).filter(fs.existsSync);
+  for (const folder of folders) unless(isUnsupported, () => sync(folder));
 }
 
 function putInPlace(changes: readonly StagedChange[]): void {

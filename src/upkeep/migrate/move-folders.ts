@@ -1,11 +1,12 @@
-import { chmodSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { chmodSync, lstatSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { BoardError, orUnusable } from '../../common/errors.ts';
 import { LIMITS } from '../../common/limits.ts';
 import type { Checkout } from '../../store/checkout.ts';
 import {
-  namesIn,
+  listTree,
   readText,
+  removeIfEmpty,
   renameFile,
   resolveInside,
   unlessMissing,
@@ -31,11 +32,8 @@ export function afterMoves(moves: readonly Move[], path: string): string {
 }
 
 function listFilesUnder(root: string, folder: string): string[] {
-  const items = unlessMissing(() => readdirSync(join(root, folder), { withFileTypes: true })) ?? [];
-  return items.flatMap((item) => {
-    if (item.isDirectory()) return listFilesUnder(root, `${folder}/${item.name}`);
-    return STAGED.test(item.name) ? [] : `${folder}/${item.name}`;
-  });
+  const files = listTree(join(root, folder)).filter(([, item]) => !item.isDirectory() && !STAGED.test(item.name));
+  return files.map(([path]) => `${folder}/${path}`);
 }
 
 /**
@@ -76,10 +74,6 @@ function moveRemainder(from: string, to: string): void {
     else if (!lstatSync(target, { throwIfNoEntry: false })) renameFile(source, target);
   }
   removeIfEmpty(from);
-}
-
-function removeIfEmpty(folder: string): void {
-  if (namesIn(folder).length === 0) unlessUnreadable(() => rmdirSync(folder));
 }
 
 /** Call after `transactWithMoves`. Moves the rest and updates the index as `git mv` would. Safe to repeat. */

@@ -2,7 +2,7 @@ import { addTo, unique } from '../../common/collections.ts';
 import { orUnusable } from '../../common/errors.ts';
 import { type BoardRef, repoPath } from '../../store/boards.ts';
 import { findCommit, git, gitIfAble } from '../../store/git/run.ts';
-import { findMentions } from './mentions.ts';
+import { findMentions, type Mention } from './mentions.ts';
 import type { Source } from './sources.ts';
 
 export interface BoardCommit {
@@ -21,6 +21,8 @@ interface Change {
   commit: BoardCommit;
   from: string[];
 }
+
+type Mentioning = [Source, Mention[]];
 
 /** A stand-in commit for uncommitted edits. It counts as newer than every real one. */
 const UNCOMMITTED: BoardCommit = {
@@ -96,15 +98,20 @@ export class BoardHistory {
     return history;
   }
 
-  /** Reads these versions and all earlier ones, so that their mentions of `ids` can be traced. */
-  async load(ref: BoardRef, versions: readonly string[], ids: ReadonlySet<string>): Promise<void> {
-    const blobs = new Set(versions);
+  /** Finds each source's mentions of `ids`, and reads its earlier versions and the `old` ones to trace them. */
+  async readMentions(ref: BoardRef, sources: Source[], ids: Set<string>, old: string[] = []): Promise<Mentioning[]> {
+    const found = sources.map((source): Mentioning => [source, findMentions(source.text, ids)]);
+    const blobs = new Set([
+      ...found.flatMap(([source, { length }]) => (length ? this.listVersions(source) : [])),
+      ...old,
+    ]);
     for (const blob of blobs) for (const { from } of this.#changesTo(blob)) for (const old of from) blobs.add(old);
     const texts = await readObjects(ref, [...blobs]);
     for (const [at, blob] of [...blobs].entries()) {
       const mentions = orUnusable(() => findMentions(texts[at] ?? '', ids));
       this.#keysByBlob.set(blob, new Set(mentions?.map(({ key }) => key)));
     }
+    return found;
   }
 
   /** A commit and its copies from a rebase or an amend, which keep the author, date and subject. */

@@ -6,7 +6,6 @@ import { repoPath } from '../../store/boards.ts';
 import { git } from '../../store/git/run.ts';
 import type { Draft } from '../../store/writing/draft.ts';
 import { type BoardCommit, BoardHistory } from './board-history.ts';
-import { findMentions } from './mentions.ts';
 import { putInDraft, type Reading, type Repairs, rewrite } from './rewrite.ts';
 import { readSources } from './sources.ts';
 
@@ -72,14 +71,13 @@ export async function repairLatecomers(draft: Draft): Promise<Repairs> {
   const renumberings = await findRenumberings(history, board);
   if (renumberings.length === 0) return { fixed: [], check: [] };
   const ids = new Set(renumberings.map(({ oldId }) => oldId));
-  const sources = readSources(board).map((source) => ({ source, mentions: findMentions(source.text, ids) }));
-  const versions = sources.flatMap(({ source, mentions }) => (mentions.length > 0 ? history.listVersions(source) : []));
-  await history.load(board.ref, [...versions, ...renumberings.map(({ blob }) => blob)], ids);
+  const old = renumberings.map(({ blob }) => blob);
+  const found = await history.readMentions(board.ref, readSources(board), ids, old);
   const byOldId = indexBy(
     renumberings.map((renumbering) => ({ ...renumbering, isLate: createLateTest(history, board, renumbering) })),
     ({ oldId }) => [oldId],
   );
-  const rewrites = sources.map(({ source, mentions }) => {
+  const rewrites = found.map(([source, mentions]) => {
     const readings = mentions.flatMap((mention): Reading[] => {
       const idAt = (origin: BoardCommit): string =>
         byOldId.get(mention.id)?.find(({ isLate }) => isLate(origin))?.newId ?? mention.id;

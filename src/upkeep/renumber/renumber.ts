@@ -10,7 +10,6 @@ import { boardFilePath, readBoardFile, repoPath } from '../../store/boards.ts';
 import type { Draft } from '../../store/writing/draft.ts';
 import { BoardHistory } from './board-history.ts';
 import { type Namesake, orderByAge, traceMeaning } from './meaning.ts';
-import { findMentions } from './mentions.ts';
 import { type Note, putInDraft, type Repairs, rewrite } from './rewrite.ts';
 import { isMidRebase, type Rewrite, readSources, type Source, splitConflictedRecords } from './sources.ts';
 
@@ -23,13 +22,12 @@ function checkBrokenFiles(board: Board, ids: ReadonlySet<string>, split: readonl
   for (const { file } of board.broken.filter(({ file }) => !split.some(({ record }) => record.file === file))) {
     const text = orUnusable(() => readBoardFile(board.ref, file)) ?? '';
     const named = [...ids].filter((id) => text.includes(id)).join(', ');
-    const path = repoPath(board.ref, file);
-    if (named && CONFLICT_MARKER.test(text)) {
-      throw new BoardError(
-        `Nothing was renumbered: ${path} names ${named} and has a merge conflict. Resolve it first.`,
-      );
+    if (!named) continue;
+    if (CONFLICT_MARKER.test(text)) {
+      const cause = `${repoPath(board.ref, file)} names ${named} and has a merge conflict`;
+      throw new BoardError(`Nothing was renumbered: ${cause}. Resolve it first.`);
     }
-    if (named) check.push({ file: path, message: `it names ${named}, and cannot be read as a record` });
+    check.push({ file, message: `it names ${named}, and cannot be read as a record` });
   }
   return check;
 }
@@ -55,7 +53,7 @@ function moveLocalState(draft: Draft, rewrites: readonly Rewrite[]): Note[] {
     if (knowsFile) moveClaim(draft, claim, after.id, after.file);
     if (claim.isLive) {
       const message = `session ${claim.session} ${knowsFile ? 'claimed' : 'may have claimed'} it as ${before.id}: tell it the new id`;
-      check.push({ file: repoPath(ref, after.file), message });
+      check.push({ file: after.file, message });
     }
   }
   if (rows && rows !== archive) draft.write(boardFilePath(ref, 'ARCHIVE.md'), rows);
@@ -76,13 +74,8 @@ export async function renumberDuplicates(draft: Draft): Promise<Repairs> {
   const shared = [...indexBy(sources, ({ record }) => [record.id])].filter(([, sharing]) => sharing.length > 1);
   const ids = new Set(shared.map(([id]) => id));
   const unreadable = checkBrokenFiles(board, ids, split);
-  const mentions = new Map(sources.map((source) => [source, findMentions(source.text, ids)]));
   const history = await BoardHistory.of(board.ref);
-  await history.load(
-    board.ref,
-    sources.flatMap((source) => (mentions.get(source)?.length ? history.listVersions(source) : [])),
-    ids,
-  );
+  const mentions = await history.readMentions(board.ref, sources, ids);
   const namesakes = new Map(
     shared.sort(([a], [b]) => compareIds(a, b)).map(([id, all]) => [id, orderByAge(history, all)]),
   );
@@ -91,8 +84,8 @@ export async function renumberDuplicates(draft: Draft): Promise<Repairs> {
     for (const { source } of younger) newIds.set(source, await draft.newId(typeOfId(id) ?? source.record.type));
   }
   const getFinalId = ({ source }: Namesake): string => newIds.get(source) ?? source.record.id;
-  const rewrites = sources.map((source) => {
-    const readings = (mentions.get(source) ?? []).map((mention) => {
+  const rewrites = mentions.map(([source, found]) => {
+    const readings = found.map((mention) => {
       const sharing = namesakes.get(mention.id) ?? [];
       return {
         ...mention,

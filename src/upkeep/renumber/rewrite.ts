@@ -4,7 +4,7 @@ import { withIdInFileName } from '../../records/ids.ts';
 import { codeLines, parseBlocks } from '../../records/markdown/blocks.ts';
 import { parseRecord } from '../../records/parse-record.ts';
 import { getFrontmatter } from '../../records/record.ts';
-import { boardFilePath, repoPath } from '../../store/boards.ts';
+import { boardFilePath } from '../../store/boards.ts';
 import type { Draft } from '../../store/writing/draft.ts';
 import { refreshFingerprints } from './fingerprints.ts';
 import { ID_LISTS, type Mention } from './mentions.ts';
@@ -12,7 +12,7 @@ import type { Rewrite, Source } from './sources.ts';
 
 /** Something that `doctor --fix` did, or leaves for a person to check. */
 export interface Note {
-  /** Relative to the repository. */
+  /** Relative to the board, until `repairBoards` makes it relative to the repository. */
   file: string;
   line?: number;
   message: string;
@@ -74,12 +74,11 @@ export function putInDraft(draft: Draft, rewrites: readonly Rewrite[]): Repairs 
   const { ref } = draft.board;
   const repairs: Repairs = { fixed: [], check: [] };
   for (const { before, after, doubts } of refreshFingerprints(ref, rewrites)) {
-    const file = repoPath(ref, after.record.file);
+    const { file } = after.record;
     repairs.check.push(...doubts.map((doubt) => ({ file, ...doubt })));
     if (after.text === before.text && !before.side) continue;
-    draft.replace(after.record.file, after.text);
-    if (after.record.file !== before.record.file && !before.side)
-      draft.write(boardFilePath(ref, before.record.file), null);
+    draft.replace(file, after.text);
+    if (file !== before.record.file && !before.side) draft.write(boardFilePath(ref, before.record.file), null);
     repairs.fixed.push({ file, message: describeChange(before, after.record.id) });
   }
   return repairs;

@@ -4,7 +4,6 @@ import { hasGeneratedTakeaway } from '../../knowledge/learnings/takeaway.ts';
 import { patternsByLabel } from '../../knowledge/patterns/identity.ts';
 import { setFields } from '../../records/frontmatter/write.ts';
 import type { Pattern } from '../../records/record.ts';
-import { repoPath } from '../../store/boards.ts';
 import type { Draft } from '../../store/writing/draft.ts';
 import { findRepeatedLearnings } from '../doctor.ts';
 import type { Note, Repairs } from './rewrite.ts';
@@ -13,17 +12,13 @@ const isActive = ({ status }: Pattern): boolean => status !== 'merged' && status
 
 /** Merges patterns that two branches registered under one name. A shared alias alone does not make them one. */
 export function mergeTwinPatterns(draft: Draft): Repairs {
-  const { board } = draft;
   const fixed: Note[] = [];
-  for (const [label, owners] of patternsByLabel(board)) {
+  for (const [label, owners] of patternsByLabel(draft.board)) {
     const [first, ...others] = owners.filter((pattern) => isActive(pattern) && !draft.records.has(pattern.file));
     if (!first || !owners.some((pattern) => normalizeLabel(pattern.label) === label)) continue;
     for (const other of others) {
       draft.edit(other, (text) => setFields(text, { status: 'merged', merged_into: first.id }));
-      fixed.push({
-        file: repoPath(board.ref, other.file),
-        message: `merged into ${first.id}, which is also "${label}"`,
-      });
+      fixed.push({ file: other.file, message: `merged into ${first.id}, which is also "${label}"` });
     }
   }
   return { fixed, check: [] };
@@ -43,7 +38,7 @@ export async function joinTwinLearnings(draft: Draft): Promise<Repairs> {
     const message = isGenerated
       ? `closed, since ${first.id} covers its pattern`
       : `kept in its own words, beside ${first.id}`;
-    fixed.push({ file: repoPath(draft.board.ref, repeat.file), message });
+    fixed.push({ file: repeat.file, message });
   }
   for (const pattern_id of new Set(repeats.map(({ pattern }) => pattern))) await planLearning(draft, { pattern_id });
   return { fixed, check: [] };
