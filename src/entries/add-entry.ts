@@ -1,5 +1,5 @@
 import { unique } from '../common/collections.ts';
-import { today } from '../common/dates.ts';
+import { timestamp, today } from '../common/dates.ts';
 import { type Fields, newRecord } from '../records/frontmatter/write.ts';
 import { type EntryType, isWork, PLACEHOLDER_CRITERION } from '../records/kinds.ts';
 import { checklist, section } from '../records/markdown/compose.ts';
@@ -29,6 +29,8 @@ export async function addEntry(draft: Draft, entry: NewEntry): Promise<{ id: str
   const isOpenWork = isWork(type) && status !== 'resolved';
   const defaults: Fields = {
     discovered: today(),
+    // The time tells the commit that caused a bug from the one that fixed it on the same day.
+    discovered_at: isOpenWork && !fields.discovered ? timestamp() : undefined,
     status,
     resolved: status === 'resolved' ? today() : undefined,
     priority: defaultPriority(type),

@@ -89,6 +89,17 @@ async function logProgress({ checkout, path }: BoardRef, revisions: readonly str
   });
 }
 
+/** Each time that one of these commits resolved or reopened an entry. */
+export async function listResolutionChanges(
+  ref: BoardRef,
+  revisions: readonly string[],
+  version: string,
+): Promise<{ id: string; commit: string; resolves: boolean }[]> {
+  return (await logProgress(ref, revisions, version))
+    .filter(({ added, removed }) => RESOLVED.test(`${added}\n${removed}`))
+    .map(({ id, commit, added }) => ({ id, commit, resolves: RESOLVED.test(added) }));
+}
+
 function hasUnknownStep(board: Board, entry: Entry, text: string): boolean {
   return (text.match(STEP_COMMENT) ?? []).some((comment) => !board.read(entry).includes(comment.trim()));
 }
@@ -144,9 +155,9 @@ export async function findProgressElsewhere(board: Board): Promise<Map<string, P
     // on purpose and the other resolution no longer counts.
     const since =
       kind === 'resolved' && commit && commit !== head
-        ? await logProgress(board.ref, [`${commit}..${head}`], readHead(git).mark)
+        ? await listResolutionChanges(board.ref, [`${commit}..${head}`], readHead(git).mark)
         : [];
-    const wasReopened = since.some((change) => change.id === id && RESOLVED.test(`${change.added}\n${change.removed}`));
+    const wasReopened = since.some((change) => change.id === id);
     if (!wasReopened) progress.set(id, { kind, place });
   }
   return progress;

@@ -3,6 +3,7 @@ import { byPriority, type Entry, isResolved } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
 import { allClaims, type Claim } from './claims.ts';
 import { findProgressElsewhere, type Progress } from './progress-elsewhere.ts';
+import { type FixedEntry, findStatedFixes } from './stated-fixes.ts';
 
 /** A blocker that does not exist blocks nothing. */
 export function openBlockers(board: Board, entry: Entry): string[] {
@@ -20,12 +21,14 @@ export function isWaiting(board: Board, entry: Entry): boolean {
 interface Readiness {
   claims: ReadonlyMap<string, Claim>;
   elsewhere: ReadonlyMap<string, Progress>;
+  /** The entries that a commit on this branch says it fixes. */
+  fixed: ReadonlyMap<Entry, FixedEntry>;
   /** Why `session` cannot work on the entry now. Undefined when it can. */
   findObstacle: (entry: Entry, session?: string) => string | undefined;
 }
 
 export async function assessReadiness(board: Board): Promise<Readiness> {
-  const elsewhere = await findProgressElsewhere(board);
+  const [elsewhere, fixed] = await Promise.all([findProgressElsewhere(board), findStatedFixes(board)]);
   const ofProject = allClaims(board.ref.checkout).filter(({ project }) => project === board.project);
   const claims = new Map(ofProject.map((claim) => [claim.entry, claim]));
   const findObstacle = (entry: Entry, session?: string): string | undefined => {
@@ -36,11 +39,16 @@ export async function assessReadiness(board: Board): Promise<Readiness> {
       return `${id} ${progress.kind === 'resolved' ? 'was resolved' : 'is a step further'} ${progress.place}. Merge that first.`;
     if (claim?.isLive && claim.session !== session) return `${id} is claimed by session ${claim.session}.`;
     if (board.duplicates.has(id)) return `${id} is the id of several records. Run "engineering-board doctor --fix".`;
+    // A committed fix still needs its review and validation, and the step that made it must be able to finish.
+    const isUnderWay =
+      (entry.needs ?? 'tdd') !== 'tdd' || (entry.status === 'in_progress' && claim?.session === session);
+    const fix = session && isUnderWay ? undefined : fixed.get(entry);
+    if (fix) return `${fix.why} Resolve it, or set its status to open if it is not fixed.`;
     if (!isWaiting(board, entry)) return undefined;
     const blockers = openBlockers(board, entry);
     return blockers.length > 0 ? `${id} is blocked by ${blockers.join(', ')}.` : `${id} is marked as blocked.`;
   };
-  return { claims, elsewhere, findObstacle };
+  return { claims, elsewhere, fixed, findObstacle };
 }
 
 const openByPriority = memoize((board: Board): Entry[] =>

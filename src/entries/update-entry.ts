@@ -30,6 +30,7 @@ interface UpdateRequest {
   affects?: string;
   files?: string[];
   commits?: string[];
+  not_fixed_by?: string[];
   applies_to?: string[];
   blocked_by?: string[];
   recurrence_of?: string[];

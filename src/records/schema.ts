@@ -58,6 +58,7 @@ export const entrySchema = z.object({
   affects: scalar(normalizePath),
   files: list(normalizePath),
   commits: list((hash) => hash.toLowerCase()),
+  not_fixed_by: list((hash) => hash.toLowerCase()),
   tags: list(),
   recurrence_of: ids,
   blocked_by: ids,

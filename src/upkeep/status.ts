@@ -6,7 +6,7 @@ import { assessReadiness, danglingBlockers, isWaiting, readyQueue } from '../ent
 import { loadHistory } from '../history/history.ts';
 import { waitingFindings } from '../inbox/inbox.ts';
 import { hypothesesToReview } from '../knowledge/hypotheses/needs-review.ts';
-import { listIds } from '../records/ids.ts';
+import { listIds, shortHash } from '../records/ids.ts';
 import { ENTRY_TYPES } from '../records/kinds.ts';
 import { isResolved } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
@@ -24,6 +24,8 @@ export interface BoardStatus {
   needs_review?: { id: string; reason: string }[];
   /** Entries that were resolved, or taken a step further, on a branch or in a worktree that is not merged. */
   unmerged_work?: (Progress & { entry: string })[];
+  /** Open entries that are not ready, because a commit on this branch says that it fixes them. */
+  fixed_by_commits?: { entry: string; commit: string }[];
   claims?: (Holder & { entry: string })[];
 }
 
@@ -49,6 +51,10 @@ export async function readStatus(board: Board): Promise<BoardStatus> {
   const readiness = await assessReadiness(board);
   const ready = readyQueue(board, readiness);
   const unmerged = [...readiness.elsewhere].map(([entry, progress]) => ({ entry, ...progress }));
+  const fixed = [...readiness.fixed.values()].map(({ entry, commit }) => ({
+    entry: entry.id,
+    commit: shortHash(commit),
+  }));
   const claims = liveClaims(board.ref).map((claim) => ({ entry: claim.entry, ...describeHolder(claim) }));
   return {
     project: board.project,
@@ -61,6 +67,7 @@ export async function readStatus(board: Board): Promise<BoardStatus> {
     unpromoted_scratch: (await waitingFindings(board)).length,
     needs_review: ifAny(hypothesesToReview(board).slice(0, DEFAULT_PAGE)),
     unmerged_work: ifAny(unmerged.slice(0, DEFAULT_PAGE)),
+    fixed_by_commits: ifAny(fixed.slice(0, DEFAULT_PAGE)),
     claims: ifAny(claims.slice(0, DEFAULT_PAGE)),
   };
 }

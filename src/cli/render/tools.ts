@@ -1,4 +1,5 @@
 import { plural } from '../../common/text.ts';
+import type { FixMark } from '../../entries/list-entries.ts';
 import type { PromotionRow } from '../../inbox/promotion.ts';
 import type { ToolName, ToolResult } from '../../tools/table.ts';
 import type { BoardStatus } from '../../upkeep/status.ts';
@@ -6,6 +7,13 @@ import { details, paragraphs, table } from '../terminal.ts';
 import { renderHypotheses, renderPlanResult } from './plans.ts';
 import { renderContext, renderInsights } from './recall.ts';
 import { renderTrouble } from './trouble.ts';
+
+const HOW_TO_SETTLE = 'Resolve it, or set its status to open if it is not fixed.';
+
+function describeFixMark({ fixed_by, probably_fixed_by }: FixMark): string | undefined {
+  if (fixed_by) return `commit ${fixed_by} says that it fixes this`;
+  return probably_fixed_by && `probably fixed by commit ${probably_fixed_by}`;
+}
 
 function renderStatus(board: BoardStatus): string {
   const list = (ids: string[], total: number): string =>
@@ -24,6 +32,10 @@ function renderStatus(board: BoardStatus): string {
     ...(board.unmerged_work ?? []).map(({ entry, kind, place }) => [
       'Not merged',
       `${entry} is ${kind === 'step' ? 'a step further' : kind} ${place}`,
+    ]),
+    ...(board.fixed_by_commits ?? []).map(({ entry, commit }) => [
+      'Fixed',
+      `${entry}, says commit ${commit}. ${HOW_TO_SETTLE}`,
     ]),
     ...(board.needs_review ?? []).map(({ id, reason }) => ['Review', `${id}: ${reason}`]),
     ...board.dangling_blockers.map(({ entry, missing }) => [
@@ -56,13 +68,13 @@ export const RENDERERS: { [Name in ToolName]?: (result: ToolResult<Name>) => str
   board_outcomes: renderPlanResult,
   board_status: ({ boards }) =>
     paragraphs(...boards.map(renderStatus)) || 'There is no board here. Run "engineering-board setup".',
-  board_list_entries: ({ entries, unreviewed = [], unreviewed_omitted }) => {
+  board_list_entries: ({ entries, unreviewed = [], unreviewed_omitted, fixed_by_commits = [] }) => {
     const hasProjects = new Set(entries.map(({ project }) => project)).size > 1;
-    const rows = entries.map(({ project, id, priority = '', status = 'open', title = '' }) => [
+    const rows = entries.map(({ project, id, priority = '', status = 'open', title = '', ...marks }) => [
       hasProjects ? `${project} ${id}` : id,
       priority,
       status,
-      title,
+      describeFixMark(marks) ? `${title} (${describeFixMark(marks)})` : title,
     ]);
     const notes = unreviewed.map((note) =>
       details(
@@ -71,12 +83,16 @@ export const RENDERERS: { [Name in ToolName]?: (result: ToolResult<Name>) => str
       ),
     );
     const more = Boolean(unreviewed_omitted) && `${unreviewed_omitted} more unreviewed notes match.`;
-    return paragraphs(table(rows), notes.join('\n'), more) || 'No entries match.';
+    const leftOut = fixed_by_commits.map(
+      ({ entry, commit }) => `${entry} is not ready: commit ${commit} says that it fixes it.`,
+    );
+    return paragraphs(paragraphs(table(rows), notes.join('\n'), more) || 'No entries match.', leftOut.join('\n'));
   },
   board_get_entry: (result) =>
     'markdown' in result
       ? paragraphs(
           ...[result, ...(result.same_id ?? [])].map(({ file, markdown }) => `${file}\n\n${markdown.trimEnd()}`),
+          describeFixMark(result) && `Note: ${describeFixMark(result)}. ${HOW_TO_SETTLE}`,
         )
       : undefined,
   board_create_entry: ({ id, file }) => `Created ${id}: ${file}`,

@@ -1,4 +1,5 @@
 import { BoardError } from '../../common/errors.ts';
+import { findFixedEntries } from '../../entries/fixed-by-commits.ts';
 import { MOST_IN_A_BRIEF, writeBrief } from '../../recall/brief.ts';
 import { describeMatch, matchMemories } from '../../recall/memories/match.ts';
 import type { Discipline, Needs } from '../../records/kinds.ts';
@@ -58,12 +59,13 @@ function endLoop(workspace: Workspace, session: string, reason: string, more: Pa
   return { done: true, reason, ...more };
 }
 
-function handOut(workspace: Workspace, session: string, step: Step): LoopAnswer {
+async function handOut(workspace: Workspace, session: string, step: Step): Promise<LoopAnswer> {
   const board = workspace.written as Board;
   const entry = board.require(step.entry, AN_ENTRY);
   const matches = matchMemories(board, { task: entry.title, paths: [], entries: [entry], conclusionsOnly: true });
   const memories = matches.slice(0, MOST_IN_A_BRIEF).map((match) => describeMatch(board, match));
   recordEvents(workspace.checkout, session, { type: 'step', ...step });
+  const [fix] = await findFixedEntries(board, [entry]);
   return {
     ...delegate(step.discipline),
     input: {
@@ -71,6 +73,8 @@ function handOut(workspace: Workspace, session: string, step: Step): LoopAnswer 
       entry_id: entry.id,
       title: entry.title,
       file: repoPath(board.ref, entry.file),
+      probably_fixed:
+        fix && !fix.isCertain ? `${fix.why} Check that the problem is still there before you change code.` : undefined,
       memory: writeBrief(`what is known about ${entry.id}.`, memories).text || undefined,
     },
     afterwards: 'Call action "report" with the result and notes.',

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { ifAny } from '../../common/collections.ts';
 import { LIMITS } from '../../common/limits.ts';
+import { denyFixes } from '../../entries/fixed-by-commits.ts';
 import { getEntry, listEntries } from '../../entries/list-entries.ts';
 import { findUnreviewed, searchUnreviewed } from '../../inbox/unreviewed.ts';
 import { normalizeId } from '../../records/ids.ts';
@@ -156,9 +157,10 @@ export const update = defineOperation({
       },
       async ({ project, ...request }, workspace) => {
         const { updateEntry } = await import('../../entries/update-entry.ts');
-        return workspace.write({ project, id: request.entry_id }, (draft) => {
+        return workspace.write({ project, id: request.entry_id }, async (draft) => {
           if (request.session_id) workspace.noteActivity(request.session_id);
-          return updateEntry(draft, request, workspace.caller.sessions);
+          const denial = request.status === 'open' ? await denyFixes(draft.board, request.entry_id) : {};
+          return updateEntry(draft, { ...request, ...denial }, workspace.caller.sessions);
         });
       },
     ),

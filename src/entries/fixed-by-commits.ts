@@ -1,0 +1,89 @@
+import { memoize, unique } from '../common/collections.ts';
+import { isUnder } from '../common/paths.ts';
+import { quoted } from '../common/text.ts';
+import { loadAftermath, loadHistory } from '../history/history.ts';
+import type { Commit, HistoryIndex } from '../history/history-index.ts';
+import { readRevert } from '../history/message.ts';
+import { findIdsIn, shortHash } from '../records/ids.ts';
+import { isWork } from '../records/kinds.ts';
+import { type Entry, isEntry, isResolved, listPaths } from '../records/record.ts';
+import { rank } from '../search/rank.ts';
+import { readProse } from '../search/record-index.ts';
+import type { Board } from '../store/board.ts';
+import type { Checkout } from '../store/checkout.ts';
+import { gitIfAble } from '../store/git/run.ts';
+import { boundDiscovery, type FixedEntry, findStatedFixes, listClaimsOn, wasReopenedAfter } from './stated-fixes.ts';
+
+const MOST_CANDIDATES = 3;
+const LONGEST_QUERY = 2000;
+/** A read waits for the first index of a history up to this long. A longer one is indexed in the background. */
+const MOST_AWAITED_COMMITS = 2000;
+
+async function openIndex(checkout: Checkout): Promise<HistoryIndex | undefined> {
+  const { index } = await loadHistory(checkout, { wait: false });
+  const count = ['rev-list', '--count', `-n${MOST_AWAITED_COMMITS}`, 'HEAD', '--'];
+  const isQuick = index || Number(await gitIfAble(checkout, count)) < MOST_AWAITED_COMMITS;
+  return isQuick ? (await loadHistory(checkout, { wait: true })).index : undefined;
+}
+
+async function findProbableFix(board: Board, index: HistoryIndex, entry: Entry): Promise<FixedEntry | undefined> {
+  const { checkout, path: boardPath } = board.ref;
+  const since = boundDiscovery(entry)?.latest ?? Number.POSITIVE_INFINITY;
+  const aftermath = loadAftermath(checkout);
+  const paths = aftermath.withOtherNames(listPaths(entry));
+  const isItsCode = (file: string): boolean =>
+    !isUnder(file, boardPath) && (paths.length === 0 || paths.some((path) => isUnder(file, path)));
+  // A commit that names the entry without saying that it fixes it has chosen its words.
+  const mayFix = ({ hash, time, files, title, body }: Commit): boolean =>
+    time >= since &&
+    files.some(isItsCode) &&
+    !aftermath.reverts.has(hash) &&
+    !readRevert({ title, body })?.title &&
+    !findIdsIn(`${title}\n${body}`).includes(entry.id);
+  const accept = (hash: string): boolean => {
+    const commit = index.get(hash);
+    return commit !== undefined && mayFix(commit);
+  };
+  const text = `${entry.title}\n${readProse(board, entry)}`.slice(0, LONGEST_QUERY);
+  for (const { key, strong } of rank([index.corpus], { text, files: paths }, { limit: MOST_CANDIDATES, accept })) {
+    const commit = strong && index.get(key);
+    if (!commit || (await wasReopenedAfter(board, entry, commit))) continue;
+    const why = `Probably fixed by commit ${shortHash(key)} ${quoted(commit.title, 100)}.`;
+    return { entry, commit: key, isCertain: false, why };
+  }
+  return undefined;
+}
+
+const getKnown = memoize((_board: Board) => ({ mark: '', fixes: new Map<Entry, FixedEntry | undefined>() }));
+
+/**
+ * The open entries that a commit says it fixes, and the bugs and features that a later commit strongly matches.
+ * It writes no record.
+ */
+export async function findFixedEntries(board: Board, among: readonly Entry[] = board.entries): Promise<FixedEntry[]> {
+  const open = among.filter((entry) => !isResolved(entry));
+  if (open.length === 0 || !board.ref.checkout.git) return [];
+  const stated = await findStatedFixes(board);
+  // From the first step on, commits that match an entry are the work on it.
+  const unsure = open.filter((entry) => !stated.has(entry) && isWork(entry.type) && (entry.needs ?? 'tdd') === 'tdd');
+  const index = unsure.length > 0 ? await openIndex(board.ref.checkout) : undefined;
+  const known = getKnown(board);
+  if (index && known.mark !== index.mark) Object.assign(known, { mark: index.mark, fixes: new Map() });
+  const { fixes } = known;
+  for (const entry of unsure)
+    if (index && !fixes.has(entry)) fixes.set(entry, await findProbableFix(board, index, entry));
+  return open.flatMap((entry) => stated.get(entry) ?? (index && fixes.get(entry)) ?? []);
+}
+
+/**
+ * The field by which an entry that is set to open says that the commits so far did not fix it. Work that is only
+ * handed back, from in progress or blocked, says nothing about them.
+ */
+export async function denyFixes(board: Board, id: string): Promise<{ not_fixed_by?: string[] }> {
+  const entry = board.require(id);
+  if (!isEntry(entry) || entry.status === 'in_progress' || entry.status === 'blocked') return {};
+  const claiming = (await listClaimsOn(board, entry)).map(({ hash }) => hash);
+  const matching = (await findFixedEntries(board, [{ ...entry, status: 'open' }])).map(({ commit }) => commit);
+  const denied = [...claiming, ...matching].map(shortHash);
+  return denied.length > 0 ? { not_fixed_by: unique([...entry.not_fixed_by, ...denied]) } : {};
+}
