@@ -7,11 +7,11 @@ import { offerForWorkInHand } from '../recall/when-to-speak.ts';
 import { listIds } from '../records/ids.ts';
 import { type Entry, isResolved } from '../records/record.ts';
 import { expireSessions, type JournalAge, journalAges } from '../sessions/journal/expiry.ts';
-import { countUnreadTurns } from '../sessions/journal/turns.ts';
 import { modeName, pauseNotice, sessionMode } from '../sessions/modes.ts';
 import { hasWaitingHandover, takeWaitingHandover } from '../sessions/resuming/handover.ts';
 import { handoverText } from '../sessions/resuming/handover-text.ts';
 import { listSessions } from '../sessions/resuming/in-flight.ts';
+import { takeUntoldInterruptions } from '../sessions/resuming/told-interruptions.ts';
 import type { Board } from '../store/board.ts';
 import type { Checkout } from '../store/checkout.ts';
 import { gitIfAble } from '../store/git/run.ts';
@@ -53,7 +53,7 @@ function describeInterruptions(
     ({ state, worktree, session_id }) =>
       state === 'interrupted' && worktree === checkout.root && session_id !== event.session,
   );
-  const told = rows.map(
+  const told = takeUntoldInterruptions(checkout, rows).map(
     ({ session_id, entry, step }) => `${quoted(session_id, 60)} (${[entry, step].filter(Boolean).join(', ')})`,
   );
   if (told.length === 0) return undefined;
@@ -67,10 +67,6 @@ async function statusLines(hook: Hook, boards: readonly Board[], journals: reado
   const open = boards.flatMap((board) => board.entries).filter((entry) => !isResolved(entry));
   const doubted = listIds(boards.flatMap(hypothesesToReview));
   const waiting = (await Promise.all(boards.map(waitingFindings))).flat().length;
-  const unread = countUnreadTurns(hook.workspace.checkout);
-  const inbox = [waiting > 0 && plural(waiting, 'finding'), unread > 0 && plural(unread, 'unread turn')].filter(
-    Boolean,
-  );
   const inProgress = open.filter(({ status, needs }) => status === 'in_progress' && needs !== 'resolved');
   const validated = open.filter(({ needs }) => needs === 'resolved');
   return [
@@ -79,7 +75,7 @@ async function statusLines(hook: Hook, boards: readonly Board[], journals: reado
     describeInterruptions(hook, journals),
     doubted.length > 0 && `To review, since a fix was reverted or its bug is back: ${joinSome(doubted, MOST_NAMED)}.`,
     describeEntries('In progress', inProgress),
-    inbox.length > 0 && `Waiting for promotion: ${inbox.join(' and ')}.`,
+    waiting > 0 && `Waiting for promotion: ${plural(waiting, 'finding')}.`,
     broken > 0 && `${plural(broken, 'record')} cannot be read. "doctor" (/board-rebuild) says why.`,
     describeEntries('Validated and not closed', validated),
   ].filter((line) => typeof line === 'string');

@@ -1,14 +1,15 @@
 import { waitingFindings } from '../inbox/inbox.ts';
 import type { Mode } from '../sessions/journal/events.ts';
 import { journalText } from '../sessions/journal/text.ts';
-import { countUnreadTurns, noteUnreadTurn } from '../sessions/journal/turns.ts';
+import { noteUnreadTurn } from '../sessions/journal/turns.ts';
+import { isTurnWorthAPass } from '../sessions/loops/pass-trigger.ts';
 import { nextEntry } from '../sessions/loops/work-queue.ts';
 import { modeName, sessionMode } from '../sessions/modes.ts';
 import { type Handler, type Hook, type HookOutput, journal, journalAlways, notifyUser } from './hook-context.ts';
 import { keepStatements } from './keep.ts';
 
 async function hasWork({ workspace, state }: Hook, mode: Mode): Promise<boolean> {
-  if (mode.mode === 'pm' && countUnreadTurns(workspace.checkout) > 0) return true;
+  if (mode.mode === 'pm' && isTurnWorthAPass(workspace.checkout, state.session)) return true;
   for (const board of await workspace.boards(undefined)) {
     const hasSome =
       mode.mode === 'worker'

@@ -150,7 +150,7 @@ test('Claude Code', async (t) => {
       ),
     );
     assertClean(await claude.run('/board-promote', { cwd }));
-    assert.match(requests[0].text, /1 unread turn/);
+    assert.doesNotMatch(requests[0].text, /1 unread turn/);
     assert.match(requests[1].system, /You extract findings/);
     assert.deepEqual(changedFiles(cwd), ['?? bugs/B002-the-cart-loses-its-coupon.md']);
   });

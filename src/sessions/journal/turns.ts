@@ -70,6 +70,10 @@ export function countUnreadTurns(checkout: Checkout): number {
   return unreadBySession(checkout).reduce((sum, { count }) => sum + count, 0);
 }
 
+export function hasUnreadTurnBefore(checkout: Checkout, time: number): boolean {
+  return unreadBySession(checkout).some((session) => session.count > 0 && session.time < time);
+}
+
 /** Rewrites a session's unread count. Repeats if the journal grew meanwhile, or a new turn could go uncounted. */
 function recountUnread(checkout: Checkout, name: string): void {
   const journal = statePath(checkout, JOURNALS, name + JOURNAL_SUFFIX);
