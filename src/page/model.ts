@@ -78,6 +78,8 @@ export interface RecordText {
 /** Live state. Only the served page has it, since it would be stale in a file. */
 export interface Activity {
   claims: { entry: string; session: string; worktree: string }[];
+  /** Open entries that a commit says it fixes. */
+  fixed: { entry: string; commit: string }[];
   sessions: { id: string; state: string; mode: string; entry: string | null; worktree: string; lastActive: string }[];
   inbox: { id: string; type: string; title: string; files: string[]; evidence: string }[];
   trouble: { id: string; title: string; files: string[]; commits: { id: string; title: string; date: string }[] }[];

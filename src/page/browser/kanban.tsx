@@ -20,6 +20,7 @@ function inLaneOrder(a: PageRecord, b: PageRecord): number {
 function Card({ record }: { record: PageRecord }): VNode {
   const { route, activity, href } = usePage();
   const { key, id, title, priority, state, domain, waitsFor, lane } = record;
+  const fix = activity?.fixed.find(({ entry }) => entry === id);
   const isStateObvious =
     state === 'open' || (state === 'resolved' && lane === 'done') || (state === 'blocked' && waitsFor);
   return (
@@ -33,6 +34,7 @@ function Card({ record }: { record: PageRecord }): VNode {
         {!isStateObvious && <Badge word={state} />}
         {waitsFor && <span class="badge bad">waits for {waitsFor.join(', ')}</span>}
         {activity?.claims.some(({ entry }) => entry === id) && <span class="badge accent">claimed</span>}
+        {fix && <span class="badge accent">fixed by {fix.commit}</span>}
         {domain && (
           <span class="domain">
             <Dot domain={domain} /> {domain}
