@@ -1,7 +1,6 @@
 import { ifAny } from '../common/collections.ts';
 import { today } from '../common/dates.ts';
 import { UsageError } from '../common/errors.ts';
-import { clip, oneLine } from '../common/text.ts';
 import { resolveLabels } from '../knowledge/patterns/identity.ts';
 import { newRecord } from '../records/frontmatter/write.ts';
 import { listIds } from '../records/ids.ts';
@@ -50,10 +49,15 @@ interface LearningRequest extends SharedRequest {
   pattern_tag?: string;
 }
 
-type CreatedRecord = { id: string; title: string; file: string; warnings?: string[] } & (
-  | { type: string; status: string; recurrence_of?: string[] }
-  | { project: string; source: 'remember' }
-);
+type CreatedRecord = {
+  id: string;
+  type: string;
+  title: string;
+  file: string;
+  status: string;
+  recurrence_of?: string[];
+  warnings?: string[];
+};
 
 export function referenceWarnings(board: Board, references: Record<string, string | string[] | undefined>): string[] {
   return Object.entries(references).flatMap(([field, ids]) =>
@@ -143,22 +147,4 @@ export async function createLearning(
   });
   const warnings = [...labelWarnings(unresolved), ...referenceWarnings(board, { parent: fields.parent })];
   return { id, type: 'learning', title, file, status: fields.status ?? '(none)', warnings: ifAny(warnings) };
-}
-
-export async function remember(
-  draft: Draft,
-  { insight, ...request }: { insight: string; context?: string; applies_to?: string[]; pattern?: string[] },
-): Promise<CreatedRecord> {
-  const { id, title, file, warnings } = await createLearning(draft, {
-    title: clip(oneLine(insight), 200),
-    subtype: 'finding',
-    confidence: 'medium',
-    recurrence: 1,
-    derived_from: ['user'],
-    source: 'remember',
-    takeaway: insight,
-    sources: [`user: remembered on ${today()}`],
-    ...request,
-  });
-  return { id, project: draft.board.project, title, file, source: 'remember', warnings };
 }

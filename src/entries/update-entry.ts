@@ -6,7 +6,9 @@ import { BoardError, ClaimedError, UsageError } from '../common/errors.ts';
 import { normalizeLabel, slugify } from '../common/text.ts';
 import { resolveLabels } from '../knowledge/patterns/identity.ts';
 import { changedFields, type Fields, setFields } from '../records/frontmatter/write.ts';
+import { PLACEHOLDER_CRITERION } from '../records/kinds.ts';
 import { bullets, contained, heading, inlineText } from '../records/markdown/compose.ts';
+import { setCriteria } from '../records/markdown/criteria.ts';
 import { appendBlock, appendToSection } from '../records/markdown/edit-body.ts';
 import { AN_ENTRY_OR_LEARNING, type Entry, isEntry, isResolved, type Learning } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
@@ -31,6 +33,7 @@ interface UpdateRequest {
   files?: string[];
   commits?: string[];
   not_fixed_by?: string[];
+  done_when?: string[];
   applies_to?: string[];
   blocked_by?: string[];
   recurrence_of?: string[];
@@ -43,7 +46,17 @@ interface UpdateRequest {
 
 type UpdatedRecord = { id: string; project: string; file: string; changes: string[]; warnings?: string[] };
 
-const ENTRY_ONLY = ['resolution', 'needs', 'priority', 'affects', 'files', 'commits', 'blocked_by', 'recurrence_of'];
+const ENTRY_ONLY = [
+  'resolution',
+  'needs',
+  'priority',
+  'affects',
+  'files',
+  'commits',
+  'blocked_by',
+  'recurrence_of',
+  'done_when',
+];
 
 export function addComment(text: string, author: string, comment: string): string {
   const lead = `**${inlineText(author)}** ${timestamp()}:`;
@@ -57,6 +70,11 @@ function addSection(text: string, typed: string, body: string | undefined): stri
   if (body && marks === '##') return appendToSection(text, title, contained(body));
   const headingLine = heading(title, marks.length as Heading['depth']);
   return appendBlock(text, body ? `${headingLine}\n\n${contained(body)}` : headingLine);
+}
+
+/** Only an observation may be without criteria. */
+function replaceCriteria(text: string, { type }: Entry | Learning, criteria: readonly string[]): string {
+  return setCriteria(text, criteria.length === 0 && type !== 'observation' ? [PLACEHOLDER_CRITERION] : criteria);
 }
 
 function statusFields(record: Entry | Learning, { status, resolution }: UpdateRequest): Fields {
@@ -136,13 +154,14 @@ export function updateEntry(
   if (unusable) throw new UsageError(`${id} is of type ${record.type}, which has no ${unusable}.`);
   if (Object.keys(given).length === 0 && !comment && !append_section)
     throw new UsageError(`Say what to change in ${id}.`);
+  const { done_when, ...givenFields } = given;
   const { parent, blocked_by, recurrence_of } = given;
   if ([parent, blocked_by, recurrence_of].flat().includes(id)) throw new BoardError(`${id} cannot link to itself.`);
 
   refuseCycle(board, id, blocked_by);
   const warnings = referenceWarnings(board, { parent, blocked_by, recurrence_of });
   const fields = changedFields(record, {
-    ...given,
+    ...givenFields,
     ...(parent === '' && { parent: undefined }),
     ...statusFields(record, request),
     ...patternFields(board, record, request, warnings),
@@ -150,8 +169,11 @@ export function updateEntry(
   });
   const movesOn = 'status' in fields || 'needs' in fields;
   if (movesOn) refuseIfClaimed(board, id, request, ownSessions);
+  let hasNewCriteria = false;
   draft.edit(record, (text) => {
-    let edited = setFields(text, fields);
+    const withFields = setFields(text, fields);
+    let edited = done_when ? replaceCriteria(withFields, record, done_when) : withFields;
+    hasNewCriteria = edited !== withFields;
     if (append_section) edited = addSection(edited, append_section.heading, append_section.body);
     return comment ? addComment(edited, comment.author, comment.text) : edited;
   });
@@ -171,6 +193,7 @@ export function updateEntry(
     ...Object.entries(fields).map(
       ([key, value]) => `${key}=${Array.isArray(value) ? `[${value.join(', ')}]` : (value ?? '')}`,
     ),
+    ...(hasNewCriteria ? ['set the criteria'] : []),
     ...(append_section ? [`appended section ${append_section.heading}`] : []),
     ...(comment ? [`comment by ${comment.author}`] : []),
     ...(releases ? ['released its claim'] : []),

@@ -112,6 +112,7 @@ export const AN_ENTRY_OR_LEARNING = kind(
   'an entry or a learning',
   (record): record is Entry | Learning => isEntry(record) || record.type === 'learning',
 );
+export const A_LEARNING = kind('a learning', (record): record is Learning => record.type === 'learning');
 export const A_PATTERN = kind('a pattern', (record): record is Pattern => record.type === 'pattern');
 export const A_HYPOTHESIS = kind('a hypothesis', (record): record is Hypothesis => record.type === 'hypothesis');
 

@@ -6,6 +6,7 @@ import { table } from '../terminal.ts';
 
 const NOTHING_TO_DO = {
   already_applied: 'That is done already.',
+  retired: 'Its learning was retired, and stays so.',
   already_up_to_date: 'No learning needs to be created or updated.',
 };
 

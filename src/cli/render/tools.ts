@@ -96,8 +96,14 @@ export const RENDERERS: { [Name in ToolName]?: (result: ToolResult<Name>) => str
         )
       : undefined,
   board_create_entry: ({ id, file }) => `Created ${id}: ${file}`,
-  board_remember: ({ id, file }) => `Remembered as ${id}: ${file}`,
   board_forget: ({ id, kind }) => (kind === 'learning' ? `Retired ${id}.` : `Forgot the ${kind} ${id}.`),
+  board_remember: ({ id, file, replaced, resembles }) =>
+    paragraphs(
+      `Remembered as ${id}: ${file}`,
+      replaced && `${replaced} is retired.`,
+      resembles &&
+        `It resembles ${resembles.id}: ${resembles.title}\nTo retire that one, repeat this with --replaces ${resembles.id}.`,
+    ),
   board_update_entry: ({ id, changes }) => `${id}: ${changes.join('; ') || 'already as asked'}`,
   board_capture_finding: ({ scratch_file }) =>
     `Captured in ${scratch_file}. "engineering-board promote" reviews the inbox.`,

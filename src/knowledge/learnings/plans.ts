@@ -5,7 +5,7 @@ import { changedFields, type Fields, newRecord, setFields } from '../../records/
 import { listIds, sortedIds } from '../../records/ids.ts';
 import { paragraph, section, textBullets } from '../../records/markdown/compose.ts';
 import { appendToSection, replaceSection } from '../../records/markdown/edit-body.ts';
-import { discoveredTime, type Entry, isFixed, type Learning, listPaths } from '../../records/record.ts';
+import { discoveredTime, type Entry, isFixed, isResolved, type Learning, listPaths } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import type { Draft } from '../../store/writing/draft.ts';
 import type { Plan, Planned } from '../../store/writing/plans.ts';
@@ -35,7 +35,7 @@ export type LearningChange = { pattern_id: Identity } & (
       rationale: string;
     }
   | { action: 'create' | 'update'; id: string; changed: string }
-  | { learning_id?: string; disposition: 'already_up_to_date' }
+  | { learning_id?: string; disposition: 'already_up_to_date' | 'retired' }
   | { error: 'learning_feedback_unavailable'; detail: string }
 );
 
@@ -69,9 +69,10 @@ function sourceLines(sources: readonly Entry[]): string {
 
 /** The learning that curation maintains for a pattern. One made by `remember` is never rewritten, so it is skipped. */
 function curatedLearning(board: Board, identity: Identity): Learning | undefined {
-  return board.learnings.find(
+  const curated = board.learnings.filter(
     (learning) => learning.source !== 'remember' && resolveLearningIdentities(board, learning).includes(identity),
   );
+  return curated.find((learning) => !isResolved(learning)) ?? curated[0];
 }
 
 /** What curation writes into a pattern's learning. */
@@ -139,6 +140,9 @@ export async function planLearning(draft: Draft, request: { pattern_id: Identity
     };
   }
   const existing = curatedLearning(board, pattern_id);
+  // Someone retired it, so it is neither updated nor written again.
+  if (existing && isResolved(existing))
+    return { settled: { pattern_id, learning_id: existing.id, disposition: 'retired' }, isDone: true };
   const next = { outcome_status, confidence, recurrence: sources.length };
   const fields: Fields = {
     ...next,

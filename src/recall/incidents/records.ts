@@ -11,7 +11,7 @@ import { type IncidentFacts, type IncidentSource, readStatedCause } from './inci
 
 /** The hypotheses and learnings that cite each entry or commit. */
 const citations = memoize((board: Board) =>
-  indexBy([...board.hypotheses, ...board.learnings], (record) =>
+  indexBy([...board.hypotheses, ...board.learnings.filter(({ status }) => status !== 'resolved')], (record) =>
     record.type === 'hypothesis' ? [...record.derived_from, ...record.commits] : record.derived_from,
   ),
 );

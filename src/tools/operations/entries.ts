@@ -148,6 +148,7 @@ export const update = defineOperation({
         ...ofEntries,
         ...patterns,
         resolution: z.enum(kinds.RESOLUTIONS).optional().describe('When resolved without a fix'),
+        done_when: listOf(line()).optional(),
         applies_to: paths.optional(),
         parent: z.string().max(80).overwrite(normalizeId).optional(),
         comment: z.strictObject({ author: actor, text: text() }).optional(),
@@ -181,10 +182,13 @@ export const remember = defineOperation({
         context: text().optional(),
         applies_to: paths.optional(),
         pattern: patterns.pattern,
+        replaces: id.optional().describe('A learning to retire'),
       },
       async ({ project, ...request }, workspace) => {
-        const { remember: keep } = await import('../../entries/create-entry.ts');
-        return workspace.write({ project, paths: request.applies_to }, (draft) => keep(draft, request));
+        const { remember: keep } = await import('../../entries/remember.ts');
+        return workspace.write({ project, id: request.replaces, paths: request.applies_to }, (draft) =>
+          keep(draft, request),
+        );
       },
     ),
   },
