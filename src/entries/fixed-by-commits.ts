@@ -9,6 +9,7 @@ import { isWork } from '../records/kinds.ts';
 import { type Entry, isEntry, isResolved, listPaths } from '../records/record.ts';
 import { rank } from '../search/rank.ts';
 import { readProse } from '../search/record-index.ts';
+import { tokenize } from '../search/terms/tokenize.ts';
 import type { Board } from '../store/board.ts';
 import type { Checkout } from '../store/checkout.ts';
 import { gitIfAble } from '../store/git/run.ts';
@@ -16,6 +17,11 @@ import { boundDiscovery, type FixedEntry, findStatedFixes, listClaimsOn, wasReop
 
 const MOST_CANDIDATES = 3;
 const LONGEST_QUERY = 2000;
+const LEAST_SHARE_OF_TITLE = 0.75;
+/** A message up to this long is about one change. A squashed branch's lists many, and matches almost any entry. */
+const LONGEST_FOCUSED_BODY = 500;
+/** With no path to go by, a commit of Markdown alone more often describes the problem than fixes it. */
+const PROSE_FILE = /\.md$/i;
 /** A read waits for the first index of a history up to this long. A longer one is indexed in the background. */
 const MOST_AWAITED_COMMITS = 2000;
 
@@ -26,17 +32,25 @@ async function openIndex(checkout: Checkout): Promise<HistoryIndex | undefined> 
   return isQuick ? (await loadHistory(checkout, { wait: true })).index : undefined;
 }
 
+/** A strong match may only be in the same area. Without a shared file, it takes the title to show the same problem. */
+function repeatsTitle(commitTitle: string, { title }: Entry): boolean {
+  const [terms, said] = [unique(tokenize(title)), new Set(tokenize(commitTitle))];
+  return terms.filter((term) => said.has(term)).length >= terms.length * LEAST_SHARE_OF_TITLE;
+}
+
 async function findProbableFix(board: Board, index: HistoryIndex, entry: Entry): Promise<FixedEntry | undefined> {
   const { checkout, path: boardPath } = board.ref;
   const since = boundDiscovery(entry)?.latest ?? Number.POSITIVE_INFINITY;
   const aftermath = loadAftermath(checkout);
   const paths = aftermath.withOtherNames(listPaths(entry));
   const isItsCode = (file: string): boolean =>
-    !isUnder(file, boardPath) && (paths.length === 0 || paths.some((path) => isUnder(file, path)));
+    !isUnder(file, boardPath) &&
+    (paths.length === 0 ? !PROSE_FILE.test(file) : paths.some((path) => isUnder(file, path)));
   // A commit that names the entry without saying that it fixes it has chosen its words.
   const mayFix = ({ hash, time, files, title, body }: Commit): boolean =>
     time >= since &&
     files.some(isItsCode) &&
+    ((paths.length > 0 && body.length <= LONGEST_FOCUSED_BODY) || repeatsTitle(title, entry)) &&
     !aftermath.reverts.has(hash) &&
     !readRevert({ title, body })?.title &&
     !findIdsIn(`${title}\n${body}`).includes(entry.id);
