@@ -147,7 +147,7 @@ test('SessionStart gives the work in hand and its memory, and again after compac
   const board = await boardWithHypothesis(t, { 'web/cart.ts': '' });
   commitAll(board.root);
   const session = sessionOn(board);
-  assert.match(session.start(), /^Engineering Board: unless[^]*earlier ones\.$/);
+  assert.match(session.start(), /^Engineering Board: unless.*earlier ones\.$/s);
   await board.bug('Search is slow', { status: 'in_progress' });
   await board.call('board_capture_finding', { kind: 'bug', title: 'Mail is late' });
   writeFiles(board.root, { 'web/cart.ts': 'changed' });

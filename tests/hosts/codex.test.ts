@@ -3,20 +3,9 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { cliJson } from '../support/product.ts';
 import { worktreeOf } from '../support/scratch.ts';
-import {
-  ASIDE,
-  changedFiles,
-  INCIDENT,
-  LESSON,
-  pluginUrl,
-  projectWithMemory,
-  SYMPTOM,
-  waitingTitles,
-} from './plugin-source.ts';
-import { setUpCodex } from './support/codex.ts';
-import { inOrder, type Script, startScriptedModel } from './support/scripted-model.ts';
+import { codexWithPlugin, PLUGIN } from './codex-support.ts';
+import { ASIDE, changedFiles, INCIDENT, LESSON, projectWithMemory, SYMPTOM, waitingTitles } from './plugin-source.ts';
 
-const PLUGIN = 'engineering-board@engineering-board';
 const UNATTENDED = `[plugins."${PLUGIN}".mcp_servers.engineering-board]\ndefault_tools_approval_mode = "approve"`;
 
 const board = (name: string, input = {}) => ({
@@ -24,18 +13,6 @@ const board = (name: string, input = {}) => ({
 });
 // Codex sends its first request without waiting long for a server, so a script first lets it start.
 const awaitServer = { code: 'await tools.exec_command({cmd: "sleep 2"})' };
-
-async function codexWithPlugin(t, config = '') {
-  let script: Script = () => 'No script.';
-  const model = await startScriptedModel(t, (request) => script(request));
-  const codex = await setUpCodex(t, model, { config });
-  await codex.installPlugin(await pluginUrl(t), PLUGIN, 'v-test');
-  const play = (...steps) => {
-    script = inOrder(...steps);
-    model.requests.length = 0;
-  };
-  return { ...codex, requests: model.requests, play };
-}
 
 test('Codex with trusted hooks', async (t) => {
   const codex = await codexWithPlugin(t, UNATTENDED);
@@ -57,7 +34,7 @@ test('Codex with trusted hooks', async (t) => {
     const { hooks, warnings, errors } = await codex.listHooks(codex.home);
     assert.deepEqual(
       [hooks.map(({ trustStatus }) => trustStatus), warnings, errors],
-      [Array(4).fill('trusted'), [], []],
+      [Array(6).fill('trusted'), [], []],
     );
   });
 
