@@ -74,3 +74,20 @@ test('on Codex, one session debugs and the next, in another worktree, is told th
   await exec(SYMPTOM_AGAIN, { cwd: other });
   assertTold(requests);
 });
+
+test('a Codex subagent gets the note, and its cause is kept', async (t) => {
+  const codex = await codexWithPlugin(t);
+  await codex.trustHooks(codex.home);
+  const { root } = project();
+  const message = 'Look into the rounding.';
+  const main = inOrder(
+    { tool: 'spawn_agent', namespace: 'collaboration', input: { task_name: 'debug', message, fork_turns: 'none' } },
+    { tool: 'wait_agent', namespace: 'collaboration', input: {} },
+    'It is found.',
+  );
+  const isSubagent = ({ text }) => !text.includes(SYMPTOM);
+  codex.play(...Array(4).fill((request) => (isSubagent(request) ? DIAGNOSIS : main(request))));
+  await codex.exec(SYMPTOM, { cwd: root });
+  assert.ok(codex.requests.find(isSubagent).text.includes(NOTE));
+  assert.equal(cliJson(root, ['search', 'truncated']).unreviewed[0].cause, CAUSE);
+});
