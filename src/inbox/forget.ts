@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import { BoardError } from '../common/errors.ts';
 import { dropNotes } from '../entries/uncommitted-notes.ts';
+import { retireLearning } from '../knowledge/learnings/retire.ts';
 import { type Finding, parseInbox } from '../records/finding.ts';
 import { typeOfId } from '../records/ids.ts';
+import type { Learning } from '../records/record.ts';
 import { type BoardRef, boardFilePath, readBoardFile } from '../store/boards.ts';
 import { listSiblings } from '../store/checkout.ts';
 import type { Draft } from '../store/writing/draft.ts';
@@ -69,6 +71,12 @@ export async function forgetAnywhere(
   project: string | undefined,
   id: string,
 ): Promise<Forgotten> {
+  if (typeOfId(id) === 'learning') {
+    await workspace.write({ project, id }, (draft) =>
+      retireLearning(draft, draft.board.require(id) as Learning, 'Someone asked to forget it.'),
+    );
+    return { id, kind: 'learning' };
+  }
   for (const { ref } of await workspace.boards(project)) {
     const kind = await workspace.write(ref, (draft) => forgetNote(draft, id));
     if (kind) return { id, kind };
