@@ -7,6 +7,7 @@ import { search } from '../search/search.ts';
 import type { Board } from '../store/board.ts';
 import type { Checkout } from '../store/checkout.ts';
 import { readFindingCopies } from './finding-copies.ts';
+import { linkFixCommitsIfAble } from './fixes/carrying-commits.ts';
 import { describeFix } from './fixes/describe-fix.ts';
 import { type Fix, listFixFiles, listFixFunctions } from './fixes/fix.ts';
 import { type Fixes, readFixes } from './fixes/fix-store.ts';
@@ -89,6 +90,7 @@ async function maskNotes(notes: UnreviewedNote[]): Promise<UnreviewedNote[]> {
 export async function searchUnreviewed(boards: readonly Board[], text: string, most: number) {
   const find = <Note>({ corpus, notes }: Indexed<Note>): Note[] =>
     search(corpus, text).flatMap((key) => notes.get(key) ?? []);
+  if (boards[0]) await linkFixCommitsIfAble(boards[0].ref.checkout);
   const fixes = (boards[0] ? find(indexFixes(boards[0].ref.checkout)) : []).filter(
     ({ id }) => !boards.some((board) => listPromotedIds(board).has(id)),
   );
@@ -98,6 +100,7 @@ export async function searchUnreviewed(boards: readonly Board[], text: string, m
 }
 
 export async function findUnreviewed(boards: readonly Board[], id: string): Promise<UnreviewedNote | undefined> {
+  if (boards[0]) await linkFixCommitsIfAble(boards[0].ref.checkout);
   const fix = boards[0] && readFixes(boards[0].ref.checkout).get(id);
   if (fix) return describeFix(fix);
   const waiting = boards.flatMap((board) => [...indexFindings(board).notes.values()]);

@@ -1,9 +1,11 @@
 import { timestamp } from '../common/dates.ts';
+import { readFindingCopies } from '../inbox/finding-copies.ts';
 import { linkFixCommits } from '../inbox/fixes/carrying-commits.ts';
 import type { Fix } from '../inbox/fixes/fix.ts';
 import { readSomeFixes, saveFixes, wasForgotten } from '../inbox/fixes/fix-store.ts';
 import { type EndedTurn, findSource, foldTurn, MOST_TURNS_BETWEEN } from '../inbox/fixes/fold-turn.ts';
 import { noteRuledOut } from '../inbox/fixes/relapses.ts';
+import { measureOverlap } from '../inbox/fixes/resemblance.ts';
 import type { WorkLog } from '../inbox/fixes/work-log.ts';
 import { type Statements, toLeftDefect } from '../reading/statements/statements.ts';
 import { listBoards } from '../store/boards.ts';
@@ -12,6 +14,7 @@ import type { Workspace } from '../workspace/workspace.ts';
 import { findUntoldEdits } from './untold-edits.ts';
 
 const GIT_TIMEOUT_MS = 1500;
+const SAME_DEFECT = 0.35;
 
 /** Keeps what a turn that has just ended says about a bug. Gives the fix, when one is new or has changed. */
 export async function keepFix(
@@ -55,20 +58,35 @@ function isSame(one: Fix, other: Fix): boolean {
   return JSON.stringify({ ...one, endedAt: '' }) === JSON.stringify({ ...other, endedAt: '' });
 }
 
-/** A diagnosis that ends with "shall I fix it?" is a defect that was left, until a later turn makes the edit. */
-async function keepFindingInStep(workspace: Workspace, fix: Fix, { awaitsFix, isPlain }: Statements): Promise<void> {
-  const { id, session, cause, edits, findingId, namedFiles: files } = fix;
-  if (findingId && edits.length > 0) {
+/** The finding that is the diagnosed bug itself: one that the answer listed, or a new one when it offers a fix. */
+async function findStandIn(workspace: Workspace, fix: Fix, statements: Statements): Promise<string | undefined> {
+  const { session, cause, namedFiles: files } = fix;
+  const { awaitsFix, isPlain, leftUnfixed } = statements;
+  const listed = leftUnfixed.filter(({ quote }) => measureOverlap(quote, cause) >= SAME_DEFECT);
+  if (listed.length === 1) {
+    const waiting = listBoards(workspace.checkout).boards.flatMap(readFindingCopies);
+    return waiting.find(({ finding }) => finding.session === session && finding.title === listed[0]?.title)?.finding.id;
+  }
+  if (!cause || !awaitsFix || !isPlain) return undefined;
+  const { title, quote } = toLeftDefect({ text: cause, quote: cause });
+  const { routeToInboxes } = await import('./capture-turns.ts');
+  return (await routeToInboxes(workspace, session, [{ kind: 'bug', title, quote, files }]))[0]?.finding.id;
+}
+
+/** A diagnosed bug waits as a finding only until a later turn makes the edit. */
+async function keepFindingInStep(workspace: Workspace, fix: Fix, statements: Statements): Promise<void> {
+  const { id, edits, findingId } = fix;
+  const isDue = findingId ? edits.length > 0 : edits.length === 0;
+  if (!isDue) return;
+  if (findingId) {
     const { withdrawFinding } = await import('../inbox/forget.ts');
     for (const ref of listBoards(workspace.checkout).boards)
       await workspace.write(ref, (draft) => withdrawFinding(draft, findingId));
-  } else if (!findingId && edits.length === 0 && cause && awaitsFix && isPlain) {
-    const { title, quote } = toLeftDefect({ text: cause, quote: cause });
-    const { routeToInboxes } = await import('./capture-turns.ts');
-    const [captured] = await routeToInboxes(workspace, session, [{ kind: 'bug', title, quote, files }]);
-    await workspace.locked((lock) => {
-      const saved = readSomeFixes(workspace.checkout, [id]).get(id);
-      saveFixes(lock, saved ? [{ ...saved, findingId: captured?.finding.id }] : []);
-    });
   }
+  const standIn = findingId ? undefined : await findStandIn(workspace, fix, statements);
+  if (standIn === findingId) return;
+  await workspace.locked((lock) => {
+    const saved = readSomeFixes(workspace.checkout, [id]).get(id);
+    saveFixes(lock, saved ? [{ ...saved, findingId: standIn }] : []);
+  });
 }

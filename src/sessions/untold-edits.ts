@@ -39,6 +39,9 @@ export async function findUntoldEdits(checkout: Checkout, log: WorkLog, agent?: 
     const text = readCode(checkout.root, path);
     const own = hunks.filter((hunk) => hunk.path === path);
     // Git shows nothing for a file that it does not track yet.
-    return (own.length > 0 ? own : [compareTexts(path, '', text)]).map((hunk) => describeEdit(hunk, text));
+    const edits = (own.length > 0 ? own : [compareTexts(path, '', text)]).map((hunk) => describeEdit(hunk, text));
+    // The diff also has what earlier turns left uncommitted.
+    const earlier = new Set(log.actions.flatMap((one) => (one.type === 'edit' && one.path === path ? one.marks : [])));
+    return edits.filter(({ marks }) => marks.some((mark) => !earlier.has(mark)));
   });
 }

@@ -221,18 +221,23 @@ test("a commit message's labels reach any clone, and a finding is recalled befor
   assert.match(brief, /unreviewed.*welcome mail twice/);
 });
 
-test('a diagnosis that offers a fix waits as a finding only until the edit is made', async (t) => {
-  const board = await newBoard(t, CART_FILES);
-  const session = sessionOn(board);
-  const waiting = async () => (await board.call('board_status')).boards[0].unpromoted_scratch;
-  await session.prompt(SYMPTOM);
-  await session.stop(`The root cause is that ${CAUSE}.\n\nWant me to fix it?`);
-  assert.deepEqual([await waiting(), (await recall(board, SYMPTOM)).length], [1, 1]);
-  await session.prompt('yes please');
-  await edit(session, board.root, 'Math.floor', 'Math.round');
-  await session.stop('Done.');
-  assert.deepEqual([await waiting(), (await found(board, 'truncated'))[0].files], [0, [CART]]);
-});
+for (const [form, answer] of [
+  ['offers a fix', `The root cause is that ${CAUSE}.\n\nWant me to fix it?`],
+  ['lists its own bug', `Cause: ${CAUSE}\nLeft unfixed: ${CART} truncates the discount`],
+]) {
+  test(`a diagnosis that ${form} waits as a finding only until the edit is made`, async (t) => {
+    const board = await newBoard(t, CART_FILES);
+    const session = sessionOn(board);
+    const waiting = async () => (await board.call('board_status')).boards[0].unpromoted_scratch;
+    await session.prompt(SYMPTOM);
+    await session.stop(answer);
+    assert.deepEqual([await waiting(), (await recall(board, SYMPTOM)).length], [1, 1]);
+    await session.prompt('yes please');
+    await edit(session, board.root, 'Math.floor', 'Math.round');
+    await session.stop('Done.');
+    assert.deepEqual([await waiting(), (await found(board, 'truncated'))[0].files], [0, [CART]]);
+  });
+}
 
 test('forget removes a fix or a finding for good, from any worktree, and retires a learning', async (t) => {
   const board = await newBoard(t, CART_FILES);

@@ -74,6 +74,7 @@ test('without labels, a heading or a plain statement gives the cause', () => {
   for (const answer of [
     'The root cause is still unclear to me today.',
     'I added dark mode. Tests pass.',
+    'Committed the change to the exporter (the root cause is in the message).',
     `> The bug was ${cause}`,
   ])
     assert.equal(readStatements(answer).cause, undefined, answer);

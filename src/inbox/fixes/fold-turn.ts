@@ -32,8 +32,6 @@ const MOST_RULED_OUT = 12;
 /** A follow-up may come after a question or a commit, but no later. */
 export const MOST_TURNS_BETWEEN = 3;
 const [SAME_WORDS, RELATED_WORDS] = [0.5, 0.2];
-/** Under this, the prompt asked for something else, and the agent met the bug on its way. */
-const LEAST_BUG_CHANCE = 0.03;
 export const STILL_BROKEN = 'the user said that it was still broken';
 export const RULED_OUT = 'a later turn ruled its cause out';
 
@@ -81,7 +79,8 @@ function startFix(turn: EndedTurn, { failure }: TurnWork, source: string): Fix {
   const isBugInHand = lastBug && log.turn - lastBug.turn <= MOST_TURNS_BETWEEN && lastBug.turn > (fixes[0]?.turn ?? -1);
   const asked = isBugInHand ? lastBug.prompt : prompt;
   const symptom = asked?.isGoAhead ? undefined : asked?.symptom;
-  const isSymptom = asked && (asked.isBug || (!failure?.text && asked.bugChance >= LEAST_BUG_CHANCE));
+  // When the prompt asked for other work, the agent met the bug on its way.
+  const isSymptom = asked && (asked.isBug || (!failure?.text && !asked.isRequest));
   const title = (isSymptom && symptom) || failure?.text || statements.cause || statements.ruledOut[0];
   return {
     id: `fix-${fingerprint([session, source], 10)}`,

@@ -6,6 +6,8 @@ export interface PromptReading {
   /** From 0 to 1. */
   bugChance: number;
   isBug?: boolean;
+  /** It plainly asks for other work, or asks a question. */
+  isRequest?: boolean;
   saysStillBroken?: boolean;
   /** It only tells the agent to carry on, as in "yes, fix it". */
   isGoAhead?: boolean;

@@ -28,6 +28,7 @@ const SAYS_FIXED = /^(?:fixed|resolved)\b/i;
 const FORMER_BEHAVIOUR = /\b(?:was|were)(?:n['’]t| not)? \w+ing\b/;
 const SUPPOSITION =
   /^(?:if|when|unless|whether)\b|\?$|\b(?:speculat|might|maybe|perhaps|something else|unclear|unknown to)/i;
+const ASIDE = /\([^()]*\)/g;
 const LEAST_LENGTH = 25;
 const ENOUGH_LENGTH = 100;
 const MOST_LINES = 6;
@@ -65,7 +66,9 @@ export function findPlainCause(allLines: readonly ProseLine[]): string | undefin
   const saysFixed = SAYS_FIXED.test(sentences[0]?.[0] ?? '');
   for (const statement of [...STATEMENTS, DISCOVERY, ...(saysFixed ? [FORMER_BEHAVIOUR] : [])]) {
     for (const [at, inLine] of sentences.entries()) {
-      const position = inLine.findIndex((sentence) => statement.test(sentence) && !SUPPOSITION.test(sentence));
+      const position = inLine.findIndex(
+        (sentence) => statement.test(sentence.replace(ASIDE, '')) && !SUPPOSITION.test(sentence),
+      );
       const [opening, ...rest] = position < 0 ? [] : inLine.slice(position);
       const cause = opening && readOn(at, [opening.replace(DISCOVERY, ''), ...rest].filter(Boolean));
       if (cause) return cause;
