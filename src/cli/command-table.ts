@@ -68,7 +68,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, Listing>> = {
       'Replay git history to see how often memory would have helped',
       () => import('./commands/backtest.ts'),
     ),
-    import: own('Bring in Backlog.md, beads or GitHub issues', () => import('./commands/import.ts')),
+    import: own('Bring in past sessions, Backlog.md, beads or GitHub issues', () => import('./commands/import.ts')),
     migrate: own("Bring a Python-era board to today's conventions", () => import('./commands/migrate.ts')),
     permissions: own('Let Claude Code use the tools without asking', () => import('./commands/permissions.ts')),
     hook: own("Answer a host's hook event on standard input", () => import('./commands/hook.ts')),

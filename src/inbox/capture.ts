@@ -8,7 +8,7 @@ import { ensureIgnoredFolder } from '../store/checkout.ts';
 import { sessionFileName } from '../store/presence.ts';
 import type { WriteLock } from '../store/writing/lock.ts';
 import { transact } from '../store/writing/transaction.ts';
-import { planFindingCopy, wasHandledAnywhere } from './finding-copies.ts';
+import { planCaptureMarks, planFindingCopy, wasHandledAnywhere } from './finding-copies.ts';
 import { INBOX_FOLDER, readInboxFile } from './inbox.ts';
 
 export interface Captured {
@@ -57,13 +57,15 @@ export function captureFindings(
     const known = waiting.find(({ finding }) => isSame(finding, given) && !wasHandledAnywhere(ref, finding.id));
     if (known) return known;
     const evidence = splitLines(given.evidence).join('\n').trimEnd();
-    const finding: Finding = { ...given, evidence, id: `f-${randomBytes(6).toString('hex')}`, capturedAt: timestamp() };
+    const { capturedAt = timestamp() } = given;
+    const finding: Finding = { ...given, evidence, id: `f-${randomBytes(6).toString('hex')}`, capturedAt };
     waiting.push({ finding, file, isNew: false });
     return { finding, file, isNew: true };
   });
   const added = captured.filter(({ isNew }) => isNew).map(({ finding }) => finding);
   const path = boardFilePath(ref, file);
   const inbox = { path, text: text + added.map(findingBlock).join('') };
-  if (added.length > 0) transact(lock, [...added.map((finding) => planFindingCopy(ref, finding, path)), inbox]);
+  const copies = added.map((finding) => planFindingCopy(ref, finding, path));
+  if (added.length > 0) transact(lock, [...copies, inbox, ...planCaptureMarks(ref.checkout, added)]);
   return captured;
 }

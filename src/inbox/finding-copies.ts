@@ -1,15 +1,17 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { recentlyUsed } from '../common/collections.ts';
+import { recentlyUsed, unique } from '../common/collections.ts';
 import { MOST_BOARDS_IN_MEMORY } from '../common/limits.ts';
 import { compareText } from '../common/text.ts';
 import { FINDING } from '../entries/uncommitted-notes.ts';
 import type { Finding } from '../records/finding.ts';
 import type { BoardRef } from '../store/boards.ts';
-import { readBranch, statePath, writableStatePath } from '../store/checkout.ts';
+import { type Checkout, readBranch, statePath, writableStatePath } from '../store/checkout.ts';
 import { namesIn } from '../store/files/files.ts';
 import { isText, objectWith, optional, readState } from '../store/files/state-files.ts';
 import type { Draft } from '../store/writing/draft.ts';
 import type { FileChange } from '../store/writing/transaction.ts';
+import { digestStatement } from './fixes/fold-turn.ts';
 
 /** The inbox is deleted with its worktree, so the clone keeps a copy of each finding until it is handled. */
 export interface FindingCopy {
@@ -43,6 +45,16 @@ export function readFindingCopies({ checkout, project }: BoardRef): FindingCopy[
 export function planFindingCopy({ checkout, project }: BoardRef, finding: Finding, inbox: string): FileChange {
   const copy: FindingCopy = { finding, inbox, root: checkout.root, branch: readBranch(checkout) };
   return { path: writableStatePath(checkout, 'findings', project, 'waiting', finding.id), text: JSON.stringify(copy) };
+}
+
+/** A digest of each quote outlives its finding and its worktree, so that no import brings a handled one back. */
+export function planCaptureMarks(checkout: Checkout, findings: readonly Finding[]): FileChange[] {
+  const sources = unique(findings.flatMap(({ evidence }) => (evidence ? digestStatement(evidence) : [])));
+  return sources.map((source) => ({ path: writableStatePath(checkout, 'captured', source), text: '' }));
+}
+
+export function wasEverCaptured(checkout: Checkout, quote: string): boolean {
+  return existsSync(statePath(checkout, 'captured', digestStatement(quote)));
 }
 
 /**

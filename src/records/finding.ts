@@ -17,7 +17,8 @@ export interface Finding {
   session?: string;
 }
 
-export type NewFinding = Omit<Finding, 'id' | 'capturedAt'>;
+/** Only one from a past session brings its own time. */
+export type NewFinding = Omit<Finding, 'id' | 'capturedAt'> & { capturedAt?: string };
 
 export interface InboxContent {
   findings: Finding[];

@@ -4,11 +4,12 @@ import { DAY_MS, timestamp } from '../common/dates.ts';
 import { BoardError } from '../common/errors.ts';
 import { DISCIPLINES, isOneOf } from '../records/kinds.ts';
 import { type Checkout, ensureLocalFolder, LOCAL_FOLDER, openCheckout } from '../store/checkout.ts';
-import { readInside, replaceFile } from '../store/files/files.ts';
+import { readInside, replaceFile, tryStat } from '../store/files/files.ts';
 import type { WriteLock } from '../store/writing/lock.ts';
 import { type FileChange, transact } from '../store/writing/transaction.ts';
 import type { Mode, SessionEvent } from './journal/events.ts';
 import { recordEvents, sessionState } from './journal/journal.ts';
+import { planPauseRecord } from './pauses.ts';
 
 const MODE_FILE = `${LOCAL_FOLDER}/session-mode.json`;
 const FORGOTTEN_MS = 30 * DAY_MS;
@@ -43,6 +44,16 @@ function readModeFile(root: string): Modes {
 export function readModes(checkout: Checkout): Modes {
   const modes = readModeFile(checkout.root);
   return { ...modes, isPaused: modes.isPaused || existsSync(pauseMarker(checkout)) };
+}
+
+/** When the pause that is in force began, going by the files that mark it. */
+export function findPauseStart(checkout: Checkout): number | undefined {
+  if (!readModes(checkout).isPaused) return undefined;
+  const marks = [
+    pauseMarker(checkout),
+    ...(readModeFile(checkout.root).isPaused ? [join(checkout.root, MODE_FILE)] : []),
+  ];
+  return Math.floor(Math.min(Date.now(), ...marks.flatMap((path) => tryStat(path)?.mtimeMs ?? [])));
 }
 
 /** The modes of another worktree. One that is gone has none. */
@@ -118,10 +129,11 @@ export function setPaused(lock: WriteLock, isPaused: boolean): boolean {
   const modes = readModes(checkout);
   if (!checkout.git) ensureLocalFolder(checkout);
   const marker = { path: pauseMarker(checkout), text: isPaused ? '' : null };
+  const since = findPauseStart(checkout);
   // The marker is set first and removed last, so that a crash between the two leaves the checkout paused.
-  if (isPaused) transact(lock, [marker]);
+  if (isPaused) transact(lock, [marker, ...planPauseRecord(checkout, since ?? Date.now())]);
   if (readModeFile(checkout.root).isPaused) transact(lock, [modesChange(checkout, modes, false)]);
-  if (!isPaused) transact(lock, [marker]);
+  if (!isPaused) transact(lock, [...(since ? planPauseRecord(checkout, since, Date.now()) : []), marker]);
   return modes.isPaused !== isPaused || modes.isDamaged;
 }
 

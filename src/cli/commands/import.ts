@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
 import { UsageError } from '../../common/errors.ts';
 import { clip, plural } from '../../common/text.ts';
+import { isPastHost } from '../../sessions/past/find-sessions.ts';
 import { findCitingCommits } from '../../upkeep/import/citing-commits.ts';
 import { type ImportReport, TaskImport } from '../../upkeep/import/import-tasks.ts';
 import { readSource } from '../../upkeep/import/read-source.ts';
 import { Workspace } from '../../workspace/workspace.ts';
-import { type Command, EXIT } from '../command.ts';
+import { type Command, EXIT, textFlag } from '../command.ts';
 import { paragraphs, startProgressLine, table } from '../terminal.ts';
 
 const PROGRESS_EVERY = 100;
@@ -23,23 +24,30 @@ function renderReport({ added, present, skipped }: ImportReport, applied: boolea
 }
 
 export const command: Command = {
-  words: 'backlog|beads|github <path>',
-  description: 'Previews an import from another tracker. With --yes, makes one entry of each task not yet imported.',
+  words: 'claude|codex [path], or backlog|beads|github <path>',
+  description:
+    "Previews an import of this repository's past sessions, or of another tracker. With --yes, keeps the sessions' fixes and findings, or makes one entry of each task not yet imported.",
   flags: {
     project: { type: 'string', help: 'The board to import into' },
     all: { type: 'boolean', help: "Include Backlog.md's drafts and archived tasks" },
-    yes: { type: 'boolean', help: 'Write the entries' },
+    yes: { type: 'boolean', help: 'Write what the preview shows' },
   },
+  writesNothing: ({ words: [format], flags }) => isPastHost(format) && !flags.yes,
   run: async ({ words: [format, path, ...rest], flags, checkout: open }) => {
+    const [applied, project] = [Boolean(flags.yes), textFlag(flags, 'project')];
+    if (isPastHost(format) && rest.length === 0) {
+      if (flags.all) throw new UsageError('--all is only for Backlog.md.');
+      const { importSessions } = await import('../import-sessions.ts');
+      return importSessions(open(), { host: format, path: path && resolve(path), project, applied });
+    }
     if (!format || !path || rest.length > 0) {
-      throw new UsageError('Give a format and a path: import beads issues.jsonl');
+      throw new UsageError('Give a host, or a format and a path: import claude, or import beads issues.jsonl');
     }
     const source = readSource(format, resolve(path), Boolean(flags.all));
     const checkout = open();
     const workspace = new Workspace(checkout);
-    const board = await workspace.board({ project: flags.project as string | undefined });
+    const board = await workspace.board({ project });
     const job = new TaskImport(source, await findCitingCommits(board.ref, source));
-    const applied = Boolean(flags.yes);
     const progress = startProgressLine();
     let done = 0;
     const onTask = (): void => {

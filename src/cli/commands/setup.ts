@@ -1,19 +1,28 @@
 import { plural } from '../../common/text.ts';
 import { loadHistory } from '../../history/history.ts';
+import { countPastSessions, type PastHost } from '../../sessions/past/find-sessions.ts';
 import { listBoards } from '../../store/boards.ts';
 import { openOwnCheckout } from '../../store/checkout.ts';
 import { callTool, listTrouble } from '../call-tool.ts';
-import type { Command } from '../command.ts';
+import type { Command, Launch } from '../command.ts';
 import { warningLines } from '../render/result.ts';
 import { renderTrouble } from '../render/trouble.ts';
-import { paragraphs, startProgressLine } from '../terminal.ts';
+import { ownCommand, paragraphs, startProgressLine } from '../terminal.ts';
+
+const HOST_NAMES: Record<PastHost, string> = { claude: 'Claude Code', codex: 'Codex' };
+
+function offerImport(launch: Launch, host: PastHost, { count, isAll }: { count: number; isAll: boolean }): string {
+  if (count === 0) return '';
+  const found = `${isAll ? '' : 'at least '}${plural(count, `past ${HOST_NAMES[host]} session`)}`;
+  return `Found ${found} of this repository, and imported none. To preview what memory would keep:\n  ${ownCommand(launch, 'import', host)}`;
+}
 
 export const command: Command = {
   words: '[project]',
   description:
     'Gives this repository a board, named after its folder unless you name it, and indexes its git history. It is safe to repeat.',
   flags: { 'no-agents-md': { type: 'boolean', help: 'Leave AGENTS.md alone' } },
-  run: async ({ folder, words, flags }) => {
+  run: async ({ folder, words, flags, launch }) => {
     const isFirst = listBoards(openOwnCheckout(folder)).boards.length === 0;
     const result = await callTool(folder, 'board_init', {
       project: words.join(' '),
@@ -29,6 +38,8 @@ export const command: Command = {
     progress.end();
     const commits = index?.rows.size ?? 0;
     const trouble = await listTrouble(folder, { project: result.project, limit: 3 });
+    const claude = await countPastSessions(openOwnCheckout(folder), 'claude');
+    const codex = await countPastSessions(openOwnCheckout(folder), 'codex');
     const allWarnings = [...(result.warnings ?? []), ...warnings];
     const files = result.created.filter((path) => !path.endsWith('/'));
     const text = paragraphs(
@@ -37,7 +48,10 @@ export const command: Command = {
       warningLines(allWarnings),
       commits > 0 && `Memory now holds ${plural(commits, 'commit')} from git history.`,
       commits > 0 && renderTrouble(trouble),
+      offerImport(launch, 'claude', claude),
+      offerImport(launch, 'codex', codex),
     );
-    return { result: { ...result, commits, trouble: trouble.groups, warnings: allWarnings }, text };
+    const past_sessions = { claude: claude.count, codex: codex.count };
+    return { result: { ...result, commits, past_sessions, trouble: trouble.groups, warnings: allWarnings }, text };
   },
 };
