@@ -133,7 +133,7 @@ export function setPaused(lock: WriteLock, isPaused: boolean): boolean {
   // The marker is set first and removed last, so that a crash between the two leaves the checkout paused.
   if (isPaused) transact(lock, [marker, ...planPauseRecord(checkout, since ?? Date.now())]);
   if (readModeFile(checkout.root).isPaused) transact(lock, [modesChange(checkout, modes, false)]);
-  if (!isPaused) transact(lock, [...(since ? planPauseRecord(checkout, since, Date.now()) : []), marker]);
+  if (!isPaused) transact(lock, [...planPauseRecord(checkout, since, Date.now()), marker]);
   return modes.isPaused !== isPaused || modes.isDamaged;
 }
 

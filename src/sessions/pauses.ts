@@ -32,9 +32,11 @@ export function readPauses(checkout: Checkout): Pause[] {
 }
 
 /** The file changes that record this checkout's pause, which began at `from`, and its end if it has one. */
-export function planPauseRecord(checkout: Checkout, from: number, to?: number): FileChange[] {
+export function planPauseRecord(checkout: Checkout, from: number | undefined, to?: number): FileChange[] {
   const { root } = checkout;
   const open = readPauseFiles(checkout).filter(({ pause }) => pause?.root === root && !pause.to);
+  // A worktree that was removed while paused leaves its record open, for the next one at that path to close.
+  if (open.length === 0 && from === undefined) return [];
   const name = `${checkoutKey(checkout)}-${Date.now()}.json`;
   const files = open.length > 0 ? open : [{ path: writableStatePath(checkout, PAUSES, name), pause: { root, from } }];
   return files.map(({ path, pause }) => ({ path, text: JSON.stringify({ ...pause, to }) }));

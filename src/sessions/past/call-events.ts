@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { describeEdit, describeSwap } from '../../inbox/fixes/edits.ts';
 import type { WorkEvent, WorkLog } from '../../inbox/fixes/work-log.ts';
-import { readSource } from '../../store/files/source-file.ts';
+import { readCode } from '../../store/files/source-file.ts';
 import { keepsText } from '../journal/text.ts';
 import { describeCommand } from '../work-events.ts';
 import type { Places } from './places.ts';
@@ -26,7 +26,7 @@ export async function describeToolCall(
 ): Promise<WorkEvent | undefined> {
   if (call.type === 'command') return describeCommand(call, log, keepsText());
   // Where the transcript lacks the file, today's is the best guide to the function that was edited.
-  const text = call.textAfter ?? readSource(root, path);
+  const text = call.textAfter ?? readCode(root, path);
   const edit =
     call.type === 'swap' ? describeSwap(path, call.old, call.fresh, text) : describeEdit({ ...call, path }, text);
   return { type: 'edit', ...edit };

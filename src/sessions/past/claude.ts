@@ -1,7 +1,9 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { compareTexts } from '../../reading/patch.ts';
+import { isText, objectWith, readState } from '../../store/files/state-files.ts';
 import { type Line, parseRow, peekAt } from './lines.ts';
+import { BOARD_CLERK } from './own-turns.ts';
 import {
   findLoop,
   type Moment,
@@ -58,6 +60,8 @@ const BULK = /"type": ?"(?:progress|(tool_result))"|"data": ?\{/;
 const SIDECHAIN = /"isSidechain": ?true/;
 const NOT_TYPED = /^<(?:local-command|bash-|task-notification|system-reminder)/;
 const HOST_COMMAND = /^<command-name>\/(?:clear|compact|context|cost|effort|exit|mcp|model|resume|status|usage)</;
+/** The host's own subagents, which only restate the conversation. */
+const HOST_AGENT = /^a(?:compact|prompt_suggestion|side_question)-/;
 const SHELLS = ['Bash', 'PowerShell'];
 const KEPT_TOOLS = [...SHELLS, 'Edit', 'MultiEdit', 'Write'];
 
@@ -88,8 +92,17 @@ function readTyped(text: string): string | undefined {
   return text.replace(/<(ide_\w+)>.*?<\/\1>/gs, '').trim();
 }
 
+function isRestating(file: string, agent: string): boolean {
+  const meta = readState<{ agentType: string }>(
+    file.replace(/\.jsonl$/, '.meta.json'),
+    objectWith({ agentType: isText }),
+  );
+  return HOST_AGENT.test(agent) || BOARD_CLERK.test(meta?.agentType ?? '');
+}
+
 /** An answer is the last text of a turn, unless a tool call or an interruption follows it. */
-function readTurns(lines: Iterable<Line>, file: string): PastTurn[] {
+function readTurns(lines: Iterable<Line>, file: string, { agent }: Opening): PastTurn[] {
+  if (agent && isRestating(file, agent)) return [];
   const turns: PastTurn[] = [];
   // Older versions wrote a subagent's rows among its parent's.
   const open = new Map<boolean, PastTurn>();

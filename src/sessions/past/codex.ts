@@ -69,7 +69,7 @@ const TOOL_ROW =
 const BULK = /"type": ?"(?:token_count|reasoning|compacted)"/;
 const INJECTED = /^(?:<\w+[ >]|# AGENTS\.md)/;
 const SHELLS = ['exec_command', 'shell', 'shell_command'];
-/** A row that is written this long after its turn ended is a fork's copy. */
+/** A row that was written this long after the time that it records is a copy. */
 const COPIED_AFTER_MS = 5000;
 
 function parse({ bytes }: Line): { kind?: string; at: number; item: Payload } {
@@ -96,16 +96,15 @@ function readOpening(lines: Iterable<Line>): Opening | undefined {
   return undefined;
 }
 
-/** A fork gives the rows that it copies new times. The turn's id, a UUID of version 7, still holds its start. */
-function restoreTimes(turn: PastTurn, { turn_id, completed_at }: Payload): void {
+/** A fork gives the rows that it copies new times, so a much earlier time inside a row is the true one. */
+function restoreTime(written: number, recorded: number): number {
+  return recorded > 0 && written - recorded > COPIED_AFTER_MS ? recorded : written;
+}
+
+/** A turn's id is a UUID of version 7, which begins with the millisecond. */
+function readStartTime({ turn_id }: Payload): number {
   const [, high, low] = /^([\da-f]{8})-([\da-f]{4})-7/.exec(readString(turn_id)) ?? [];
-  const startedAt = Number.parseInt(`${high}${low}`, 16);
-  const endedAt = Number(completed_at) * 1000;
-  if (turn.answer && endedAt > 0 && turn.answer.at - endedAt > COPIED_AFTER_MS) {
-    turn.answer.at = endedAt;
-    turn.start.at = Math.min(turn.start.at, endedAt);
-  }
-  if (turn.start.at - startedAt > COPIED_AFTER_MS) turn.start.at = startedAt;
+  return Number.parseInt(`${high}${low}`, 16);
 }
 
 function readTurns(lines: Iterable<Line>, file: string, opening: Opening): PastTurn[] {
@@ -138,7 +137,7 @@ function readTurns(lines: Iterable<Line>, file: string, opening: Opening): PastT
     if (kind === 'turn_context') {
       cwd = readString(item.cwd) || cwd;
       if (turn && !isUnderWay) turn.start = { ...getMoment(), at: turn.start.at };
-    } else if (kind === 'task_started' && isComplete) startTurn({});
+    } else if (kind === 'task_started' && isComplete) startTurn({}).start.at = restoreTime(at, readStartTime(item));
     else if (kind === 'user_message' || kind === 'UserMessage' || item.role === 'user') {
       const loop = findLoop(text);
       if (loop) startTurn({ loop });
@@ -148,8 +147,9 @@ function readTurns(lines: Iterable<Line>, file: string, opening: Opening): PastT
       else startTurn({ prompt: text });
     } else if (kind === 'agent_message' || item.role === 'assistant' || kind === 'task_complete') {
       const current = turn ?? startTurn({});
-      if (text && item.phase !== 'commentary') current.answer = { ...getMoment(), text };
-      if (kind === 'task_complete') restoreTimes(current, item);
+      const endedAt = restoreTime(at, Number(item.completed_at) * 1000);
+      if (text && item.phase !== 'commentary') current.answer = { ...getMoment(), at: endedAt, text };
+      current.start.at = Math.min(current.start.at, endedAt);
       [isUnderWay, isComplete] = [true, kind === 'task_complete'];
     } else if (kind === 'turn_aborted' && turn && !isComplete) {
       turn.answer = undefined;

@@ -1,8 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { orUnusable } from '../../common/errors.ts';
 import { type Checkout, openOwnCheckout } from '../../store/checkout.ts';
-import { namesIn, realPath, relativeInside, tryStat, unlessUnreadable } from '../../store/files/files.ts';
+import { namesIn, readTrimmed, realPath, relativeInside, tryStat, unlessUnreadable } from '../../store/files/files.ts';
 import { findCommit, gitIfAble } from '../../store/git/run.ts';
 import type { Moment, Opening } from './transcript.ts';
 
@@ -21,7 +21,7 @@ function listRegisteredRoots({ git }: Checkout): string[] {
   const folder = git && join(git.common, 'worktrees');
   if (!folder) return [];
   return namesIn(folder).flatMap((name) => {
-    const marker = unlessUnreadable(() => readFileSync(join(folder, name, 'gitdir'), 'utf8').trim());
+    const marker = unlessUnreadable(() => readTrimmed(folder, name, 'gitdir'));
     return marker ? resolve(folder, name, marker, '..', git.prefix) : [];
   });
 }

@@ -27,7 +27,7 @@ const READERS = new Map<string, (path: string, all: boolean) => TrackerExport>([
 /** The tasks of a tracker, with secrets masked. The user names `path`, so it may lie anywhere. */
 export function readSource(format: string, path: string, all: boolean): TrackerExport {
   const read = READERS.get(format);
-  if (!read) throw new UsageError(`"${format}" is not a format: use backlog, beads or github.`);
+  if (!read) throw new UsageError(`"${format}" is not a format: use claude, codex, backlog, beads or github.`);
   if (all && format !== 'backlog') throw new UsageError('--all is for Backlog.md. An export is always read whole.');
   if (!tryStat(path)) throw new BoardError(`${path} does not exist.`);
   const { folder, tasks, setAside = [], skipped } = read(realPath(path), all);
