@@ -1,27 +1,15 @@
 import { unique } from '../common/collections.ts';
 import { findFileNames } from '../common/paths-in-text.ts';
 import { plural, quoted } from '../common/text.ts';
-import { entriesNamed } from '../knowledge/hypotheses/hypotheses.ts';
+import { isAboutCitedEntry } from '../inbox/cited-entries.ts';
 import { type LeftDefect, readStatements, type Statements } from '../reading/statements/statements.ts';
 import { findIdsIn } from '../records/ids.ts';
-import { tokenize } from '../search/terms/tokenize.ts';
 import { maskText } from '../sessions/journal/text.ts';
-import type { Board } from '../store/board.ts';
 import { type Handler, type Hook, journal, notifyUser } from './hook-context.ts';
 import { isFile, mentionedPath } from './mentions.ts';
 import { isWorkingSubagent } from './note.ts';
 
 /* What an agent's final answer leaves in the inbox. */
-
-/**
- * Whether a finding is about an entry that it cites. "H100" or a linter's "B006" only looks like an id, so two words
- * of the title must match too.
- */
-function citesItsEntry(board: Board, { quote, files }: { quote: string; files: string[] }): boolean {
-  const words = new Set(tokenize(files.reduce((rest, file) => rest.replaceAll(file, ' '), quote)));
-  const cited = entriesNamed(board, findIdsIn(quote));
-  return cited.some(({ title }) => unique(tokenize(title)).filter((word) => words.has(word)).length > 1);
-}
 
 /** Returns how many findings were new. */
 async function keepFindings(hook: Hook, left: readonly LeftDefect[]): Promise<number> {
@@ -35,7 +23,9 @@ async function keepFindings(hook: Hook, left: readonly LeftDefect[]): Promise<nu
     }));
   const namesAnId = findings.some(({ quote }) => findIdsIn(quote).length > 0);
   const boards = namesAnId ? await hook.workspace.boards(undefined) : [];
-  const unknown = findings.filter((finding) => !boards.some((board) => citesItsEntry(board, finding)));
+  const unknown = findings.filter(
+    ({ quote: evidence, files }) => !boards.some((board) => isAboutCitedEntry(board, { evidence, files })),
+  );
   if (unknown.length === 0) return 0;
   return (await import('../sessions/capture-turns.ts')).captureQuoted(hook.workspace, hook.event.session, unknown);
 }

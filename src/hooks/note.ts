@@ -1,3 +1,4 @@
+import { BOARD_CLERK } from '../sessions/past/own-turns.ts';
 import { type Handler, type Hook, journal, tell } from './hook-context.ts';
 
 /* The agent is the best extractor, and is already running. So it is asked to label what it learned. */
@@ -10,8 +11,6 @@ Put Cause and Ruled out in a fix's commit message too. Before you fix a bug, boa
 const REMINDER =
   'Engineering Board: if you find the cause, end your answer with "Cause:", and "Ruled out:" or "Left unfixed:" lines that apply.';
 const FAR = { prompts: 10, events: 150 };
-/** These only restate what is on the board. */
-const CLERKS = /^engineering-board:(?:finding-extractor|consolidator|tidier|learnings-curator)$/;
 
 export function giveNote(hook: Hook): string {
   if (!hook.event.agent) journal(hook, { type: 'note' });
@@ -28,7 +27,7 @@ export function remindOfNote(hook: Hook): string | undefined {
 
 /** Claude Code also reports compaction as a subagent, with an empty type. */
 export function isWorkingSubagent({ event: { agentType } }: Hook): boolean {
-  return agentType !== '' && !CLERKS.test(agentType ?? '');
+  return agentType !== '' && !BOARD_CLERK.test(agentType ?? '');
 }
 
 export const onSubagentStart: Handler = async (hook) =>

@@ -4,13 +4,13 @@ import type { PromptReading } from '../inbox/fixes/work-log.ts';
 import { BRIEF_LIMIT } from '../recall/brief.ts';
 import { type Offer, offerForText } from '../recall/when-to-speak.ts';
 import { boundText, keepsText, maskText } from '../sessions/journal/text.ts';
+import { BOARD_COMMAND } from '../sessions/past/own-turns.ts';
 import { readPrompt } from '../sessions/work-events.ts';
 import { readHead } from '../store/git/head.ts';
 import { brief, canBrief, type Handler, type Hook, journal, journalAlways, log, tell } from './hook-context.ts';
 import { mentionedPath, pathWords } from './mentions.ts';
 import { remindOfNote } from './note.ts';
 
-const OWN_COMMAND = /^\s*(?:[/$]engineering-board:|\/(?:board-|pm-start|worker-start|resume-session))/;
 const UNPAUSE = /^\s*\/(?:engineering-board:)?board-resume\b/;
 
 async function findOffers(hook: Hook, prompt: string): Promise<Offer[]> {
@@ -38,7 +38,7 @@ export const onPrompt: Handler = async (hook) => {
   if (hook.modes.isPaused && UNPAUSE.test(prompt)) journalAlways(hook, { type: 'prompt', isCommand: true });
   // Claude Code also sends a background agent's result as a prompt.
   if (hook.modes.isPaused || !prompt.trim() || prompt.startsWith('<task-notification>')) return {};
-  const isCommand = OWN_COMMAND.test(prompt);
+  const isCommand = BOARD_COMMAND.test(prompt);
   const masked = await maskText(prompt);
   const reading = readPrompt(masked, keepsText());
   if (!agent) {

@@ -138,3 +138,7 @@ test('any text gives bounded statements whose quotes are exact', () => {
   });
   fc.assert(holds, { seed: 1, numRuns: 1000 });
 });
+
+test('a cause keeps the name of a linked file, and not its place on this machine', () => {
+  assert.equal(readStatements('Cause: [a.ts](/home/me/shop/a.ts:3) rounds twice').cause, 'a.ts rounds twice');
+});

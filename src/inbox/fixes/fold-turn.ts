@@ -6,7 +6,7 @@ import type { Statements } from '../../reading/statements/statements.ts';
 import { joinEdits } from './edits.ts';
 import { type FileEdit, type Fix, listFixFiles } from './fix.ts';
 import type { Fixes } from './fix-store.ts';
-import { findRulingOut, measureOverlap } from './resemblance.ts';
+import { countSharedTerms, findRulingOut, measureOverlap } from './resemblance.ts';
 import { type FailedCommand, listActions, type WorkLog } from './work-log.ts';
 
 /** A turn, or a subagent's task, that has just ended. */
@@ -70,6 +70,8 @@ function isFollowUp(fix: Fix, turnsAgo: number, turn: EndedTurn, { edits, failur
   if (isSameError || (isBug && !isOtherBug && !saysStillBroken)) return true;
   if (isOtherBug || turnsAgo > MOST_TURNS_BETWEEN) return false;
   if (overlap >= SAME_WORDS || findRulingOut(ruledOut, fix.cause)) return true;
+  // "The tests still fail" may be about other tests.
+  if (failure?.errorKey && fix.errorKey && !edits.some(({ path }) => listFixFiles(fix).includes(path))) return false;
   return isLatest && Boolean(saysStillBroken || isGoAhead || !cause || !fix.cause || overlap >= RELATED_WORDS);
 }
 
@@ -79,8 +81,9 @@ function startFix(turn: EndedTurn, { failure }: TurnWork, source: string): Fix {
   const isBugInHand = lastBug && log.turn - lastBug.turn <= MOST_TURNS_BETWEEN && lastBug.turn > (fixes[0]?.turn ?? -1);
   const asked = isBugInHand ? lastBug.prompt : prompt;
   const symptom = asked?.isGoAhead ? undefined : asked?.symptom;
+  const isAboutCause = countSharedTerms(symptom, [statements.cause, ...statements.ruledOut].join(' ')) > 0;
   // When the prompt asked for other work, the agent met the bug on its way.
-  const isSymptom = asked && (asked.isBug || (!failure?.text && !asked.isRequest));
+  const isSymptom = asked && (asked.isBug || (!failure?.text && !asked.isRequest && isAboutCause));
   const title = (isSymptom && symptom) || failure?.text || statements.cause || statements.ruledOut[0];
   return {
     id: `fix-${fingerprint([session, source], 10)}`,

@@ -1,10 +1,16 @@
 import { tokenize } from '../../search/terms/tokenize.ts';
 
+const listTerms = (text: string | undefined): Set<string> => new Set(tokenize(text ?? ''));
+
+export function countSharedTerms(one: string | undefined, other: string | undefined): number {
+  const others = listTerms(other);
+  return [...listTerms(one)].filter((term) => others.has(term)).length;
+}
+
 /** The share of the shorter text's terms that the other has too. One shared term counts for nothing. */
 export function measureOverlap(one: string | undefined, other: string | undefined): number {
-  const [terms, others] = [new Set(tokenize(one ?? '')), new Set(tokenize(other ?? ''))];
-  const shared = [...terms].filter((term) => others.has(term)).length;
-  return shared > 1 ? shared / Math.min(terms.size, others.size) : 0;
+  const shared = countSharedTerms(one, other);
+  return shared > 1 ? shared / Math.min(listTerms(one).size, listTerms(other).size) : 0;
 }
 
 /** Where "the cache (it fails with the cache off)" turns from what was ruled out to how that is known. */

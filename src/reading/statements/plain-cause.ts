@@ -36,7 +36,9 @@ const MOST_LINES = 6;
 /** A short sentence, or one that ends in a colon, says little without what follows it. */
 function complete(sentences: readonly string[]): string | undefined {
   let text = '';
-  for (const sentence of sentences) {
+  // A last sentence that ends in a colon led up to code, which is not kept.
+  const end = sentences.findLastIndex((sentence) => !sentence.endsWith(':') || sentence.length >= ENOUGH_LENGTH);
+  for (const sentence of sentences.slice(0, end + 1)) {
     if (text.length >= ENOUGH_LENGTH && /[.!。]\W?$/.test(text)) break;
     text += (/[^.!?。:：]$/.test(text) ? '; ' : ' ') + sentence;
   }

@@ -32,7 +32,10 @@ export interface Statements extends Diagnosis {
 export const LONGEST_STATEMENT = 600;
 const LONGEST_TITLE = 120;
 
-const tidy = (text: string): string => clip(oneLine(text), LONGEST_STATEMENT);
+/** Codex links each file to its place on this machine. */
+const LOCAL_LINK = /\[([^[\]]{1,200})\]\((?!https?:)[^()\s]{1,500}\)/g;
+
+const tidy = (text: string): string => clip(oneLine(text).replace(LOCAL_LINK, '$1'), LONGEST_STATEMENT);
 
 function toDiagnosis(causes: readonly Passage[], ruledOut: readonly Passage[]): Diagnosis {
   return {
@@ -44,7 +47,7 @@ function toDiagnosis(causes: readonly Passage[], ruledOut: readonly Passage[]): 
 export function toLeftDefect({ text, quote }: Passage): LeftDefect {
   const kept = quote.slice(0, LONGEST_STATEMENT).replace(/[\uD800-\uDBFF]$/, '');
   return {
-    title: clip(oneLine(text).replace(/[.。:：]$/, ''), LONGEST_TITLE),
+    title: clip(tidy(text).replace(/[.。:：]$/, ''), LONGEST_TITLE),
     quote: kept,
     files: findFileNames(kept),
   };
