@@ -94,7 +94,10 @@ const promotedKeys = memoize(
 );
 
 /** The proofs that some commit has added to the board. Stashes do not count, since they are easily dropped. */
-async function findCommitted({ checkout, path }: BoardRef, notes: readonly KeptNote[]): Promise<Set<string>> {
+export async function findCommitted(
+  { checkout, path }: BoardRef,
+  notes: readonly Pick<KeptNote, 'proof' | 'keptAt' | 'head'>[],
+): Promise<Set<string>> {
   const committed = new Set<string>();
   for (let start = 0; start < notes.length; start += PROOFS_PER_SEARCH) {
     const some = notes.slice(start, start + PROOFS_PER_SEARCH);

@@ -14,18 +14,7 @@ import { blockquote, inlineText, section } from '../records/markdown/compose.ts'
 import { appendToSection } from '../records/markdown/edit-body.ts';
 import { AN_ENTRY, type Entry, isResolved, listPaths } from '../records/record.ts';
 import type { Draft } from '../store/writing/draft.ts';
-
-/** What a reviewer says about one finding. */
-export interface Decision {
-  scratch_id: string;
-  discard?: boolean;
-  /** An open entry gains the evidence. A resolved one gets a new entry that links back to it. */
-  same_as?: string;
-  title?: string;
-  priority?: string;
-  pattern?: string[];
-  done_when?: string[];
-}
+import { type Decision, readDecidedPaths } from './decisions.ts';
 
 export interface Promoted {
   disposition: 'create' | 'deduplicated' | 'already_applied' | 'rejected' | 'discarded';
@@ -105,11 +94,15 @@ export async function promoteFinding(
   decision: Partial<Decision>,
   made: NewEntries,
 ): Promise<Promoted> {
-  const { scratch_id, discard, same_as, done_when, ...overrides } = decision;
-  if (discard && Object.keys(decision).length > 2)
-    throw new BoardError(`The decision to discard ${found.id} takes nothing else.`);
+  const { discard, same_as, done_when } = decision;
   if (discard) return { disposition: 'discarded' };
-  const finding = { ...found, ...overrides, patterns: overrides.pattern ?? found.patterns };
+  const finding = {
+    ...found,
+    title: decision.title ?? found.title,
+    priority: decision.priority ?? found.priority,
+    patterns: decision.pattern ?? found.patterns,
+    files: readDecidedPaths(decision) ?? found.files,
+  };
   const { type, title, patterns, evidence, capturedAt } = finding;
   const reason = whyUnusable(finding);
   if (reason || !isOneOf(ENTRY_TYPES, type)) return { disposition: 'rejected', reason };

@@ -1,23 +1,32 @@
 import { basename } from 'node:path';
 import { ifAny, indexBy, tally } from '../common/collections.ts';
-import { timeForFileName, timestamp } from '../common/dates.ts';
+import { timeForFileName, timestamp, today } from '../common/dates.ts';
 import { BoardError } from '../common/errors.ts';
 import { DEFAULT_PAGE } from '../common/limits.ts';
 import { dropCommittedNotes, dropNotes, keepPromotedFinding } from '../entries/uncommitted-notes.ts';
+import { listIds } from '../records/ids.ts';
 import { maskDeep, maskSecrets } from '../records/secrets/mask.ts';
 import { boardFilePath, readBoardFile, repoPath } from '../store/boards.ts';
 import { tryStat } from '../store/files/files.ts';
 import type { Draft } from '../store/writing/draft.ts';
 import type { Plan } from '../store/writing/plans.ts';
+import { type Decision, Decisions, ENTRY_CHOICES } from './decisions.ts';
+import type { DueRow } from './due/agenda.ts';
+import { planDue, type ShownDue } from './due/plan-due.ts';
 import { markHandled } from './finding-copies.ts';
 import { INBOX_FOLDER, type Inbox, type InboxItem, RECEIPTS, readInbox } from './inbox.ts';
-import { type Decision, type NewEntries, type Promoted, promoteFinding } from './promote-finding.ts';
+import { type NewEntries, type Promoted, promoteFinding } from './promote-finding.ts';
+import { type FixSelection, selectFixes } from './sharing/select-fixes.ts';
+import { type FixRow, shareFixes } from './sharing/share-fixes.ts';
 import { type Suggestions, suggestionsFor } from './suggestions.ts';
 
 interface PromotionRequest {
   session?: string;
   decisions?: Decision[];
   limit?: number;
+  findings_only?: boolean;
+  /** Set by the preview. Whatever has come or fallen due since then waits for the next plan. */
+  shown?: { day: string; fixes: string[]; due?: ShownDue };
 }
 
 export interface PromotionRow extends Omit<Promoted, 'disposition'> {
@@ -31,10 +40,19 @@ export interface PromotionRow extends Omit<Promoted, 'disposition'> {
   suggested_patterns?: Suggestions['patterns'];
 }
 
-export type Promotion = { session: string | null; remaining?: number; summary: Record<string, number> } & (
-  | { findings: PromotionRow[] }
-  | { results: PromotionRow[]; archived: string[]; board_rebuild_required: false }
-);
+interface Overview {
+  session: string | null;
+  /** Findings that this plan leaves waiting. The summary counts findings too. */
+  remaining?: number;
+  summary: Record<string, number>;
+  fixes: FixRow[];
+  fixes_remaining?: number;
+  due?: DueRow[];
+  due_remaining?: number;
+}
+
+export type Promotion = Overview &
+  ({ findings: PromotionRow[] } | { results: PromotionRow[]; archived: string[]; board_rebuild_required: false });
 
 interface Row {
   item: InboxItem;
@@ -47,16 +65,21 @@ function isFrom({ file, finding }: InboxItem, session: string): boolean {
 }
 
 /** The waiting findings that fit in one plan, plus the handled ones of files with nothing waiting, to archive those. */
-function selectItems(inbox: Inbox, { session, decisions = [], limit = DEFAULT_PAGE }: PromotionRequest) {
-  const items = session ? inbox.items.filter((item) => isFrom(item, session)) : inbox.items;
-  if (session && items.length === 0)
+function selectItems(inbox: Inbox, request: PromotionRequest, decisions: Decisions, fixes: FixSelection) {
+  const { session, limit = DEFAULT_PAGE } = request;
+  const paired = new Set(fixes.chosen.map(({ findingId }) => findingId));
+  const items = inbox.items.filter((item) => !session || isFrom(item, session) || paired.has(item.finding.id));
+  if (session && items.length === 0 && !fixes.hasAny)
     throw new BoardError(`The inbox has nothing from ${JSON.stringify(session)}. Leave session out to see all of it.`);
   const waiting = items.filter(({ handled }) => !handled);
-  const decided = new Set(decisions.map(({ scratch_id }) => scratch_id));
-  const unknown = [...decided].find((id) => !waiting.some(({ finding }) => finding.id === id));
-  if (unknown) throw new BoardError(`No waiting finding has the scratch_id ${JSON.stringify(unknown)}.`);
-  if (decided.size < decisions.length) throw new BoardError('decisions names one finding twice.');
-  const chosen = new Set(waiting.filter(({ finding }, index) => index < limit || decided.has(finding.id)));
+  const isWanted = ({ finding: { id } }: InboxItem, index: number): boolean =>
+    index < limit || decisions.has(id) || paired.has(id);
+  const chosen = new Set(
+    waiting
+      .filter(({ finding }) => !fixes.laterFindings.has(finding.id))
+      .filter(isWanted)
+      .filter(({ finding }) => !decisions.take(finding.id, ENTRY_CHOICES).later),
+  );
   const unfinished = new Set(waiting.map(({ file }) => file));
   return {
     items: items.filter((item) => chosen.has(item) || (item.handled && !unfinished.has(item.file))),
@@ -142,7 +165,10 @@ function describeResult(row: Row): PromotionRow {
 export async function planPromotion(draft: Draft, request: PromotionRequest): Promise<Plan<Promotion>> {
   await dropCommittedNotes(draft.board.ref);
   const inbox = await readInbox(draft.board);
-  const { items, remaining } = selectItems(inbox, request);
+  const { session, shown } = request;
+  const decisions = new Decisions(request.decisions ?? []);
+  const selection = await selectFixes(draft.board, { ...request, only: shown?.fixes }, decisions);
+  const { items, remaining } = selectItems(inbox, request, decisions, selection);
   const made: NewEntries = new Map();
   const seen = new Map<string, Promoted>();
   const rows: Row[] = [];
@@ -151,40 +177,54 @@ export async function planPromotion(draft: Draft, request: PromotionRequest): Pr
     item.finding = maskDeep(item.finding).value;
     const { finding, handled } = item;
     const content = JSON.stringify(finding);
-    const decision = request.decisions?.find(({ scratch_id }) => scratch_id === finding.id) ?? {};
     const entry_id = handled ? handled.entryId : seen.get(content)?.entry_id;
     const promoted: Promoted =
       handled || entry_id
         ? { disposition: 'already_applied', entry_id }
-        : await promoteFinding(draft, finding, decision, made);
+        : await promoteFinding(draft, finding, decisions.take(finding.id, ENTRY_CHOICES), made);
     seen.set(content, promoted);
     rows.push({ item, promoted });
   }
   writeReceipts(draft, rows);
   const archived = archiveFinished(draft, inbox, rows);
   const results = rows.map(describeResult);
+  const entryOfFinding = new Map(rows.map(({ item, promoted }) => [item.finding.id, promoted.entry_id]));
+  const fixes = await shareFixes(draft, selection.chosen, decisions, entryOfFinding);
+  const day = shown?.day ?? today();
+  const due = request.findings_only ? undefined : await planDue(draft, decisions, { day, session, shown: shown?.due });
+  decisions.requireAllTaken();
   const shared = {
     session: request.session ?? null,
     remaining: remaining || undefined,
+    fixes_remaining: selection.remaining || undefined,
+    due: due && ifAny(due.rows),
+    due_remaining: due?.remaining || undefined,
     warnings: ifAny([...inbox.problems].map(([file, cause]) => `${repoPath(draft.board.ref, file)}: ${cause}`)),
   };
   return {
-    basis: rows.map(({ item, promoted }) => [
-      item.finding,
-      promoted.disposition,
-      promoted.recurrence_of,
-      promoted.pattern_ids,
-    ]),
+    basis: [
+      rows.map(({ item, promoted }) => [
+        item.finding,
+        promoted.disposition,
+        promoted.recurrence_of,
+        promoted.pattern_ids,
+      ]),
+      fixes.basis,
+      due?.basis,
+    ],
+    pinned: { shown: { day, fixes: listIds(selection.chosen), due: due?.shown } },
     get preview() {
       return {
         ...shared,
         findings: rows.map((row) => describePreview(draft, row)),
+        fixes: fixes.describePreview(),
         summary: tally(rows.map(({ promoted }) => promoted.disposition)),
       };
     },
     applied: {
       ...shared,
       results,
+      fixes: fixes.results,
       summary: tally(results.map(({ disposition }) => disposition)),
       archived,
       board_rebuild_required: false,

@@ -23,7 +23,7 @@ export async function preview<Args, Result>(
   const draft = new Draft(board);
   const plan = await planner(draft, args);
   if ('settled' in plan) return { ...plan.settled, writes_canonical: false, plan_token: null };
-  const plan_id = savePlan(operation, { variant, args }, draft, plan);
+  const plan_id = savePlan(operation, { variant, args: { ...args, ...plan.pinned } }, draft, plan);
   return { ...plan.preview, writes_canonical: false, plan_id, plan_token: plan_id };
 }
 

@@ -1,10 +1,10 @@
 import { plural } from '../../common/text.ts';
 import type { FixMark } from '../../entries/list-entries.ts';
-import type { PromotionRow } from '../../inbox/promotion.ts';
 import type { ToolName, ToolResult } from '../../tools/table.ts';
 import type { BoardStatus } from '../../upkeep/status.ts';
-import { details, paragraphs, table } from '../terminal.ts';
+import { paragraphs, table } from '../terminal.ts';
 import { renderHypotheses, renderPlanResult } from './plans.ts';
+import { renderPromotion } from './promotion.ts';
 import { renderContext, renderInsights } from './recall.ts';
 import { renderTrouble } from './trouble.ts';
 
@@ -44,18 +44,6 @@ function renderStatus(board: BoardStatus): string {
     ]),
   ];
   return `${board.project}\n${table(rows, '  ')}`;
-}
-
-function renderFinding(row: PromotionRow): string {
-  return details(
-    `${row.disposition} ${row.entry_id ?? '-'}  ${row.type}: ${row.title}${row.affects ? ` (${row.affects})` : ''}  [${row.scratch_id}]`,
-    row.reason,
-    row.priority_before !== undefined &&
-      `It raises ${row.entry_id} from ${row.priority_before ?? 'no priority'} to ${row.priority}.`,
-    row.recurrence_of && `It repeats ${row.recurrence_of.join(', ')}, which is resolved.`,
-    ...(row.possible_duplicates ?? []).map(({ id, title }) => `May be the same as ${id}: ${title}`),
-    ...(row.suggested_patterns ?? []).map(({ label }) => `May have the pattern ${label}`),
-  );
 }
 
 /** Readable forms of the results that people ask for most. Any other result is shown as an outline. */
@@ -107,10 +95,6 @@ export const RENDERERS: { [Name in ToolName]?: (result: ToolResult<Name>) => str
   board_update_entry: ({ id, changes }) => `${id}: ${changes.join('; ') || 'already as asked'}`,
   board_capture_finding: ({ scratch_file }) =>
     `Captured in ${scratch_file}. "engineering-board promote" reviews the inbox.`,
-  board_promote_findings: (result) =>
-    paragraphs(
-      ('findings' in result ? result.findings : result.results).map(renderFinding).join('\n') || 'The inbox is empty.',
-      Boolean(result.remaining) && `${result.remaining} more wait. Promote again for those.`,
-    ),
+  board_promote_findings: renderPromotion,
   board_graph: ({ output, total }) => `Wrote ${output}: ${plural(total, 'entry', 'entries')}.`,
 };

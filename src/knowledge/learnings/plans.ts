@@ -57,8 +57,11 @@ function writeTakeaway(board: Board, identity: Identity, { hypotheses }: Standin
     ...ruledOut.map(({ id, title }) => `Ruled out (${id}): ${title}.`),
   ];
   const definition = activePattern(board, identity)?.content.definition ?? '';
+  const proposed = hypotheses
+    .filter(({ status }) => status === 'proposed')
+    .map(({ id, content }) => `Proposed cause (${id}): ${content.cause}`);
   const unexplained = `${getLabel(board, identity)} recurs and has no confirmed cause. ${definition} Read how the sources were fixed before another local fix.`;
-  return oneLine([...(confirmed.length > 0 ? [] : [unexplained]), ...parts].join(' '));
+  return oneLine([...(confirmed.length > 0 ? [] : [unexplained, ...proposed]), ...parts].join(' '));
 }
 
 function sourceLines(sources: readonly Entry[]): string {
@@ -68,7 +71,7 @@ function sourceLines(sources: readonly Entry[]): string {
 }
 
 /** The learning that curation maintains for a pattern. One made by `remember` is never rewritten, so it is skipped. */
-function curatedLearning(board: Board, identity: Identity): Learning | undefined {
+export function curatedLearning(board: Board, identity: Identity): Learning | undefined {
   const curated = board.learnings.filter(
     (learning) => learning.source !== 'remember' && resolveLearningIdentities(board, learning).includes(identity),
   );
@@ -79,13 +82,15 @@ function curatedLearning(board: Board, identity: Identity): Learning | undefined
 interface Curated {
   fields: Fields;
   takeaway: string;
+  /** Someone's own words, which take the place of the generated ones and then stay. */
+  reworded?: string;
   sources: Entry[];
 }
 
 async function createLearning(
   draft: Draft,
   identity: Identity,
-  { fields, takeaway, sources }: Curated,
+  { fields, takeaway, reworded, sources }: Curated,
 ): Promise<string> {
   const label = getLabel(draft.board, identity);
   const id = await draft.newId('learning');
@@ -104,7 +109,7 @@ async function createLearning(
       takeaway_digest: takeawayDigest(takeaway),
     },
     [
-      section('Takeaway', paragraph(takeaway)),
+      section('Takeaway', paragraph(reworded ?? takeaway)),
       section('Sources', sourceLines(sources)),
       section('When this applies', 'When a change touches these paths, or a new finding has this pattern.'),
     ],
@@ -113,20 +118,23 @@ async function createLearning(
 }
 
 /** Brings the fields and sources up to date. The takeaway follows too, unless a person has reworded it. */
-function updateLearning(draft: Draft, learning: Learning, { fields, takeaway, sources }: Curated): string {
+function updateLearning(draft: Draft, learning: Learning, { fields, takeaway, reworded, sources }: Curated): string {
   const isGenerated = hasGeneratedTakeaway(learning);
   const added = sources.filter(({ id }) => !learning.derived_from.includes(id));
   draft.edit(learning, (text) => {
     const digest = isGenerated ? { takeaway_digest: takeawayDigest(takeaway) } : {};
     let edited = setFields(text, changedFields(learning, { ...fields, ...digest }));
     if (added.length > 0) edited = appendToSection(edited, 'Sources', sourceLines(added));
-    return isGenerated ? replaceSection(edited, 'Takeaway', paragraph(takeaway)) : edited;
+    return isGenerated || reworded ? replaceSection(edited, 'Takeaway', paragraph(reworded ?? takeaway)) : edited;
   });
   return learning.file;
 }
 
 /** One pattern's learning, created or updated from its resolved entries and outcomes. */
-export async function planLearning(draft: Draft, request: { pattern_id: Identity }): Promise<Planned<LearningChange>> {
+export async function planLearning(
+  draft: Draft,
+  request: { pattern_id: Identity; takeaway?: string },
+): Promise<Planned<LearningChange>> {
   const { board } = draft;
   const pattern_id = isRegistered(request.pattern_id)
     ? requireActivePattern(board, request.pattern_id).id
@@ -151,7 +159,7 @@ export async function planLearning(draft: Draft, request: { pattern_id: Identity
     pattern_ids: unique([...(existing?.pattern_ids ?? []), ...[pattern_id].filter(isRegistered)]),
     outcome_refs: listIds(hypotheses.filter(({ content }) => content.outcomes.length > 0)),
   };
-  const curated = { fields, takeaway: writeTakeaway(board, pattern_id, standing), sources };
+  const curated = { fields, takeaway: writeTakeaway(board, pattern_id, standing), reworded: request.takeaway, sources };
   const file = existing ? updateLearning(draft, existing, curated) : await createLearning(draft, pattern_id, curated);
   if (!draft.records.has(file))
     return { settled: { pattern_id, learning_id: existing?.id, disposition: 'already_up_to_date' }, isDone: true };

@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import { BoardError } from '../../common/errors.ts';
 import { LIMITS } from '../../common/limits.ts';
-import { slugify } from '../../common/text.ts';
+import { compareText, slugify } from '../../common/text.ts';
+import { compareIds } from '../../records/ids.ts';
 import { KINDS, type RecordType } from '../../records/kinds.ts';
 import { parseRecord } from '../../records/parse-record.ts';
 import type { BoardRecord } from '../../records/record.ts';
-import type { Board } from '../board.ts';
+import { Board } from '../board.ts';
 import { boardFilePath, repoPath } from '../boards.ts';
 import { replaceFile, unlessUnreadable } from '../files/files.ts';
 import { IdReservation } from './id-reservation.ts';
@@ -13,6 +14,24 @@ import type { WriteLock } from './lock.ts';
 import { type FileChange, transact } from './transaction.ts';
 
 const nameRecordFile = (folder: string, id: string, name: string): string => `${folder}/${id}-${slugify(name)}.md`;
+
+/** A board as it would be once a draft is saved. */
+class DraftedBoard extends Board {
+  readonly #base: Board;
+  readonly #texts: ReadonlyMap<string, string>;
+
+  constructor({ board, records, parsed }: Draft) {
+    const all = [...board.records.filter(({ file }) => !parsed.has(file)), ...parsed.values()];
+    all.sort((a, b) => compareIds(a.id, b.id) || compareText(a.file, b.file));
+    super(board.ref, all, board.broken);
+    this.#base = board;
+    this.#texts = new Map(records);
+  }
+
+  override read(record: BoardRecord): string {
+    return this.#texts.get(record.file) ?? this.#base.read(record);
+  }
+}
 
 /**
  * Changes to one board that are not on disk yet. A preview builds a draft and drops it; a write builds one under the
@@ -28,14 +47,37 @@ export class Draft {
   readonly parsed = new Map<string, BoardRecord>();
   readonly #otherFiles = new Map<string, string | null>();
   readonly #backups = new Map<string, string>();
+  readonly #outer: Draft | undefined;
   #ids: IdReservation | undefined;
+  #drafted: Board | undefined;
 
-  constructor(board: Board) {
+  constructor(board: Board, outer?: Draft) {
     this.board = board;
+    this.#outer = outer;
+  }
+
+  /** The board with this draft's new and edited records. It does not follow a rename. */
+  get boardWithChanges(): Board {
+    this.#drafted ??= this.parsed.size > 0 ? new DraftedBoard(this) : this.board;
+    return this.#drafted;
+  }
+
+  /** Lets a planner build on the changes so far. Its own changes join this draft, unless it throws. */
+  async layer<Value>(work: (draft: Draft) => Value | Promise<Value>): Promise<Value> {
+    const inner = new Draft(this.boardWithChanges, this);
+    const value = await work(inner);
+    for (const [file, digest] of inner.edited) if (!this.records.has(file)) this.edited.set(file, digest);
+    for (const [file, text] of inner.records) this.records.set(file, text);
+    for (const [file, record] of inner.parsed) this.parsed.set(file, record);
+    for (const [path, text] of inner.#otherFiles) this.#otherFiles.set(path, text);
+    for (const [path, text] of inner.#backups) this.#backups.set(path, text);
+    if (inner.parsed.size > 0) this.#drafted = undefined;
+    return value;
   }
 
   /** Provisional until the draft is saved. */
   async newId(type: RecordType): Promise<string> {
+    if (this.#outer) return this.#outer.newId(type);
     this.#ids ??= await IdReservation.open(this.board);
     return this.#ids.next(type);
   }
@@ -123,5 +165,6 @@ export class Draft {
       throw error instanceof BoardError ? new BoardError(`${file} would be unusable: ${error.message}.`) : error;
     }
     this.records.set(file, text);
+    this.#drafted = undefined;
   }
 }

@@ -11,6 +11,8 @@ import type { Draft } from './draft.ts';
 export interface Plan<Result> {
   /** What must not change between preview and apply, besides the edited records. It leaves out the time and new ids. */
   basis: unknown;
+  /** Joins the saved request, so that the apply keeps to what the preview showed. */
+  pinned?: object;
   preview: Result;
   applied: Result;
 }

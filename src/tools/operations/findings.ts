@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { unique } from '../../common/collections.ts';
 import { captureFindings } from '../../inbox/capture.ts';
 import { normalizeId } from '../../records/ids.ts';
-import { ENTRY_TYPES, PRIORITIES } from '../../records/kinds.ts';
+import { DISPOSITIONS, ENTRY_TYPES, PRIORITIES } from '../../records/kinds.ts';
 import { repoPath } from '../../store/boards.ts';
 import { selectBoard } from '../../store/select-board.ts';
 import { id, labels, line, listOf, paging, path, paths, project, text, title } from '../fields.ts';
@@ -65,19 +65,26 @@ export const forget = defineOperation({
 });
 
 const decision = z.strictObject({
-  scratch_id: line(600),
+  scratch_id: line(600).describe('Or the id of a fix or due item'),
   discard: z.boolean().optional(),
+  later: z.boolean().optional(),
   same_as: id.optional().describe('Entry that it duplicates or repeats'),
   title: title.optional(),
   priority,
   pattern: labels.optional(),
   done_when: listOf(line()).optional(),
+  paths: paths.optional(),
+  cause: line().optional(),
+  label: line(120).optional(),
+  members: listOf(line(80)).optional(),
+  takeaway: line().optional(),
+  disposition: z.enum(DISPOSITIONS).optional(),
 });
 
 export const promote = defineOperation({
   name: 'board_promote_findings',
   description:
-    'Preview how waiting findings become entries, with likely duplicates and patterns. Adjust with decisions, then apply.',
+    'Preview how waiting findings and private fixes become entries, and what is due: patterns, outcomes, learnings. Adjust with decisions, then apply.',
   effect: 'changes',
   idempotent: false,
   variants: {
@@ -86,6 +93,7 @@ export const promote = defineOperation({
         ...project,
         session: line(300).optional().describe('Only this inbox file or session'),
         decisions: listOf(decision).optional(),
+        findings_only: z.boolean().optional().describe('Set when no user approves'),
         limit: paging.limit,
       },
       { ...REWRITES_GRAPH, planner: async () => (await import('../../inbox/promotion.ts')).planPromotion },
