@@ -41,7 +41,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, Listing>> = {
   },
   Record: {
     capture: tool('board_capture_finding', 'Put a finding in the inbox'),
-    promote: tool('board_promote_findings', 'Turn waiting findings into entries'),
+    promote: tool('board_promote_findings', 'Share waiting findings and fixes, and what follows from them'),
     create: tool('board_create_entry', 'Create an entry or a learning'),
     update: tool('board_update_entry', 'Change, comment on or resolve an entry'),
     remember: tool('board_remember', 'Keep a lesson'),

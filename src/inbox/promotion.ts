@@ -14,6 +14,7 @@ import { type Decision, Decisions, ENTRY_CHOICES } from './decisions.ts';
 import type { DueRow } from './due/agenda.ts';
 import { planDue, type ShownDue } from './due/plan-due.ts';
 import { markHandled } from './finding-copies.ts';
+import { linkFixCommitsIfAble } from './fixes/carrying-commits.ts';
 import { INBOX_FOLDER, type Inbox, type InboxItem, RECEIPTS, readInbox } from './inbox.ts';
 import { type NewEntries, type Promoted, promoteFinding } from './promote-finding.ts';
 import { type FixSelection, selectFixes } from './sharing/select-fixes.ts';
@@ -166,6 +167,8 @@ export async function planPromotion(draft: Draft, request: PromotionRequest): Pr
   await dropCommittedNotes(draft.board.ref);
   const inbox = await readInbox(draft.board);
   const { session, shown } = request;
+  // Linking takes the lock, which an apply already holds.
+  if (!shown && !request.findings_only) await linkFixCommitsIfAble(draft.board.ref.checkout);
   const decisions = new Decisions(request.decisions ?? []);
   const selection = await selectFixes(draft.board, { ...request, only: shown?.fixes }, decisions);
   const { items, remaining } = selectItems(inbox, request, decisions, selection);

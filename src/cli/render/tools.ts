@@ -2,7 +2,7 @@ import { plural } from '../../common/text.ts';
 import type { FixMark } from '../../entries/list-entries.ts';
 import type { ToolName, ToolResult } from '../../tools/table.ts';
 import type { BoardStatus } from '../../upkeep/status.ts';
-import { paragraphs, table } from '../terminal.ts';
+import { details, paragraphs, table } from '../terminal.ts';
 import { renderHypotheses, renderPlanResult } from './plans.ts';
 import { renderPromotion } from './promotion.ts';
 import { renderContext, renderInsights } from './recall.ts';

@@ -1,4 +1,7 @@
+import { unique } from '../../common/collections.ts';
+import { denyFixes, findFixedEntries } from '../../entries/fixed-by-commits.ts';
 import { updateEntry } from '../../entries/update-entry.ts';
+import { shortHash } from '../../records/ids.ts';
 import { appendToSection, replaceSection } from '../../records/markdown/edit-body.ts';
 import { isFixed } from '../../records/record.ts';
 import { CAUSE_SECTION, composeFailure, FAILED_FIX_SECTION } from '../sharing/fix-sections.ts';
@@ -6,6 +9,29 @@ import { type BranchHistory, explainFailure, listSharedCommits } from '../sharin
 import type { Agenda } from './agenda.ts';
 import { findFixOf } from './fix-outcomes.ts';
 import { readEntryCause } from './stated-causes.ts';
+
+/** Offers to resolve each open entry that a commit fixed. A mere likeness waits for a decision. */
+export async function offerResolutions(agenda: Agenda, history: BranchHistory): Promise<void> {
+  const { board, records } = agenda.draft;
+  const untouched = board.entries.filter(({ file }) => !records.has(file));
+  const found = await findFixedEntries(board, untouched);
+  for (const { entry, commit, isCertain, why } of found.sort((a, b) => Number(b.isCertain) - Number(a.isCertain))) {
+    const fix = findFixOf(board, entry);
+    if (fix?.commits.includes(commit) && explainFailure(fix, history)) continue;
+    await agenda.offer({
+      id: `resolve-${entry.id}`,
+      dropKeys: [`resolve ${entry.id} ${commit}`],
+      kind: 'resolve',
+      why,
+      members: [{ id: entry.id, title: entry.title }],
+      isGuess: !isCertain,
+      carryOut: (draft) => {
+        updateEntry(draft, { entry_id: entry.id, status: 'resolved', commits: unique([...entry.commits, commit]) });
+        return { does: `resolve ${entry.id} with commit ${shortHash(commit)}` };
+      },
+    });
+  }
+}
 
 /** Offers to open each entry again whose fix failed after it was shared. */
 export async function offerReopenings(agenda: Agenda, history: BranchHistory): Promise<void> {
@@ -20,9 +46,9 @@ export async function offerReopenings(agenda: Agenda, history: BranchHistory): P
       id: `reopen-${fix.id}`,
       kind: 'reopen',
       why: `The fix of ${entry.id} did not hold: ${failure}.`,
-      carryOut: (draft) => {
+      carryOut: async (draft) => {
         const cause = readEntryCause(board, entry);
-        updateEntry(draft, { entry_id: entry.id, status: 'open' });
+        updateEntry(draft, { entry_id: entry.id, status: 'open', ...(await denyFixes(board, entry.id)) });
         draft.edit(entry, (text) =>
           composeFailure(failure, undefined, listSharedCommits(fix, history)).reduce(
             (edited, [title, block]) => appendToSection(edited, title, block),

@@ -6,7 +6,7 @@ import { loadBranchHistory } from '../sharing/fix-standing.ts';
 import { Agenda, type DueRow } from './agenda.ts';
 import { type CauseGroup, findCauseGroups } from './cause-groups.ts';
 import { offerLearningsDue } from './due-learnings.ts';
-import { offerReopenings } from './entry-statuses.ts';
+import { offerReopenings, offerResolutions } from './entry-statuses.ts';
 import { offerOutcomes } from './fix-outcomes.ts';
 import { offerSharedCause } from './shared-cause.ts';
 import { findStatedCause } from './stated-causes.ts';
@@ -34,6 +34,7 @@ export async function planDue(
   const isWanted = (entry: Entry | undefined): boolean => !session || draft.records.has(entry?.file ?? '');
   const history = await loadBranchHistory(draft.board.ref.checkout);
   if (!session) {
+    await offerResolutions(agenda, history);
     await offerReopenings(agenda, history);
   }
   const groups =

@@ -12,7 +12,7 @@ import { isFixId } from '../fixes/fix.ts';
 import { readFixes } from '../fixes/fix-store.ts';
 import { CAUSE_SECTION, FAILED_FIX_SECTION } from '../sharing/fix-sections.ts';
 import { type BranchHistory, explainRevert } from '../sharing/fix-standing.ts';
-import { entriesByOrigin } from '../sharing/waiting-fixes.ts';
+import { listPromotedIds } from '../unreviewed.ts';
 
 /** An entry, or a commit that no entry lists, with the cause that it states. */
 export interface StatedCause {
@@ -87,7 +87,7 @@ export function listStatedCauses(draft: Draft, history: BranchHistory): StatedCa
 /** Finds what a decision names: a fix or finding that has an entry, an entry, or a commit of this branch. */
 export function findStatedCause(draft: Draft, { index }: BranchHistory, name: string): StatedCause | undefined {
   const board = draft.boardWithChanges;
-  const record = entriesByOrigin(board).get(name)?.[0] ?? board.find(normalizeId(name));
+  const record = listPromotedIds(board).get(name) ?? board.find(normalizeId(name));
   if (record) return isEntry(record) ? describeEntry(draft, record) : undefined;
   const hash =
     isCommitHash(name) && [...(index?.rows.keys() ?? [])].find((full) => full.startsWith(name.toLowerCase()));

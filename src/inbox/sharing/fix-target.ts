@@ -6,8 +6,8 @@ import { AN_ENTRY, type Entry, isEntry, isResolved, listPaths } from '../../reco
 import type { Board } from '../../store/board.ts';
 import { type Fix, isFixId, listFixFiles, listStandingCommits } from '../fixes/fix.ts';
 import { measureOverlap } from '../fixes/resemblance.ts';
+import { listPromotedIds } from '../unreviewed.ts';
 import type { BranchHistory } from './fix-standing.ts';
-import { entriesByOrigin } from './waiting-fixes.ts';
 
 export interface FixTarget {
   entry: Entry;
@@ -42,7 +42,7 @@ export function findFixTarget(
 ): FixTarget | undefined {
   if (sameAs?.toLowerCase() === 'none') return undefined;
   if (sameAs) return { entry: board.require(sameAs, AN_ENTRY), why: 'a decision says so' };
-  const [ofFinding] = entriesByOrigin(board).get(fix.findingId ?? '') ?? [];
+  const ofFinding = listPromotedIds(board).get(fix.findingId ?? '');
   if (ofFinding) return { entry: ofFinding, why: 'its finding became that entry' };
   const commits = listStandingCommits(fix);
   const findNamed = (texts: (string | undefined)[]): Entry[] =>

@@ -5,7 +5,7 @@ import { addEntry, pathFields } from '../../entries/add-entry.ts';
 import { updateEntry } from '../../entries/update-entry.ts';
 import { resolveLabels } from '../../knowledge/patterns/identity.ts';
 import { changedFields, setFields } from '../../records/frontmatter/write.ts';
-import { checklist, section } from '../../records/markdown/compose.ts';
+import { section } from '../../records/markdown/compose.ts';
 import { appendToSection } from '../../records/markdown/edit-body.ts';
 import { type Entry, isResolved, listPaths } from '../../records/record.ts';
 import type { Draft } from '../../store/writing/draft.ts';
@@ -43,14 +43,15 @@ function explainOpen(reviewed: ReviewedFix): string | undefined {
 function joinEntry(draft: Draft, reviewed: ReviewedFix, { entry, why }: FixTarget): PromotedFix {
   const { fix, decision, files, commits, failure } = reviewed;
   const isOwnEntry = entry.promoted_from.includes(fix.findingId ?? '');
-  if ((decision.title || decision.done_when) && !isOwnEntry)
-    throw new BoardError(`${fix.id} joins ${entry.id}, so set its title and criteria on that entry.`);
+  if (decision.title && !isOwnEntry)
+    throw new BoardError(`${fix.id} joins ${entry.id}, so set its title on that entry.`);
   const resolves = holds(reviewed) && !isResolved(entry);
   const labels = decision.pattern && unique([...entry.pattern, ...decision.pattern]);
   const changes = {
     ...(resolves && { status: 'resolved' }),
     ...(labels && { pattern: labels }),
     ...(decision.priority && { priority: decision.priority }),
+    ...(decision.done_when && { done_when: decision.done_when }),
   };
   if (Object.keys(changes).length > 0) updateEntry(draft, { entry_id: entry.id, ...changes });
   const fields = changedFields(entry, {
@@ -60,11 +61,9 @@ function joinEntry(draft: Draft, reviewed: ReviewedFix, { entry, why }: FixTarge
     promoted_from: [...entry.promoted_from, fix.id],
   });
   const blocks = composeFix(fix, failure, commits);
-  draft.edit(entry, (text) => {
-    const missing = decision.done_when?.filter((criterion) => !text.includes(criterion)) ?? [];
-    if (missing.length > 0) blocks.push(['Done when', checklist(missing)]);
-    return blocks.reduce((edited, [title, block]) => appendToSection(edited, title, block), setFields(text, fields));
-  });
+  draft.edit(entry, (text) =>
+    blocks.reduce((edited, [title, block]) => appendToSection(edited, title, block), setFields(text, fields)),
+  );
   return {
     disposition: resolves ? 'resolve' : 'add_to',
     entry_id: entry.id,

@@ -1,4 +1,4 @@
-import { indexBy, memoize } from '../../common/collections.ts';
+import { indexBy } from '../../common/collections.ts';
 import { findCommitted } from '../../entries/uncommitted-notes.ts';
 import type { Board } from '../../store/board.ts';
 import { type BoardRef, listBoards } from '../../store/boards.ts';
@@ -6,9 +6,7 @@ import { listSiblings } from '../../store/checkout.ts';
 import { openRecordReader } from '../../store/record-reader.ts';
 import type { Fix } from '../fixes/fix.ts';
 import { readFixes } from '../fixes/fix-store.ts';
-
-/** The entries that each finding or fix went into. */
-export const entriesByOrigin = memoize((board: Board) => indexBy(board.entries, ({ promoted_from }) => promoted_from));
+import { listPromotedIds } from '../unreviewed.ts';
 
 /** The promoted fixes whose entry is in no worktree and no commit. */
 async function findLostFixes(ref: BoardRef, promoted: readonly Fix[]): Promise<Fix[]> {
@@ -29,7 +27,7 @@ async function findLostFixes(ref: BoardRef, promoted: readonly Fix[]): Promise<F
 /** The clone's fixes that no entry holds, oldest first, whichever board they belong on. */
 export async function listWaitingFixes(board: Board): Promise<Fix[]> {
   const { checkout } = board.ref;
-  const absent = [...readFixes(checkout).values()].filter(({ id }) => !entriesByOrigin(board).has(id));
+  const absent = [...readFixes(checkout).values()].filter(({ id }) => !listPromotedIds(board).has(id));
   const lost = new Set<Fix>();
   for (const [project, fixes] of indexBy(absent, ({ promoted }) => (promoted ? [promoted.project] : []))) {
     // A board that another branch has and this one lacks cannot be searched, so its fixes count as shared.
