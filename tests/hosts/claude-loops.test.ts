@@ -44,7 +44,7 @@ test('Claude Code loops', async (t) => {
         'None.',
         session('next'),
         namedAgent,
-        board('board_promote_findings'),
+        board('board_promote_findings', { findings_only: true }),
         (request) => board('board_promote_findings', { apply: lastResult(request).plan_id }),
         'B002.',
         session('next'),

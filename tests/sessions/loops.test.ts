@@ -154,7 +154,7 @@ test('a PM pass runs only the stages with something new, and does not cause the 
         batch: (await board.call('board_session', { action: 'turns' })).batch,
         findings: [],
       }),
-    consolidate: () => board.apply('board_promote_findings'),
+    consolidate: () => board.apply('board_promote_findings', { findings_only: true }),
     tidy: () => board.call('board_rebuild'),
     curate: () => board.apply('board_outcomes', { action: 'curate' }),
   };

@@ -34,9 +34,13 @@ function renderFix(row: FixRow): string {
   );
 }
 
+function nameDue({ does, disposition, kind, id }: DueRow): string {
+  return `${does ?? `${disposition} ${kind}`}  [${id}]`;
+}
+
 function renderDue(row: DueRow): string {
   return details(
-    `${row.does ?? `${row.disposition} ${row.kind}`}  [${row.id}]`,
+    nameDue(row),
     row.why,
     row.reason,
     ...(row.members ?? []).map(({ id, title }) => `${id}: ${title}`),
@@ -61,7 +65,7 @@ export function renderPromotion(result: Promotion): string {
       isPreview ? 'Fixes. This text is private now, and applying puts it in tracked files:' : 'Fixes:',
       fixes.map(renderFix),
     ),
-    list(isPreview ? 'Also due:' : 'Also:', due.map(renderDue)),
+    list(isPreview ? 'Also due:' : 'Also:', due.map(isPreview ? renderDue : nameDue)),
     left.length > 0 && `Still waiting: ${left.join(', ')}. Promote again for those.`,
     isPreview &&
       fixes.length + due.length > 0 &&

@@ -14,7 +14,7 @@ import { section } from '../../records/markdown/compose.ts';
 import type { Draft } from '../../store/writing/draft.ts';
 import type { Decision } from '../decisions.ts';
 import { measureOverlap } from '../fixes/resemblance.ts';
-import { composeDiagnosis } from '../sharing/fix-sections.ts';
+import { composeDiagnosis, composeDone } from '../sharing/fix-sections.ts';
 import type { BranchHistory } from '../sharing/fix-standing.ts';
 import type { Agenda, DueDetail } from './agenda.ts';
 import { type CauseGroup, listHypothesesOf, listIdentities, nameDroppedMember } from './cause-groups.ts';
@@ -33,7 +33,9 @@ async function recordCommit(draft: Draft, { hash, title, body, time, files }: Co
     ...pathFields(files.slice(0, MOST_FILES)),
     commits: [hash],
   };
-  const blocks = composeDiagnosis(readDiagnosis(body)).map(([name, block]) => section(name, block));
+  const blocks = [...composeDone([hash]), ...composeDiagnosis(readDiagnosis(body))].map(([name, block]) =>
+    section(name, block),
+  );
   return (await addEntry(draft, { type: 'bug', title, fields, blocks })).id;
 }
 

@@ -37,6 +37,12 @@ export function describeCheck({ check }: Fix): string | undefined {
   return `${lead} ${check.passed ? 'then passed' : 'failed again'}.`;
 }
 
+/** The criterion of a bug that was fixed before it had an entry. */
+export function composeDone(commits: readonly string[]): TitledBlock[] {
+  const where = commits.length > 0 ? `commit ${commits.map(shortHash).join(', ')}` : 'the session that found it';
+  return compose('Done when', `- [x] Fixed in ${where}.`);
+}
+
 export function composeDiagnosis({ cause, ruledOut }: Diagnosis): TitledBlock[] {
   return [
     ...compose(CAUSE_SECTION, cause && paragraph(disarm(cause))),

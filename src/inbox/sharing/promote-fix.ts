@@ -11,7 +11,7 @@ import { type Entry, isResolved, listPaths } from '../../records/record.ts';
 import type { Draft } from '../../store/writing/draft.ts';
 import type { Decision } from '../decisions.ts';
 import type { Fix } from '../fixes/fix.ts';
-import { composeFix, ONLY_DIAGNOSED } from './fix-sections.ts';
+import { composeDone, composeFix, ONLY_DIAGNOSED } from './fix-sections.ts';
 import { awaitsFix, type FixTarget } from './fix-target.ts';
 
 /** A fix with its decision's corrections, and what this branch says about it. */
@@ -91,7 +91,9 @@ async function createBug(draft: Draft, reviewed: ReviewedFix, earlier: Entry | u
       pattern_ids: resolveLabels(draft.board, { pattern }).ids,
       promoted_from: [fix.id],
     },
-    blocks: composeFix(fix, failure, commits).map(([title, block]) => section(title, block)),
+    blocks: [...(isFixed && !done_when?.length ? composeDone(commits) : []), ...composeFix(fix, failure, commits)].map(
+      ([title, block]) => section(title, block),
+    ),
   });
   return { disposition: 'create', entry_id: id, status, reason: explainOpen(reviewed), recurrence_of };
 }
