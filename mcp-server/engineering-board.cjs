@@ -28,14 +28,14 @@ var __toESM = function(mod, isNodeMode, target) {
   );
 };
 
-// src/cli/launch.ts
+// src/cli/start/launch.ts
 var import_node_crypto = require("crypto");
 var fs = __toESM(require("fs"), 1);
 var import_node_os = require("os");
 var import_node_path = require("path");
 var import_node_vm = require("vm");
 
-// src/cli/old-node.ts
+// src/cli/start/old-node.ts
 var METHOD_NOT_FOUND = -32601;
 var ADVICE = "Engineering Board needs Node ".concat(20, " or later, and ").concat(process.execPath, " is Node ").concat(process.versions.node, ". Install a newer Node, put it first on PATH, and start again.");
 function isNodeTooOld() {
@@ -123,11 +123,11 @@ function explainOldNode(argv) {
   }
 }
 
-// src/cli/launch.ts
-var BUILD_ID = "0c14a9a8e5240342";
+// src/cli/start/launch.ts
+var BUILD_ID = "01e96e7c145ffa53";
 var UNUSED_FOR_MS = 14 * 864e5;
 var CHECKSUM_BYTES = 20;
-function cacheFolder() {
+function findCacheFolder() {
   var chosen = process.platform === "win32" ? process.env.LOCALAPPDATA : process.env.XDG_CACHE_HOME;
   var usual = process.platform === "darwin" ? (0, import_node_path.join)("Library", "Caches") : ".cache";
   return (0, import_node_path.join)(chosen && (0, import_node_path.isAbsolute)(chosen) ? chosen : (0, import_node_path.join)((0, import_node_os.homedir)(), usual), "engineering-board");
@@ -147,15 +147,17 @@ function computeChecksum(code) {
   return (0, import_node_crypto.createHash)("sha1").update(BUILD_ID).update(code).digest();
 }
 function readCode(name) {
-  var bytes = orNothing(function() {
-    return isPrivate(cacheFolder()) ? fs.readFileSync((0, import_node_path.join)(cacheFolder(), name)) : void 0;
-  });
+  var bytes = orNothing(
+    function() {
+      return isPrivate(findCacheFolder()) ? fs.readFileSync((0, import_node_path.join)(findCacheFolder(), name)) : void 0;
+    }
+  );
   if (!bytes) return void 0;
   var code = bytes.subarray(0, -CHECKSUM_BYTES);
   return computeChecksum(code).equals(bytes.subarray(-CHECKSUM_BYTES)) ? code : void 0;
 }
 function saveCode(script, name) {
-  var folder = cacheFolder();
+  var folder = findCacheFolder();
   fs.mkdirSync(folder, { recursive: true, mode: 448 });
   if (!isPrivate(folder)) return;
   var staged = (0, import_node_path.join)(folder, "".concat(name, ".").concat(process.pid));

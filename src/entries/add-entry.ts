@@ -30,7 +30,7 @@ export async function addEntry(draft: Draft, entry: NewEntry): Promise<{ id: str
   const defaults: Fields = {
     discovered: today(),
     // The time tells the commit that caused a bug from the one that fixed it on the same day.
-    discovered_at: isOpenWork && !fields.discovered ? timestamp() : undefined,
+    discovered_at: isOpenWork && !fields.discovered && !fields.imported_from ? timestamp() : undefined,
     status,
     resolved: status === 'resolved' ? today() : undefined,
     priority: defaultPriority(type),
