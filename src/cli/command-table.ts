@@ -29,7 +29,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, Listing>> = {
     insights: tool('board_insights', 'Recurring trouble, ranked'),
     list: tool('board_list_entries', 'List entries'),
     search: tool('board_list_entries', 'Find entries by their words'),
-    get: tool('board_get_entry', 'Show one record'),
+    get: tool('board_get_entry', 'Show one record, or a commit with its main hunks'),
     status: {
       tool: 'board_status',
       summary: 'Counts, ready work, claims and waiting findings; or one session',

@@ -7,7 +7,8 @@ export const LIMITS = {
   text: 100_000,
   path: 512,
   list: 100,
-  task: 4000,
+  note: 4000,
+  task: 100_000,
   page: 500,
 } as const;
 

@@ -70,7 +70,7 @@ export class Aftermath {
   }
 
   /** Today's name of a file, or undefined when it is gone. */
-  findSurvivor(path: string, since: Since): string | undefined {
+  findSurvivor(path: string, since?: Since): string | undefined {
     const { names, isGone } = this.#follow(path, since);
     return isGone ? undefined : names.at(-1);
   }

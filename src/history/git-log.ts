@@ -28,7 +28,7 @@ export type Detail = keyof typeof DETAILS;
 const DETAILS = { messages: [], names: ['--name-status', '-M100%'], contents: ['--name-status', '-M'] };
 
 /** Overrides each setting of the user's git configuration that would change the output. Authors are never read. */
-const LOG = [
+export const LOG = [
   'log',
   '-z',
   '--no-merges',

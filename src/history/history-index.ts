@@ -1,7 +1,10 @@
 import { addTo, ifAny, unique } from '../common/collections.ts';
+import { classifyFile, putSourcesFirst } from '../common/file-kinds.ts';
 import { findIdsIn } from '../records/ids.ts';
 import { Corpus, type Document } from '../search/index/corpus.ts';
+import type { Code } from '../search/terms/code-terms.ts';
 import { detached } from '../search/terms/tokenize.ts';
+import type { Change } from './diffs/change.ts';
 import type { LoggedChange, LoggedCommit } from './git-log.ts';
 import { isPlainlyFix, type Message, readRevert } from './message.ts';
 
@@ -10,7 +13,10 @@ export interface Commit extends Message {
   time: number;
   /** Greater than that of any of its ancestors. */
   order: number;
+  /** Source files first. */
   files: string[];
+  /** The functions that it changed, once its diff is read. */
+  functions?: string[];
   isFix: boolean;
   lacksFiles?: true;
 }
@@ -22,6 +28,7 @@ export interface Gaps {
   commitsWithoutFiles: number;
   lacksCommits?: true;
   lacksLineCounts?: true;
+  lacksDiffs?: true;
 }
 
 /**
@@ -40,7 +47,10 @@ export interface Trace {
 }
 
 const MOST_FILES = 100;
+/** The diff of a wider commit is a sweep or an import, which is slow to read and says little. */
+const MOST_FILES_COMPARED = 400;
 const FULL_HASH = 40;
+const MOST_CHANGED = 300;
 const LEAST_EDITED_LINES = 5;
 const WEIGHT_OF_OTHER_CHANGE = 0.85;
 
@@ -50,7 +60,8 @@ export const formatDay = ({ time }: { time: number }): string => new Date(time).
 const titleKey = (title: string): string => detached(title.replace(/ \(#\d+\)$/, ''));
 
 export function documentOfCommit({ hash, title, body, files, time, isFix }: Commit): Document {
-  return { key: hash, title, body, files, time, weight: isFix ? 1 : WEIGHT_OF_OTHER_CHANGE };
+  const written = files.filter((path) => classifyFile(path) !== 'generated');
+  return { key: hash, title, body, files: written, time, weight: isFix ? 1 : WEIGHT_OF_OTHER_CHANGE };
 }
 
 /** The commits that one HEAD has. */
@@ -64,8 +75,10 @@ export class HistoryIndex {
   /** Commits stay JSON until one is needed, which makes the index quick to load. Oldest first. */
   rows = new Map<string, string>();
   traces = new Map<string, Trace>();
-  /** The shared snapshot that it grew from, and the commits added or removed since. */
-  snapshot: { id: string; changed: Set<string> } | undefined;
+  /** The commits whose diffs are still to be read. Oldest first. */
+  unread = new Set<string>();
+  /** The shared snapshot that it grew from, and the commits added or removed since, with their diffs. */
+  snapshot: { id: string; changed: Map<string, Code | undefined> } | undefined;
   /** Made when a revert first needs it. It may name commits that have since been removed. */
   #byTitle: Map<string, string[]> | undefined;
 
@@ -82,7 +95,15 @@ export class HistoryIndex {
     this.rows.set(commit.hash, JSON.stringify(commit));
     if (this.#byTitle) addTo(this.#byTitle, titleKey(commit.title), commit.hash);
     this.corpus.add(documentOfCommit(commit));
-    this.snapshot?.changed.add(commit.hash);
+    this.#noteChange(commit.hash);
+  }
+
+  addChange(hash: string, { functions, code }: Change): void {
+    const commit = this.unread.delete(hash) ? this.get(hash) : undefined;
+    if (!commit) return;
+    if (functions.length > 0) this.rows.set(commit.hash, JSON.stringify({ ...commit, functions }));
+    this.corpus.addCode(hash, code);
+    this.#noteChange(commit.hash, code);
   }
 
   noteGaps(): Gaps {
@@ -100,7 +121,8 @@ export class HistoryIndex {
     if (undid || renames || deletions) {
       this.traces.set(hash, structuredClone({ hash, time, order, renames, deletions, undid, reason: revert?.reason }));
     }
-    const files = changes.slice(0, MOST_FILES).map(({ path }) => path);
+    const files = putSourcesFirst(changes.map(({ path }) => path)).slice(0, MOST_FILES);
+    if (changes.length > 0 && changes.length <= MOST_FILES_COMPARED) this.unread.add(hash);
     this.put({ ...message, hash, time, order, files, isFix: isPlainlyFix(message), lacksFiles });
     if (lacksFiles) this.noteGaps().commitsWithoutFiles++;
   }
@@ -120,7 +142,13 @@ export class HistoryIndex {
     if (this.gaps && this.get(hash)?.lacksFiles) this.gaps.commitsWithoutFiles--;
     this.traces.delete(hash);
     this.corpus.remove(hash);
-    if (this.rows.delete(hash)) this.snapshot?.changed.add(hash);
+    this.unread.delete(hash);
+    if (this.rows.delete(hash)) this.#noteChange(hash);
+  }
+
+  /** Past a few hundred changes, a new snapshot is the smaller thing to keep. */
+  #noteChange(hash: string, code?: Code): void {
+    if (this.snapshot && this.snapshot.changed.set(hash, code).size > MOST_CHANGED) this.snapshot = undefined;
   }
 
   #withTitle(title: string): string[] {

@@ -1,3 +1,4 @@
+import { unique } from '../common/collections.ts';
 import { clip, oneLine } from '../common/text.ts';
 
 const LONGEST_TITLE = 300;
@@ -8,6 +9,12 @@ const SEPARATOR = '\n\0\n';
 
 const CREDIT_LINE =
   /^[ \t>*-]{0,8}(?:[a-z-]{2,30}-(?:by|to) ?:|(?:reported|reviewed|tested|suggested|authored|written|patch|found|spotted) by\b|(?:cc|authors?|reviewers?|credits?|change-id|git-svn-id):|thanks to @).*$/gim;
+/** A tool's trailer, whose value is an id or a link, and its signature. "Ruled-out: the cache" is neither. */
+const TOOL_LINE =
+  /^[ \t]*(?:(?!root-|ruled-)[a-z]+(?:-[a-z]+)+: (?=\S*[\d/])\S{8,}|\W{0,4}(?:generated|made)[ -]with:? (?:\[.*|\w+))[ \t]*$/gim;
+/** What git and its hosts put between the messages of a squash. */
+const SQUASH_LINE =
+  /^[ \t]*(?:-{3,}|(?:\* )?(?:Merge (?:remote-tracking )?branch |(?:fixup|squash)! ).*|commit [0-9a-f]{40}|Date: {3}.*|<!--.*-->)[ \t]*$/gm;
 const NAMED_ADDRESS = /(?:\p{Lu}[\p{L}.'-]{0,30} ){0,4}<[^\s<>@]{1,64}@[^\s<>]{1,200}>/gu;
 const ADDRESS = /(?<![\w.+-])[\w.+-]{1,64}@(?:[a-z][\w-]{0,62}\.){1,6}[a-z]{2,24}\b/gi;
 const FIX_IN_TITLE =
@@ -17,10 +24,18 @@ const CHORE =
   /^(?:docs?|chore|style|ci|build|feat|tests?)(?:\([^)]*\))?!?:|\b(?:typos?|spelling|grammar|lint|clippy|formatting|whitespace|(?:broken|dead|docs?) links?)\b/i;
 const REVERT_LINE = /\bThis reverts commit\s+([0-9a-f]{7,64})\b(?:,\s+reversing\s+changes made to \w+)?\.?/gi;
 const REVERT_TITLE = /^(?:Revert|Reapply):? "(.+)"|^revert: (.+)/i;
+const UNDOING = /\b(?:revert|undo|back(?:ed)? out|roll(?:ed)? ?back)/i;
+const SQUASHED_TITLE = /^(?:\* |\s*(?:- )?Revert ")/m;
 
 export interface Message {
   title: string;
   body: string;
+}
+
+function removeClutter(body: string): string {
+  const bare = body.replace(CREDIT_LINE, '').replace(TOOL_LINE, '').replace(SQUASH_LINE, '');
+  // A squash repeats a message for each commit that had it.
+  return unique(bare.trim().split(/\n\s*\n/)).join('\n\n');
 }
 
 /** Messages without people or secrets. They are masked as one text, since each call has a fixed cost. */
@@ -32,7 +47,7 @@ export function cleanMessages(messages: readonly string[], mask: (text: string) 
     const masked = together[at] === message ? message : mask(message);
     const text = (masked.includes('@') ? masked.replace(NAMED_ADDRESS, '').replace(ADDRESS, '') : masked).trim();
     const [title = ''] = text.split('\n', 1);
-    const body = text.slice(title.length).replace(CREDIT_LINE, '').trim();
+    const body = removeClutter(text.slice(title.length));
     return { title: clip(oneLine(title), LONGEST_TITLE), body: clip(body, LONGEST_BODY) };
   });
 }
@@ -46,6 +61,8 @@ export function readRevert({ title, body }: Message): { hashes: string[]; title?
   const hashes = [...body.matchAll(REVERT_LINE)].map(([, hash = '']) => hash.toLowerCase());
   const named = REVERT_TITLE.exec(title);
   if (hashes.length === 0 && !named) return undefined;
+  // A squash lists the messages of its branch, where one commit may have undone another.
+  if (!named && !UNDOING.test(title) && SQUASHED_TITLE.test(body.slice(0, body.search(REVERT_LINE)))) return undefined;
   const said = oneLine(body.replace(REVERT_LINE, '').replace(/^Reverts \S*#\d+/gm, ''));
   return { hashes, title: named?.[1] ?? named?.[2], reason: clip(said || (named ? '' : title), 300) };
 }

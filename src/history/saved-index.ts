@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { deserialize, serialize } from 'node:v8';
 import { Corpus } from '../search/index/corpus.ts';
+import type { Code } from '../search/terms/code-terms.ts';
 import { readCache, saveCacheLater } from '../store/cache.ts';
 import { type Checkout, checkoutKey } from '../store/checkout.ts';
 import { type Gaps, HistoryIndex, type Trace } from './history-index.ts';
@@ -17,14 +18,13 @@ export interface Position {
   snapshotId: string;
 }
 
-type Snapshot = Position & { rows: Map<string, string>; corpus: Uint8Array };
-type Difference = Position & { changed: [hash: string, row: string | undefined][] };
+type Snapshot = Position & { rows: Map<string, string>; unread: Set<string>; corpus: Uint8Array };
+type Difference = Position & { changed: { hash: string; row?: string; code?: Code; isUnread: boolean }[] };
 
 /** Asked at the time of saving: an index in the middle of an update is not saved. */
 type IsWhole = (index: HistoryIndex) => boolean;
 
 const SNAPSHOT = 'history';
-const MOST_CHANGED = 300;
 
 const differenceName = (checkout: Checkout): string => `history-${checkoutKey(checkout)}`;
 
@@ -37,13 +37,17 @@ export function loadIndex(checkout: Checkout, isWhole: IsWhole): HistoryIndex | 
     const snapshot = deserialize(bytes) as Snapshot;
     const index = new HistoryIndex();
     index.rows = snapshot.rows;
+    index.unread = snapshot.unread;
     index.corpus = Corpus.decode(snapshot.corpus);
-    index.snapshot = { id: snapshot.snapshotId, changed: new Set() };
+    index.snapshot = { id: snapshot.snapshotId, changed: new Map() };
     const saved = readDifference(checkout);
     const difference = saved?.snapshotId === snapshot.snapshotId ? saved : undefined;
-    for (const [hash, row] of difference?.changed ?? []) {
-      if (row) index.put(JSON.parse(row));
-      else index.remove(hash);
+    for (const { hash, row, code, isUnread } of difference?.changed ?? []) {
+      if (row) {
+        index.put(JSON.parse(row));
+        index.unread.add(hash);
+        if (!isUnread) index.addChange(hash, { functions: [], code: code?.slice() ?? new Uint32Array() });
+      } else index.remove(hash);
     }
     // Hooks read the difference alone, so a lost one is written again even if HEAD never moves.
     if (!saved) saveIndexLater(checkout, index, isWhole);
@@ -58,16 +62,21 @@ export function saveIndexLater(checkout: Checkout, index: HistoryIndex, isWhole:
     if (!isWhole(index)) throw new Error('The history index is being updated.');
     return { head, mark, shallow, lastOrder, gaps, traces, snapshotId: snapshot?.id ?? '' };
   };
-  if (!index.snapshot || index.snapshot.changed.size > MOST_CHANGED) {
-    index.snapshot = undefined;
+  if (!index.snapshot) {
     saveCacheLater(checkout, SNAPSHOT, () => {
-      const snapshot = { ...position(), snapshotId: randomUUID(), rows: index.rows, corpus: index.corpus.encode() };
-      index.snapshot = { id: snapshot.snapshotId, changed: new Set() };
+      const { rows, unread, corpus } = index;
+      const snapshot = { ...position(), snapshotId: randomUUID(), rows, unread, corpus: corpus.encode() };
+      index.snapshot = { id: snapshot.snapshotId, changed: new Map() };
       return serialize(snapshot);
     });
   }
   saveCacheLater(checkout, differenceName(checkout), () => {
-    const changed = [...(index.snapshot?.changed ?? [])].map((hash) => [hash, index.rows.get(hash)]);
+    const changed = [...(index.snapshot?.changed ?? [])].map(([hash, code]) => ({
+      hash,
+      row: index.rows.get(hash),
+      code,
+      isUnread: index.unread.has(hash),
+    }));
     return serialize({ ...position(), changed });
   });
 }

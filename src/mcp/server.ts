@@ -9,6 +9,7 @@ import {
 import manifest from '../../package.json' with { type: 'json' };
 import { failureText } from '../common/failure.ts';
 import { hostProcess } from '../store/host-process.ts';
+import { markServing } from '../store/serving.ts';
 import type { Arguments } from '../tools/operation.ts';
 import type { Caller } from '../workspace/workspace.ts';
 import { HOOK_TOOL } from './hook-tool.ts';
@@ -48,6 +49,7 @@ async function answerTool(name: string, args: Arguments, caller: Caller): Promis
  * calls.
  */
 export async function serve(settings: RootSettings, beforeWork: () => void): Promise<void> {
+  markServing();
   // Only JSON-RPC may reach stdout, and Codex never restarts a server that has died.
   console.log = console.info = console.debug = console.error;
   process.on('uncaughtException', (error) => console.error(error));

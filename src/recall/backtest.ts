@@ -64,6 +64,7 @@ export function replayFixes(
   const found = { task_and_files: 0, title_only: 0, files_only: 0, unasked: 0 };
   const result: Backtest = { commits: commits.length, fixes: 0, spoke: 0, citing: 0, found, examples: [] };
   const past = new Corpus();
+  const code = index.corpus.listCode();
   const earlier = new Map<string, Commit>();
   const ask = (text: string, files: string[]): Hit[] => rank([past], { text, files }, { limit: SHOWN });
 
@@ -96,6 +97,7 @@ export function replayFixes(
   for (const commit of commits) {
     if (replayed.has(commit)) replay(commit);
     past.add(documentOfCommit(commit));
+    past.addCode(commit.hash, code.get(commit.hash) ?? new Uint32Array());
     for (const name of listNames(commit)) earlier.set(name, commit);
   }
   return result;

@@ -1,7 +1,8 @@
 import { fingerprint } from '../common/digest.ts';
 import { UsageError } from '../common/errors.ts';
 import { findPossiblePaths } from '../common/paths-in-text.ts';
-import { loadAftermath, loadHistory } from '../history/history.ts';
+import { type Indexing, loadAftermath, loadHistory } from '../history/history.ts';
+import { findCommitsSince } from '../history/since-tag.ts';
 import { linkFixCommitsIfAble } from '../inbox/fixes/carrying-commits.ts';
 import { type ContextReceipt, contextFingerprint, contextToken } from '../knowledge/outcomes/context-token.ts';
 import { listIds } from '../records/ids.ts';
@@ -10,9 +11,10 @@ import type { Searchable } from '../search/record-index.ts';
 import { type Board, sourceFingerprint } from '../store/board.ts';
 import { commitSource } from './incidents/commits.ts';
 import { findingSource, fixSource } from './incidents/inbox.ts';
-import { findIncidents, type Incident, type IncidentSource } from './incidents/incidents.ts';
+import { type Incident, type IncidentSource, searchIncidents } from './incidents/incidents.ts';
 import { recordSource } from './incidents/records.ts';
 import { unmergedSource } from './incidents/unmerged.ts';
+import { type LikelyFile, listLikelyFiles } from './likely-files.ts';
 import { describeMatch, matchMemories, type RecalledMemory } from './memories/match.ts';
 
 interface ContextRequest {
@@ -29,6 +31,9 @@ export type Context = {
   /** How many more matched than `limit` let through. */
   results_omitted?: number;
   incidents: Incident[];
+  likely_files: LikelyFile[];
+  /** Present while diffs are still being read. Asking again later gives better incidents. */
+  indexing?: Indexing;
   ask?: string;
   warnings: string[];
   context_token: string;
@@ -53,14 +58,14 @@ export const SAME_CAUSE_QUESTION =
 export async function incidentSources(
   board: Board,
   options: SourceOptions,
-): Promise<{ sources: IncidentSource[]; warnings: string[] }> {
+): Promise<{ sources: IncidentSource[]; warnings: string[]; indexing?: Indexing }> {
   const unmerged = await unmergedSource(board);
-  const { index, warnings } = await loadHistory(board.ref.checkout, options);
+  const { index, warnings, indexing } = await loadHistory(board.ref.checkout, options);
   await linkFixCommitsIfAble(board.ref.checkout);
   const inbox = [fixSource(board, index), await findingSource(board)];
   const commits = index && commitSource(board, index, options.known);
   const own = recordSource(board, (record) => !options.known?.includes(record));
-  return { sources: [own, ...inbox, unmerged, commits].filter((source) => source !== undefined), warnings };
+  return { sources: [own, ...inbox, unmerged, commits].filter((source) => source !== undefined), warnings, indexing };
 }
 
 /** What an agent should know before it picks a fix. */
@@ -70,7 +75,9 @@ export async function recallContext(board: Board, request: ContextRequest): Prom
     throw new UsageError('Pass at least one of task, files, entry_ids and cwd.');
   }
   const entries = entry_ids.map((id) => board.require(id, AN_ENTRY));
-  const { sources, warnings } = await incidentSources(board, { known: entries, wait: true });
+  // First, because the index can change whenever this function waits.
+  const since = await findCommitsSince(board.ref.checkout, task);
+  const { sources, warnings, indexing } = await incidentSources(board, { known: entries, wait: true });
   const matches = matchMemories(board, { task, paths: cwd ? [...files, cwd] : files, entries });
   const results = matches.slice(0, limit).map((match) => describeMatch(board, match));
 
@@ -78,7 +85,7 @@ export async function recallContext(board: Board, request: ContextRequest): Prom
   const aftermath = loadAftermath(board.ref.checkout);
   const renamed = findPossiblePaths(task).filter((word) => aftermath.wasRenamedTo(word));
   const paths = aftermath.withOtherNames([...files, ...renamed, ...entries.flatMap(listPaths)]);
-  const incidents = findIncidents(sources, { text, files: paths }, limit);
+  const { incidents, listFiles } = searchIncidents(sources, { text, files: paths, since }, limit);
   if (results.length === 0 && task && files.length === 0 && entries.length === 0 && !cwd) {
     warnings.push(
       'Words alone match no cluster, hypothesis or learning. Add files, entry_ids or cwd, or name a pattern.',
@@ -96,6 +103,8 @@ export async function recallContext(board: Board, request: ContextRequest): Prom
     results,
     results_omitted: matches.length - results.length || undefined,
     incidents,
+    likely_files: listLikelyFiles(board.ref.checkout.root, listFiles()),
+    indexing,
     ask: hasLead ? SAME_CAUSE_QUESTION : undefined,
     warnings,
     context_token: contextToken(receipt),

@@ -201,7 +201,7 @@ test('an argument is converted or refused, and never dropped', async (t) => {
     ['board_update_entry', { entry_id: 'B001', parent: 'b1' }, /cannot link to itself/],
     ['board_list_entries', { cursor: 'next' }, /cursor must be/],
     ['board_list_entries', { limit: 501 }, /limit of 500/],
-    ['board_context', { task: 'x'.repeat(4001) }, /limit of 4000/],
+    ['board_context', { task: 'x'.repeat(100_001) }, /limit of 100000/],
   ];
   for (const [tool, args, message] of refusals) assert.match(await refused(tool, args), message);
   assert.deepEqual(filesUnder(join(root, BOARD)), before);

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import type { Corpus } from '../../src/search/index/corpus.ts';
+import { summarizePatch } from '../../src/history/diffs/change.ts';
+import { Corpus } from '../../src/search/index/corpus.ts';
+import { rank } from '../../src/search/rank.ts';
 import { corpusOf, DAY, hitsFor } from './documents.ts';
 
 // The entries and prompts are model-written.
@@ -61,5 +63,58 @@ test('a shared file alone is weak', () => {
   assert.deepEqual(
     hitsFor(corpus, 'go ahead', ['src/session-renewal.ts']).map(({ strong }) => strong),
     [false],
+  );
+});
+
+/** Three hundred commits with diffs, of which one changed how sessions are renewed. */
+function longHistory(): Corpus {
+  const corpus = new Corpus();
+  const add = (key: string, title: string, path: string, name: string, line: string): void => {
+    corpus.add({ key, title, body: '', files: [path], time: corpus.size * DAY });
+    const hunks = [{ header: `@@ -1 +1 @@ function ${name}() {`, lines: Array(8).fill(`+  ${line}`) }];
+    corpus.addCode(key, summarizePatch({ hash: key, files: [{ path, kind: 'source', hunks }] }).code);
+  };
+  for (let step = 0; step < 300; step++) {
+    const [area, part] = [['avatar', 'invoice', 'search'][step % 3], ['upload', 'layout', 'button', 'label'][step % 4]];
+    add(`c${step}`, `Restyle the ${area} ${part}`, `src/${area}.ts`, `draw${step}`, `paint(${area}, ${part});`);
+    if (step === 280) add('origin', 'Renew sessions early', 'src/session.ts', 'renewSession', 'rotate(refreshToken);');
+  }
+  return corpus;
+}
+
+test('a commit is strong when the text points to it alone, and weak among many alike', () => {
+  const history = longHistory();
+  const [origin] = hitsFor(history, 'renewSession() rotates the refreshToken twice and logs people out');
+  assert.deepEqual([origin?.key, origin?.strong], ['origin', true]);
+  const vague = hitsFor(history, 'the invoice layout shows the wrong currency for customers abroad');
+  assert.deepEqual(new Set(vague.map(({ strong }) => strong)), new Set([false]));
+  assert.ok(vague.every(({ likelihood }) => likelihood > 0 && likelihood < (origin?.likelihood ?? 0)));
+});
+
+test('an open function brings up the commit that changed it', () => {
+  const query = { text: 'it crashes', files: ['src/avatar.ts'], functions: ['draw150'] };
+  const [first] = rank([longHistory()], query, { limit: 3 });
+  assert.deepEqual([first?.key, first?.functions], ['c150', ['draw150']]);
+});
+
+test('beside a long history, an old entry is first and strong for its symptom, and for nothing else', () => {
+  const corpora = [corpusOf(ENTRIES), longHistory()];
+  const ask = (text: string) => rank(corpora, { text, files: [] }, { limit: 3 });
+  for (const [key, prompt] of SAME_SYMPTOM)
+    assert.deepEqual([ask(prompt)[0]?.key, ask(prompt)[0]?.strong], [key, true]);
+  for (const prompt of ['commit this', 'run the tests', 'add a progress bar to the invoice export'])
+    assert.ok(!ask(prompt).some(({ corpus, strong }) => strong && corpus === corpora[0]), prompt);
+});
+
+test('an entry that shares one telling word with a longer task is weak', () => {
+  const [hit] = hitsFor(boardOfThirty(), 'write a migration that stores each certificate of a course in the database');
+  assert.deepEqual([hit?.key, hit?.strong], ['token', false]);
+});
+
+test('a document without a diff is found by its functions', () => {
+  const corpus = corpusOf({ a: { title: 'Totals drift', functions: ['applyDiscount'] }, b: 'Totals drift' });
+  assert.deepEqual(
+    rank([corpus], { text: '', files: [], functions: ['applyDiscount'] }, { limit: 3 }).map(({ key }) => key),
+    ['a'],
   );
 });

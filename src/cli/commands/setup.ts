@@ -34,6 +34,8 @@ export const command: Command = {
     const { index, warnings } = await loadHistory(openOwnCheckout(folder), {
       wait: true,
       onProgress: (commits) => commits > 0 && progress.show(`Reading git history: ${plural(commits, 'commit')}`),
+      onDiffs: ({ commits, diffs_read }) =>
+        progress.show(`Reading what changed: ${diffs_read} of ${plural(commits, 'commit')}`),
     });
     progress.end();
     const commits = index?.rows.size ?? 0;

@@ -1,11 +1,12 @@
 import { joinSome } from '../../common/text.ts';
+import type { ShownCommit } from '../../history/show-commit.ts';
 import { SCORE_PARTS } from '../../knowledge/clusters/rank-clusters.ts';
 import type { Insights } from '../../knowledge/insights.ts';
 import type { Context } from '../../recall/context.ts';
 import type { Incident } from '../../recall/incidents/incidents.ts';
 import type { RecalledMemory } from '../../recall/memories/match.ts';
 import { shortHash } from '../../records/ids.ts';
-import { details, paragraphs } from '../terminal.ts';
+import { details, paragraphs, table } from '../terminal.ts';
 
 function describeStanding({ kind, status, stale }: RecalledMemory): string {
   const standing = kind === 'negative_memory' ? 'ruled out' : `${kind}, ${status}`;
@@ -16,7 +17,11 @@ function describeFacts({ status, date, branch }: Incident): string {
   return [status, date, branch && `on ${branch}`].filter(Boolean).join(', ');
 }
 
-export function renderContext({ results, incidents }: Pick<Context, 'results' | 'incidents'>): string {
+export function renderContext({
+  results,
+  incidents,
+  likely_files = [],
+}: Pick<Context, 'results' | 'incidents'> & Partial<Context>): string {
   const memories = results.map((item) =>
     details(
       `  ${item.id}  ${describeStanding(item)}: ${item.title}`,
@@ -45,8 +50,18 @@ export function renderContext({ results, incidents }: Pick<Context, 'results' | 
     paragraphs(
       memories.length > 0 && `Memory\n${memories.join('\n')}`,
       leads.length > 0 && `Earlier incidents\n${leads.join('\n')}`,
+      likely_files.length > 0 &&
+        `Likely files\n${table(
+          likely_files.map(({ path, why }) => [path, why]),
+          '  ',
+        )}`,
     ) || 'Nothing on the board resembles this.'
   );
+}
+
+export function renderCommit({ id, date, title, body, functions, diff, cut }: ShownCommit): string {
+  const changed = functions.length > 0 && `Functions: ${functions.join(', ')}`;
+  return paragraphs(`${shortHash(id)}  ${date}: ${title}`, body, changed, diff.trimEnd(), cut);
 }
 
 export function renderInsights({ ranked_clusters, negative_memory }: Insights): string {

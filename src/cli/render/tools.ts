@@ -5,7 +5,7 @@ import type { BoardStatus } from '../../upkeep/status.ts';
 import { details, paragraphs, table } from '../terminal.ts';
 import { renderHypotheses, renderPlanResult } from './plans.ts';
 import { renderPromotion } from './promotion.ts';
-import { renderContext, renderInsights } from './recall.ts';
+import { renderCommit, renderContext, renderInsights } from './recall.ts';
 import { renderTrouble } from './trouble.ts';
 
 const HOW_TO_SETTLE = 'Resolve it, or set its status to open if it is not fixed.';
@@ -76,13 +76,15 @@ export const RENDERERS: { [Name in ToolName]?: (result: ToolResult<Name>) => str
     );
     return paragraphs(paragraphs(table(rows), notes.join('\n'), more) || 'No entries match.', leftOut.join('\n'));
   },
-  board_get_entry: (result) =>
-    'markdown' in result
+  board_get_entry: (result) => {
+    if ('diff' in result) return renderCommit(result);
+    return 'markdown' in result
       ? paragraphs(
           ...[result, ...(result.same_id ?? [])].map(({ file, markdown }) => `${file}\n\n${markdown.trimEnd()}`),
           describeFixMark(result) && `Note: ${describeFixMark(result)}. ${HOW_TO_SETTLE}`,
         )
-      : undefined,
+      : undefined;
+  },
   board_create_entry: ({ id, file }) => `Created ${id}: ${file}`,
   board_forget: ({ id, kind }) => (kind === 'learning' ? `Retired ${id}.` : `Forgot the ${kind} ${id}.`),
   board_remember: ({ id, file, replaced, resembles }) =>

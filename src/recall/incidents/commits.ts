@@ -10,7 +10,7 @@ import { type IncidentFacts, type IncidentSource, readStatedCause } from './inci
 import { factsOfRecord } from './records.ts';
 
 function factsOfCommit(board: Board, commit: Commit, aftermath: Aftermath, isRevert: boolean): IncidentFacts {
-  const { hash, title, body, files, isFix, order } = commit;
+  const { hash, title, body, files, functions = [], isFix, order } = commit;
   const revert = aftermath.reverts.get(hash);
   const purpose = isFix ? 'fix' : 'change';
   const standing = isRevert ? 'revert' : purpose;
@@ -21,6 +21,7 @@ function factsOfCommit(board: Board, commit: Commit, aftermath: Aftermath, isRev
     ...readStatedCause(body),
     body,
     files,
+    functions,
     date: formatDay(commit),
     since: { order },
     aftermath,
@@ -42,6 +43,7 @@ export function commitSource(board: Board, index: HistoryIndex, known: readonly 
       .find((target) => index.rows.has(target) && aftermath.reverts.has(target) && listing(target).length === 0);
   return {
     corpus: index.corpus,
+    aftermath,
     accept: (hash) => known.length === 0 || !listing(hash).some((entry) => known.includes(entry)),
     describe: (hash) => {
       const [entry] = listing(hash);

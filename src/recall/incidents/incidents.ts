@@ -1,9 +1,10 @@
-import { ifAny } from '../../common/collections.ts';
+import { ifAny, unique } from '../../common/collections.ts';
+import { putSourcesFirst } from '../../common/file-kinds.ts';
 import { clip, oneLine } from '../../common/text.ts';
 import type { Aftermath, Since } from '../../history/aftermath.ts';
 import { readDiagnosis } from '../../reading/statements/statements.ts';
 import type { Corpus } from '../../search/index/corpus.ts';
-import { type Hit, type Query, rank } from '../../search/rank.ts';
+import { type Hit, type Query, type Ranking, rankWithFiles } from '../../search/rank.ts';
 
 /** Something that happened before and resembles the task. A lead, not a conclusion. */
 export interface Incident {
@@ -24,6 +25,8 @@ export interface Incident {
   excerpt: string;
   why: string;
   strength: 'strong' | 'weak';
+  /** From 0 to 1: how likely it is to be relevant, if the task reports a bug. */
+  likelihood?: number;
   /** The hypotheses and learnings that rest on it. */
   cited_by: string[];
   /** For what another worktree has not merged yet. */
@@ -41,7 +44,7 @@ export function readStatedCause(text: string): Pick<Incident, 'cause' | 'ruled_o
   return { cause, ruled_out: ifAny(ruledOut) };
 }
 
-export type IncidentFacts = Omit<Incident, 'why' | 'strength' | 'excerpt'> & {
+export type IncidentFacts = Omit<Incident, 'why' | 'strength' | 'likelihood' | 'excerpt'> & {
   body: string;
   /** When its files were cited, and what has become of files since. */
   since?: Since;
@@ -54,17 +57,30 @@ export interface IncidentSource {
   /** Whether a document may be shown at all. */
   accept?: (key: string) => boolean;
   describe: (key: string) => IncidentFacts | undefined;
+  /** What has become of the files that its documents name. */
+  aftermath?: Aftermath;
 }
 
 const EXCERPT_LENGTH = 200;
 const MOST_FILES = 5;
+const MOST_FUNCTIONS = 5;
 
 export function findIncidents(sources: readonly IncidentSource[], query: Query, limit: number): Incident[] {
+  return searchIncidents(sources, query, limit).incidents;
+}
+
+/** The incidents, and the files that all matches point to. */
+export function searchIncidents(
+  sources: readonly IncidentSource[],
+  query: Query,
+  limit: number,
+): { incidents: Incident[] } & Pick<Ranking, 'listFiles'> {
+  const renames = sources.find(({ aftermath }) => aftermath)?.aftermath;
   const sourceByCorpus = new Map(sources.map((source) => [source.corpus, source]));
   const accept = (key: string, corpus: Corpus): boolean => sourceByCorpus.get(corpus)?.accept?.(key) ?? true;
   // Several documents can stand for one incident, as an entry and its commits do.
   for (let asked = limit; ; asked *= 4) {
-    const hits = rank([...sourceByCorpus.keys()], query, { limit: asked, accept });
+    const { hits, listFiles } = rankWithFiles([...sourceByCorpus.keys()], query, { limit: asked, accept, renames });
     const found = new Map<string, Incident>();
     for (const hit of hits) {
       const facts = found.size < limit ? sourceByCorpus.get(hit.corpus)?.describe(hit.key) : undefined;
@@ -73,22 +89,25 @@ export function findIncidents(sources: readonly IncidentSource[], query: Query, 
       const first = found.get(key);
       if (!first || (hit.strong && first.strength === 'weak')) found.set(key, toIncident(facts, hit));
     }
-    if (found.size === limit || hits.length < asked) return [...found.values()];
+    if (found.size === limit || hits.length < asked) return { incidents: [...found.values()], listFiles };
   }
 }
 
 function toIncident({ body, since, aftermath, ...facts }: IncidentFacts, hit: Hit): Incident {
-  const cited = [...new Set([...hit.files, ...facts.files])].slice(0, MOST_FILES);
+  const files = unique([...hit.files, ...facts.files]);
+  const cited = (facts.kind === 'commit' ? putSourcesFirst(files) : files).slice(0, MOST_FILES);
   const text = body.trim();
   const opensWithTitle = text.startsWith(facts.title) && /^\.?(?:\r?\n|$)/.test(text.slice(facts.title.length));
   return {
     ...facts,
     title: clip(facts.title, 160),
     files: [...new Set(cited.map((path) => aftermath?.nameToday(path, since) ?? path))],
+    functions: facts.functions && unique([...hit.functions, ...facts.functions]).slice(0, MOST_FUNCTIONS),
     code_note: since && aftermath?.noteOn(cited, since),
     excerpt: cutExcerpt(opensWithTitle ? text.slice(facts.title.length + 1) : text, hit.words),
     why: hit.why,
     strength: hit.strong ? 'strong' : 'weak',
+    likelihood: Number(hit.likelihood.toFixed(2)),
   };
 }
 

@@ -1,4 +1,4 @@
-import { LETTER_PAIR_BITS } from './letter-pairs.ts';
+import { LETTER_PAIR_BITS } from '../../common/fitted.ts';
 
 /**
  * What a value looks like on its own.

@@ -1,7 +1,10 @@
 import { deserialize, serialize } from 'node:v8';
+import type { Code } from '../terms/code-terms.ts';
 import { indexedPath } from '../terms/paths.ts';
+import { findOwnReferences } from '../terms/references.ts';
 import { priorSurprise } from '../terms/specificity.ts';
 import { detached } from '../terms/tokenize.ts';
+import { CodeIndex, type Segment } from './code-index.ts';
 import { FileIndex, type PackedFiles } from './file-index.ts';
 import { InvertedIndex, type PackedIndex } from './inverted-index.ts';
 import { BODY, type Field, getSlot, PATH, postingFor, TITLE, withOccurrence } from './posting.ts';
@@ -12,6 +15,8 @@ export interface Document {
   title: string;
   body: string;
   files: readonly string[];
+  /** The functions that it is about, when it has no diff to tell. */
+  functions?: readonly string[];
   /** Milliseconds since the epoch. Many documents can tie. */
   time: number;
   /** 1 by default. Under 1 ranks lower, such as a commit that is not plainly a fix. */
@@ -26,49 +31,64 @@ export interface Columns {
   lengths: number[];
   /** The prior surprise of the title's distinct terms, summed. */
   titleSurprises: number[];
+  /** The number of terms in its diff, or 0 without one. */
+  codeLengths: number[];
 }
 
 interface PackedCorpus {
   columns: Columns;
   terms: PackedIndex;
   files: PackedFiles;
+  code: Segment[];
 }
 
 const LENGTH_OF_TITLE_TERM = 3;
 
 /** An index of documents that keeps their terms and paths, and none of their text. */
 export class Corpus {
-  #columns: Columns = { keys: [], times: [], weights: [], lengths: [], titleSurprises: [] };
+  #columns: Columns = { keys: [], times: [], weights: [], lengths: [], titleSurprises: [], codeLengths: [] };
   #terms = new InvertedIndex();
   #vocabulary = new Vocabulary(this.#terms);
   #files = new FileIndex();
+  #code = new CodeIndex();
   readonly #slots = new Map<string, number>();
   #totalLength = 0;
+  #totalCodeLength = 0;
   #sortedTimes: Float64Array | undefined;
 
   static decode(bytes: Uint8Array): Corpus {
-    const { columns, terms, files } = deserialize(bytes) as PackedCorpus;
+    const { columns, terms, files, code } = deserialize(bytes) as PackedCorpus;
     const corpus = new Corpus();
-    corpus.#load(columns, new InvertedIndex(terms), new FileIndex(files));
+    corpus.#load(columns, new InvertedIndex(terms), new FileIndex(files), new CodeIndex(code));
     return corpus;
   }
 
   encode(): Uint8Array {
-    const packed: PackedCorpus = { columns: this.#columns, terms: this.#terms.pack(), files: this.#files.pack() };
+    const packed: PackedCorpus = {
+      columns: this.#columns,
+      terms: this.#terms.pack(),
+      files: this.#files.pack(),
+      code: this.#code.pack(),
+    };
     return serialize(packed);
   }
 
   /** Adds a document, in place of any that has the same key. */
-  add({ key, title, body, files, time, weight = 1 }: Document): void {
+  add({ key, title, body, files, functions = [], time, weight = 1 }: Document): void {
     this.remove(key);
     const slot = this.#columns.keys.length;
     const paths = new Set(files.map(indexedPath).filter(Boolean));
     const titleTerms = this.#vocabulary.toIds(title);
     const bodyTerms = this.#vocabulary.toIds(body);
-    const pathTerms = this.#vocabulary.toPathIds(paths);
+    const pathTerms = this.#vocabulary.toPathIds([...paths, ...functions]);
     this.#post(slot, titleTerms, TITLE);
     this.#post(slot, bodyTerms, BODY);
     this.#post(slot, [...pathTerms], PATH);
+    this.#post(
+      slot,
+      findOwnReferences(title, body).map((name) => this.#terms.intern(name)),
+      BODY,
+    );
     this.#files.push(paths);
 
     const length = Math.max(1, LENGTH_OF_TITLE_TERM * titleTerms.length + bodyTerms.length + pathTerms.size);
@@ -77,6 +97,7 @@ export class Corpus {
     this.#columns.times.push(Number.isFinite(time) ? time : 0);
     this.#columns.weights.push(weight);
     this.#columns.lengths.push(length);
+    this.#columns.codeLengths.push(0);
     this.#columns.titleSurprises.push(
       [...new Set(titleTerms)].reduce((sum, id) => sum + priorSurprise(this.#terms.names[id] as string), 0),
     );
@@ -85,11 +106,28 @@ export class Corpus {
     this.#sortedTimes = undefined;
   }
 
+  /** Gives a document its diff, which can come long after its text. A second one is ignored. */
+  addCode(key: string, code: Code): void {
+    const slot = this.#slots.get(key);
+    if (slot === undefined || this.#columns.codeLengths[slot] !== 0 || code.length === 0) return;
+    this.#code.add(slot, code);
+    this.#columns.codeLengths[slot] = code.length;
+    this.#totalCodeLength += code.length;
+  }
+
+  /** The diffs that were added, by key. */
+  listCode(): Map<string, Code> {
+    const { keys, lengths } = this.#columns;
+    const present = [...this.#code.entries()].filter(([slot]) => lengths[slot] !== 0);
+    return new Map(present.map(([slot, code]) => [keys[slot] as string, code]));
+  }
+
   remove(key: string): void {
     const slot = this.#slots.get(key);
     if (slot === undefined) return;
     this.#slots.delete(key);
     this.#totalLength -= this.#columns.lengths[slot] as number;
+    this.#totalCodeLength -= this.#columns.codeLengths[slot] as number;
     this.#columns.lengths[slot] = 0;
     this.#sortedTimes = undefined;
     if (this.#columns.keys.length > 1.5 * this.size) this.#compact();
@@ -122,6 +160,18 @@ export class Corpus {
     return this.#files;
   }
 
+  get code(): CodeIndex {
+    return this.#code;
+  }
+
+  get totalCodeLength(): number {
+    return this.#totalCodeLength;
+  }
+
+  findSlot(key: string): number | undefined {
+    return this.#slots.get(key);
+  }
+
   get totalLength(): number {
     return this.#totalLength;
   }
@@ -142,7 +192,7 @@ export class Corpus {
   }
 
   #compact(): void {
-    const { keys, times, weights, lengths, titleSurprises } = this.#columns;
+    const { keys, times, weights, lengths, titleSurprises, codeLengths } = this.#columns;
     const present = <T>(column: T[]): T[] => column.filter((_, slot) => lengths[slot] !== 0);
     const newSlots = new Int32Array(keys.length).fill(-1);
     const files = new FileIndex();
@@ -154,25 +204,32 @@ export class Corpus {
       const newSlot = newSlots[getSlot(posting)] as number;
       return newSlot < 0 ? -1 : postingFor(newSlot, posting);
     });
+    const code = new CodeIndex();
+    for (const [slot, own] of this.#code.entries()) if (lengths[slot] !== 0) code.add(newSlots[slot] as number, own);
     const columns: Columns = {
       keys: present(keys),
       times: present(times),
       weights: present(weights),
       lengths: present(lengths),
       titleSurprises: present(titleSurprises),
+      codeLengths: present(codeLengths),
     };
-    this.#load(columns, new InvertedIndex(terms), files);
+    this.#load(columns, new InvertedIndex(terms), files, code);
   }
 
-  #load(columns: Columns, terms: InvertedIndex, files: FileIndex): void {
+  #load(columns: Columns, terms: InvertedIndex, files: FileIndex, code: CodeIndex): void {
     this.#columns = columns;
     this.#terms = terms;
     this.#vocabulary = new Vocabulary(terms);
     this.#files = files;
+    this.#code = code;
     this.#totalLength = 0;
+    this.#totalCodeLength = 0;
     columns.lengths.forEach((length, slot) => {
-      if (length !== 0) this.#slots.set(columns.keys[slot] as string, slot);
+      if (length === 0) return;
+      this.#slots.set(columns.keys[slot] as string, slot);
       this.#totalLength += length;
+      this.#totalCodeLength += columns.codeLengths[slot] as number;
     });
   }
 }

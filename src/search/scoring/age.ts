@@ -25,7 +25,7 @@ export function agePenalty(collection: Collection, vagueness: number): (time: nu
   };
 }
 
-export function countNewer({ members }: Collection, time: number): number {
+export function countNewer({ members }: Pick<Collection, 'members'>, time: number): number {
   let newer = 0;
   for (const { corpus } of members) newer += countAfter(corpus.sortedTimes, time);
   return newer;

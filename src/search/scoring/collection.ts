@@ -71,10 +71,15 @@ export function selectBest(
   return best.sort(bestFirst).slice(0, limit);
 }
 
-function bestFirst(a: Candidate, b: Candidate): number {
+export function bestFirst(a: Candidate, b: Candidate): number {
   return b.score - a.score || getTime(b) - getTime(a) || Number(a.key > b.key) - Number(a.key < b.key);
 }
 
 function getTime({ corpus, slot }: Candidate): number {
   return corpus.columns.times[slot] as number;
+}
+
+export function locate({ members }: Collection, position: number): Member & { slot: number } {
+  const { corpus, offset } = members.findLast((member) => member.offset <= position) as Member;
+  return { corpus, offset, slot: position - offset };
 }

@@ -1,7 +1,10 @@
+import { putSourcesFirst } from '../../common/file-kinds.ts';
+import { joinSome } from '../../common/text.ts';
 import type { QueryWord } from '../terms/query-terms.ts';
 import { isUnspaced } from '../terms/tokenize.ts';
 
 const MOST_WORDS_SHOWN = 4;
+const MOST_FUNCTIONS_SHOWN = 2;
 const LONGEST_SHOWN = 60;
 
 /** The query's words that hold a matched term, most telling first. `worth` has each matched term. */
@@ -18,13 +21,28 @@ export function matchedWords(words: readonly QueryWord[], worth: ReadonlyMap<str
   return [...found.values()].sort((a, b) => b.worth - a.worth).map(({ typed }) => typed);
 }
 
-/** One short phrase, such as `shares "login", "timeout"; touched src/auth.ts`. */
-export function explainHit(words: readonly string[], files: readonly string[]): string {
-  const phrases: string[] = [];
-  const quoted = words.slice(0, MOST_WORDS_SHOWN).map((word) => `"${shortened(word)}"`);
-  if (quoted.length > 0) phrases.push(`shares ${quoted.join(', ')}`);
-  if (files.length > 0) phrases.push(`touched ${files[0]}${files.length > 1 ? ` and ${files.length - 1} more` : ''}`);
-  return phrases.join('; ');
+interface Reasons {
+  reference?: string;
+  functions?: readonly string[];
+  words: readonly string[];
+  files?: readonly string[];
+  /** The release since which the trouble has been there, if the document is newer. */
+  tag?: string;
+}
+
+/** One short phrase, such as `changed renew; shares "login", "timeout"; touched src/auth.ts`. */
+export function explainHit({ reference, functions = [], words, files = [], tag }: Reasons): string {
+  const changed = functions.slice(0, MOST_FUNCTIONS_SHOWN);
+  const others = words.filter((word) => !changed.includes(word) && word !== reference?.replace('#', ''));
+  const quoted = others.slice(0, MOST_WORDS_SHOWN).map((word) => `"${shortened(word)}"`);
+  const phrases = [
+    reference && `named as ${reference}`,
+    changed.length > 0 && `changed ${changed.map(shortened).join(', ')}`,
+    quoted.length > 0 && `shares ${quoted.join(', ')}`,
+    files.length > 0 && `touched ${joinSome(putSourcesFirst(files), 1)}`,
+    tag && `came after ${tag}`,
+  ];
+  return phrases.filter(Boolean).join('; ');
 }
 
 /** A word of unspaced text is a whole clause, of which only the stretches that matched are worth showing. */

@@ -89,7 +89,7 @@ export function inferFiles(collection: Collection, leads: readonly Candidate[]):
   return support;
 }
 
-function findHolders({ members }: Collection, path: string): number[] {
+export function findHolders({ members }: Collection, path: string): number[] {
   const positions: number[] = [];
   for (const { corpus, offset } of members) {
     const { lengths } = corpus.columns;
@@ -100,7 +100,7 @@ function findHolders({ members }: Collection, path: string): number[] {
   return positions;
 }
 
-function pathsInFamily({ members }: Collection, family: string): string[] {
+export function pathsInFamily({ members }: Collection, family: string): string[] {
   const paths = members.flatMap(({ corpus }) =>
     corpus.files
       .pathsInFamily(family)

@@ -113,6 +113,12 @@ export function pause(): Promise<void> {
   return delay(0, undefined, { ref: false });
 }
 
+/** Waits for work that streams from git, and keeps the process alive meanwhile, because such work does not. */
+export function keepAlive<Value>(work: Promise<Value>): Promise<Value> {
+  const timer = setInterval(() => undefined, LONGEST_SILENCE_MS);
+  return work.finally(() => clearInterval(timer));
+}
+
 /** Git's output as it comes, for work in the background: nothing here keeps the process alive. */
 export async function* streamGit(
   checkout: Checkout,
@@ -123,7 +129,8 @@ export async function* streamGit(
   const { file, env } = locateGit(checkout);
   const child = execa(file, [...GIT_FLAGS, ...args], {
     cwd: checkout.root,
-    env: { ...env, GIT_FLUSH: '0' },
+    // Git's regular expressions are twice as fast on bytes as in a UTF-8 locale.
+    env: { ...env, GIT_FLUSH: '0', LC_ALL: 'C' },
     input: inputLines.map((line) => `${line}\n`).join(''),
     buffer: { stdout: false },
     reject: false,

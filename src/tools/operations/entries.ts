@@ -4,8 +4,9 @@ import { LIMITS } from '../../common/limits.ts';
 import { denyFixes } from '../../entries/fixed-by-commits.ts';
 import { getEntry, listEntries } from '../../entries/list-entries.ts';
 import { findUnreviewed, searchUnreviewed } from '../../inbox/unreviewed.ts';
-import { normalizeId } from '../../records/ids.ts';
+import { isCommitHash, normalizeId } from '../../records/ids.ts';
 import * as kinds from '../../records/kinds.ts';
+import { findCommit } from '../../store/git/run.ts';
 import {
   actor,
   commits,
@@ -98,7 +99,7 @@ export const list = defineOperation({
     list: direct(
       {
         ...project,
-        query: line(LIMITS.task).optional().describe('Words that must all occur; best match first'),
+        query: line(LIMITS.note).optional().describe('Words that must all occur; best match first'),
         type: z.enum([...kinds.ENTRY_TYPES, 'learning']).optional(),
         status,
         needs,
@@ -119,12 +120,15 @@ export const list = defineOperation({
 
 export const get = defineOperation({
   name: 'board_get_entry',
-  description: 'Read one record whole: an entry, learning, pattern, hypothesis, finding or fix.',
+  description: 'Read one record whole: an entry, learning, pattern, hypothesis, finding or fix. A commit hash gives its main hunks.',
   effect: 'reads',
   idempotent: true,
   positional: ['entry_id'],
   variants: {
-    get: direct({ ...project, entry_id: id }, async ({ project, entry_id }, workspace) => {
+    // Not normalised as an id, which would turn the hash "b0123456" into B123456.
+    get: direct({ ...project, entry_id: line(80) }, async ({ project, entry_id }, workspace) => {
+      const hash = isCommitHash(entry_id) && (await findCommit(workspace.checkout, entry_id));
+      if (hash) return (await import('../../history/show-commit.ts')).showCommit(workspace.checkout, hash);
       const note = entry_id.includes('-') && (await findUnreviewed(await workspace.boards(project), entry_id));
       return note || getEntry(await workspace.boardWith({ project, id: entry_id }), entry_id);
     }),
@@ -178,7 +182,7 @@ export const remember = defineOperation({
     remember: direct(
       {
         ...project,
-        insight: text(LIMITS.task),
+        insight: text(LIMITS.note),
         context: text().optional(),
         applies_to: paths.optional(),
         pattern: patterns.pattern,

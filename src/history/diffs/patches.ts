@@ -1,0 +1,121 @@
+import { classifyFile, type FileKind, GENERATED_ENDINGS, GENERATED_FOLDERS } from '../../common/file-kinds.ts';
+import type { Checkout } from '../../store/checkout.ts';
+import { GitRefusal, streamGit } from '../../store/git/run.ts';
+import { LOG } from '../git-log.ts';
+
+export interface Hunk {
+  /** `@@ -1,2 +1,3 @@`, then the line that opens the function around it. */
+  header: string;
+  /** Each opens with `+`, `-` or a space. */
+  lines: string[];
+}
+
+export interface FilePatch {
+  path: string;
+  kind: FileKind;
+  hunks: Hunk[];
+}
+
+export interface Patch {
+  hash: string;
+  files: FilePatch[];
+}
+
+/** Git's own rule takes only lines without an indent, and so misses methods. */
+const FUNCTION_LINE = [
+  '!^[ \t]*(if|else|for|while|switch|catch|return|do|case|new|await|throw|go|defer|select)[ \t(]',
+  '^[ \t]*(([a-z()]+ ){0,3}(def|class|func|fn|fun|function|interface|struct|impl|module)[ *].*)$',
+  '^((export )?(const|let|var|type) [A-Za-z_$].*|[A-Za-z_].*\\(.*)$',
+  '^[ \t]+([A-Za-z_#][^=(.]*\\(.*\\{|(it|test|describe)\\(.*)$',
+].join('\n');
+
+/** A language's driver that the repository's own `.gitattributes` names still applies. */
+const SETTINGS = [
+  `diff.default.xfuncname=${FUNCTION_LINE}`,
+  'diff.default.binary=auto',
+  'diff.suppressBlankEmpty=false',
+  'core.attributesFile=/dev/null',
+  // Git takes a larger file for binary, and does not compare it.
+  'core.bigFileThreshold=1m',
+].flatMap((setting) => ['-c', setting]);
+
+const PATCH = [
+  ...['--format=%x00%H', '-M', '--irreversible-delete', '--no-prefix', '--submodule=short', '-O/dev/null'],
+  ...['--diff-algorithm=myers', '--inter-hunk-context=0', '--no-walk=unsorted', '--full-history', '--sparse'],
+];
+
+/** Leaving these to git saves it from comparing them. */
+const WRITTEN_FILES = [
+  '.',
+  ...GENERATED_ENDINGS.map((ending) => `:(exclude)*${ending}`),
+  ...GENERATED_FOLDERS.flatMap((folder) => [`:(exclude)${folder}/*`, `:(exclude)*/${folder}/*`]),
+];
+
+const GENERATED_NOTICE =
+  /^\+\W*(?:@generated|(?:code |auto-?|this file (?:is|was) (?:\w+ )?)?generated (?:by|from)\b)/i;
+const NOTICE_LINES = 5;
+
+function isWritten({ kind, hunks: [first] }: FilePatch): boolean {
+  if (kind === 'generated' || !first) return false;
+  const opening = /^@@ \S+ \+1\b/.test(first.header) ? first.lines.slice(0, NOTICE_LINES) : [];
+  return !opening.some((line) => GENERATED_NOTICE.test(line));
+}
+
+class PatchParser {
+  #patch: Patch | undefined;
+  #file: FilePatch | undefined;
+  #hunk: Hunk | undefined;
+
+  /** Gives the previous commit's patch when a line opens the next one. */
+  read(line: string): Patch | undefined {
+    const mark = line[0];
+    if (this.#hunk && (mark === '+' || mark === '-' || mark === ' ')) {
+      this.#hunk.lines.push(line);
+    } else if (mark === '@') {
+      this.#hunk = { header: line, lines: [] };
+      this.#file?.hunks.push(this.#hunk);
+    } else if (line.startsWith('+++ ')) {
+      const path = line
+        .slice(4)
+        .replace(/^"|"?\t?$/g, '')
+        .normalize('NFC');
+      this.#file = { path, kind: classifyFile(path), hunks: [] };
+      this.#patch?.files.push(this.#file);
+    } else if (mark !== '\\') {
+      this.#hunk = undefined;
+    }
+    if (mark !== '\0') return undefined;
+    const finished = this.finish();
+    this.#patch = { hash: line.slice(1), files: [] };
+    return finished;
+  }
+
+  finish(): Patch | undefined {
+    return this.#patch && { hash: this.#patch.hash, files: this.#patch.files.filter(isWritten) };
+  }
+}
+
+/** What these commits changed in the files that people wrote, in the order given. The text is not masked. */
+export async function* readPatches(checkout: Checkout, hashes: readonly string[], context = 0): AsyncGenerator<Patch> {
+  const log = [...LOG.filter((flag) => flag !== '-z'), ...PATCH, `-U${context}`, '--stdin', '--', ...WRITTEN_FILES];
+  const parser = new PatchParser();
+  let unfinished = '';
+  let refusal: GitRefusal | undefined;
+  try {
+    for await (const chunk of streamGit(checkout, [...SETTINGS, ...log], hashes)) {
+      const lines = chunk.split('\n');
+      lines[0] = unfinished + lines[0];
+      unfinished = lines.pop() ?? '';
+      for (const line of lines) {
+        const patch = parser.read(line);
+        if (patch) yield patch;
+      }
+    }
+  } catch (error) {
+    if (!(error instanceof GitRefusal)) throw error;
+    refusal = error;
+  }
+  const last = parser.finish();
+  if (last) yield last;
+  if (refusal) throw refusal;
+}

@@ -1,0 +1,173 @@
+import { DAY_MS } from '../../common/dates.ts';
+import { isSourceFile } from '../../common/file-kinds.ts';
+import type { Features } from '../../common/linear.ts';
+import { hashFile } from '../terms/code-terms.ts';
+import { countNewer } from './age.ts';
+import { type Authorship, estimateAuthorship, listTouches, NO_AUTHORSHIP } from './authorship.ts';
+import { type CodeMatch, findGreatest } from './code-match.ts';
+import { type Candidate, type Selection, selectBest } from './collection.ts';
+import type { FileLead, Renames } from './likely-files.ts';
+import type { Matches } from './matches.ts';
+import { matchText } from './text-match.ts';
+
+export type Described = Candidate & { features: Features };
+
+/** What the first look at a query found. */
+export interface Leads {
+  code: CodeMatch;
+  /** From `addUpMatches`. */
+  together: Float32Array;
+  likely: FileLead[];
+  /** The best documents if diffs are ignored. */
+  byMessage: Candidate[];
+}
+
+/** Each way of looking for commits nominates this many for the model to order. */
+const NOMINEES = 40;
+const MOST_LIKELY_FILES = 8;
+/** At this many commits, a history counts as half young. */
+const YOUNG_HISTORY = 3000;
+
+/** The match of a commit's message and diff, by position. It picks the commits that are worth a closer look. */
+export function addUpMatches({ text }: Matches, { scores }: CodeMatch): Float32Array {
+  const sum = new Float32Array(text.scores.length);
+  for (const part of [text.scores, scores.added, scores.names, scores.tests]) {
+    const scale = (part === text.scores || part === scores.added ? 1 : 0.5) / (findGreatest(part) || 1);
+    for (let at = 0; at < sum.length; at++) (sum[at] as number) += scale * (part[at] as number);
+  }
+  return sum;
+}
+
+function measurePlaces({ collection, givenFiles, functions }: Matches, likely: readonly FileLead[], renames: Renames) {
+  const touchesOf = (paths: readonly string[]) => listTouches(collection, paths.map(hashFile));
+  const open = functions.filter(({ isOpen }) => isOpen);
+  const openFiles = [...new Set(givenFiles.map((path) => renames.findSurvivor(path) ?? path))];
+  const inOpenFiles = estimateAuthorship(
+    openFiles.map((path) => ({ touches: touchesOf(renames.withOtherNames([path])), weight: 1 / openFiles.length })),
+  );
+  const inLikelyFiles = estimateAuthorship(
+    likely
+      .slice(0, MOST_LIKELY_FILES)
+      .map(({ path, likelihood }) => ({ touches: touchesOf(renames.withOtherNames([path])), weight: likelihood })),
+  );
+  // Another file can have a function of the same name.
+  const home = inOpenFiles.size > 0 ? inOpenFiles : inLikelyFiles;
+  const atHome = ({ position }: { position: number }): boolean => home.has(position);
+  return {
+    likelyFile: inLikelyFiles,
+    openFile: inOpenFiles,
+    namedFunction: estimateAuthorship(
+      functions.filter(({ isOpen }) => !isOpen).map(({ touches, weight }) => ({ touches, weight })),
+    ),
+    openFunction: estimateAuthorship(
+      open.map(({ touches }) => ({
+        touches: inOpenFiles.size > 0 ? touches.filter(atHome) : touches,
+        weight: 1 / open.length,
+      })),
+    ),
+  };
+}
+
+function describeAuthorship(place: string, { touched, share, surviving, latest }: Authorship): Features {
+  return {
+    [`${place}Touched`]: Math.sqrt(touched),
+    [`${place}Share`]: Math.sqrt(share),
+    [`${place}Surviving`]: Math.sqrt(surviving),
+    [`${place}Latest`]: Math.sqrt(latest),
+  };
+}
+
+/** The commits that are worth ordering, each with what speaks for it. */
+export function describeCommits(
+  matches: Matches,
+  { code, together, likely, byMessage }: Leads,
+  selection: Selection,
+  renames: Renames,
+): Described[] {
+  const { collection, text, files, named, terms, vagueness, query } = matches;
+  const places = measurePlaces(matches, likely, renames);
+  const inPlace = new Float32Array(collection.positions);
+  const wrote = new Float32Array(collection.positions);
+  for (const [name, place] of Object.entries(places)) {
+    for (const [position, { touched, surviving }] of place) {
+      if (name.endsWith('File')) (inPlace[position] as number) += Math.sqrt(touched);
+      (wrote[position] as number) += Math.sqrt(surviving) * (name.startsWith('open') ? 2 : 1);
+    }
+  }
+  const nominate = (score: (position: number, time: number, key: string) => number, limit = NOMINEES): Candidate[] =>
+    selectBest(collection, { ...selection, limit: Math.max(limit, selection.limit) }, ({ corpus, offset }, slot) => {
+      const position = offset + slot;
+      const isMatch =
+        text.admitted[position] ||
+        code.admitted[position] ||
+        files?.exact.counts[position] ||
+        places.openFunction.has(position);
+      if (!isMatch || corpus.totalCodeLength === 0) return -Infinity;
+      return score(position, corpus.columns.times[slot] as number, corpus.columns.keys[slot] as string);
+    });
+  const { since } = query;
+  const nominees = [
+    ...byMessage.filter(({ corpus }) => corpus.totalCodeLength > 0),
+    ...nominate((position) => (together[position] as number) + (inPlace[position] as number)),
+    ...nominate(
+      (position) =>
+        0.5 * (together[position] as number) + 2 * (wrote[position] as number) + (inPlace[position] as number),
+    ),
+    ...nominate((_, time) => time, NOMINEES / 2),
+    ...(since
+      ? nominate((position, _, key) => (since.commits.has(key) ? (together[position] as number) : -Infinity))
+      : []),
+  ];
+
+  const firstLine = matchText(
+    collection,
+    terms.filter(({ isInFirstLine }) => isInFirstLine),
+  ).scores;
+  const channels = Object.entries({ message: text.scores, messageInFirstLine: firstLine, ...code.scores }).map(
+    ([name, scores]) => ({ name, scores, greatest: findGreatest(scores) || 1 }),
+  );
+  const newest = Math.max(...collection.members.map(({ corpus }) => corpus.sortedTimes.at(-1) as number));
+  const youth = YOUNG_HISTORY / (YOUNG_HISTORY + collection.size);
+  const hasFiles = Number(places.openFile.size > 0);
+  const greatestSum = findGreatest(together) || 1;
+  return [...new Map(nominees.map((nominee) => [nominee.offset + nominee.slot, nominee]))].map(
+    ([position, nominee]) => {
+      const { corpus, slot } = nominee;
+      const { times, weights, codeLengths, lengths } = corpus.columns;
+      const newer = countNewer(collection, times[slot] as number);
+      const age = Math.log1p(newer);
+      const days = Math.log1p(Math.min((newest - (times[slot] as number)) / DAY_MS, newer));
+      const sources = corpus.files.listPaths(slot).filter(isSourceFile).length;
+      const inLikelyFile = Math.sqrt(places.likelyFile.get(position)?.touched ?? 0);
+      const match = (together[position] as number) / greatestSum;
+      const features: Record<string, number> = {
+        match: Math.log(0.05 + match),
+        matchInLikelyFile: match * inLikelyFile,
+        matchIfFiles: match * hasFiles,
+        matchIfVague: match * vagueness,
+        likelyFileIfFiles: inLikelyFile * hasFiles,
+        likelyFileIfYoung: inLikelyFile * youth,
+        openFileIfYoung: Math.sqrt(places.openFile.get(position)?.touched ?? 0) * youth,
+        sameFiles: Math.sqrt(files?.exact.shares[position] ?? 0),
+        relatedFiles: files?.related.shares[position] ?? 0,
+        named: Number(named.has(position)),
+        isFix: Number(weights[slot] === 1),
+        hasSource: Number(sources > 0),
+        sourceFiles: Math.log1p(sources),
+        diffLength: Math.log1p(codeLengths[slot] as number),
+        messageLength: Math.log(lengths[slot] as number),
+        age,
+        ageIfYoung: age * youth,
+        ageIfVague: age * vagueness,
+        days,
+        daysIfYoung: days * youth,
+        shareNewer: newer / (collection.size + NOMINEES),
+      };
+      for (const { name, scores, greatest } of channels) features[name] = (scores[position] as number) / greatest;
+      for (const [name, place] of Object.entries(places)) {
+        Object.assign(features, describeAuthorship(name, place.get(position) ?? NO_AUTHORSHIP));
+      }
+      return { ...nominee, features };
+    },
+  );
+}

@@ -1,0 +1,191 @@
+import { unique } from '../../common/collections.ts';
+import { isSourceFile } from '../../common/file-kinds.ts';
+import { type Features, softmax, weigh } from '../../common/linear.ts';
+import { compareText } from '../../common/text.ts';
+import { bareName } from '../terms/paths.ts';
+import { tokenize } from '../terms/tokenize.ts';
+import { countNewer } from './age.ts';
+import type { CodeMatch } from './code-match.ts';
+import { type Collection, locate, selectBest } from './collection.ts';
+import { findHolders, pathsInFamily, WIDEST_CHANGE } from './file-match.ts';
+import type { Matches } from './matches.ts';
+
+/** What became of files, so that a vote for an old name goes to today's. */
+export interface Renames {
+  findSurvivor: (path: string) => string | undefined;
+  withOtherNames: (paths: readonly string[]) => string[];
+}
+
+/** A source file in which the bug may lie. */
+export interface FileGuess {
+  path: string;
+  features: Features;
+  /** The text gives its path, or its module's. */
+  isNamed: boolean;
+  /** The function of the text that was most often changed with it. */
+  function?: string;
+  /** The keys of the best matches that changed it. */
+  voters: string[];
+}
+
+export type FileLead = FileGuess & { likelihood: number };
+
+const VOTERS = 50;
+const MOST_GUESSES = 40;
+const MOST_TOUCHES_READ = 30;
+const MOST_FUNCTIONS = 30;
+const MOST_NAMESAKES = 8;
+const DOTTED_NAME = /(?<![\w.])[a-z_]\w*(?:\.[a-z_]\w*)+/g;
+
+type Ballot = 'message' | 'added' | 'names' | 'tests' | 'together' | 'functions';
+
+/** Each document gives its vote to its source files, in equal parts. */
+class Poll {
+  readonly votes = new Map<string, Partial<Record<Ballot, number>>>();
+  readonly #sources = new Map<number, string[]>();
+  readonly #survivors = new Map<string, string | undefined>();
+  readonly #collection: Collection;
+  readonly #renames: Renames;
+
+  constructor(collection: Collection, renames: Renames) {
+    this.#collection = collection;
+    this.#renames = renames;
+  }
+
+  findSource(path: string): string | undefined {
+    if (!this.#survivors.has(path))
+      this.#survivors.set(path, isSourceFile(path) ? this.#renames.findSurvivor(path) : undefined);
+    return this.#survivors.get(path);
+  }
+
+  listSources(position: number): string[] {
+    const { corpus, slot } = locate(this.#collection, position);
+    const paths = corpus.files.countPaths(slot) > WIDEST_CHANGE ? [] : corpus.files.listPaths(slot);
+    const sources = this.#sources.get(position) ?? paths.flatMap((path) => this.findSource(path) ?? []);
+    this.#sources.set(position, sources);
+    return sources;
+  }
+
+  add(ballot: Ballot, path: string, weight: number): void {
+    const votes = this.votes.get(path) ?? {};
+    votes[ballot] = (votes[ballot] ?? 0) + weight;
+    this.votes.set(path, votes);
+  }
+}
+
+/** Lets the best matches by each measure vote. Gives the voters for each file by all measures together. */
+function pollMatches(poll: Poll, { collection, text }: Matches, code: CodeMatch, together: Float32Array) {
+  const { added, names, tests } = code.scores;
+  const voters = new Map<string, string[]>();
+  for (const [ballot, scores] of Object.entries({ message: text.scores, added, names, tests, together })) {
+    const best = selectBest(collection, { limit: VOTERS }, ({ offset }, slot) => scores[offset + slot] || -Infinity);
+    best.forEach(({ offset, slot, key, score }, place) => {
+      const sources = poll.listSources(offset + slot);
+      for (const path of sources) {
+        poll.add(ballot as Ballot, path, score / (best[0]?.score ?? 1) / (place + 3) / sources.length);
+        if (ballot === 'together') voters.set(path, [...(voters.get(path) ?? []), key]);
+      }
+    });
+  }
+  return voters;
+}
+
+/** A function is where most of its commits were. Gives the one that points most to each file. */
+function pollFunctions(poll: Poll, { functions }: Matches): Map<string, { name: string; vote: number }> {
+  const best = new Map<string, { name: string; vote: number }>();
+  for (const { name, weight, touches } of functions.toSorted((a, b) => b.weight - a.weight).slice(0, MOST_FUNCTIONS)) {
+    const changes = touches.slice(0, MOST_TOUCHES_READ).map(({ position }) => poll.listSources(position));
+    const shares = new Map<string, number>();
+    for (const sources of changes)
+      for (const path of sources) shares.set(path, (shares.get(path) ?? 0) + 1 / sources.length);
+    const greatest = Math.max(...shares.values());
+    const spread = [...shares.values()].reduce((sum, share) => sum + (share / greatest) ** 2, 0);
+    for (const [path, share] of shares) {
+      const vote = (weight * (share / greatest) ** 2) / spread;
+      poll.add('functions', path, vote);
+      if (vote > (best.get(path)?.vote ?? 0) && share === greatest) best.set(path, { name, vote });
+    }
+  }
+  return best;
+}
+
+/** The files that a dotted name such as `shop.cart.total` leads to. */
+function findModules({ collection, query }: Matches): string[] {
+  return unique(query.text.match(DOTTED_NAME) ?? []).flatMap((name) => {
+    const parts = name.split('.');
+    for (; parts.length > 1; parts.pop()) {
+      const paths = pathsInFamily(collection, parts.at(-1)?.toLowerCase() ?? '');
+      const found = paths.filter((path) => `/${path}`.includes(`/${parts.join('/')}.`));
+      if (found.length > 0) return found;
+    }
+    return [];
+  });
+}
+
+/** The source files that the query may be about, each with what speaks for it. */
+export function guessFiles(matches: Matches, code: CodeMatch, together: Float32Array, renames: Renames): FileGuess[] {
+  const { collection, query, words, terms, text, vagueness } = matches;
+  const poll = new Poll(collection, renames);
+  const voters = pollMatches(poll, matches, code, together);
+  const functions = pollFunctions(poll, matches);
+  const toSources = (paths: Iterable<string>): string[] => [...paths].flatMap((path) => poll.findSource(path) ?? []);
+  const named = new Map(
+    [...matches.paths].flatMap(([path, certainty]) => toSources([path]).map((today) => [today, certainty] as const)),
+  );
+  const lastNamed = [...named.keys()].at(-1);
+  const modules = new Set(toSources(findModules(matches)));
+  const namesakes = unique(words.map(({ typed }) => typed.toLowerCase()))
+    .map((word) => toSources(pathsInFamily(collection, word)))
+    .flatMap((paths) => (paths.length > MOST_NAMESAKES ? [] : paths));
+  const total = (path: string): number =>
+    Object.values(poll.votes.get(path) ?? {}).reduce((sum, vote) => sum + vote, 0);
+  const voted = [...poll.votes.keys()].sort((a, b) => total(b) - total(a) || compareText(a, b));
+  const termsByName = new Map(terms.map((term) => [term.term, term]));
+  const measureWords = (name: string, isFirstLineOnly: boolean): number => {
+    const own = unique(tokenize(name));
+    const held = own.filter((term) => (isFirstLineOnly ? termsByName.get(term)?.isInFirstLine : termsByName.has(term)));
+    const worth = held.reduce((sum, term) => sum + (text.statistics.get(term)?.worth ?? 0), 0);
+    return worth / collection.greatestRarity / Math.sqrt(own.length || 1);
+  };
+  const lists = [voted, [...named.keys()], [...modules], namesakes];
+  return unique(lists.flatMap((paths) => paths.slice(0, MOST_GUESSES))).map((path) => {
+    const votes = poll.votes.get(path) ?? {};
+    const changes = renames.withOtherNames([path]).flatMap((name) => findHolders(collection, name));
+    const newer = changes.reduce((least, position) => {
+      const { corpus, slot } = locate(collection, position);
+      return Math.max(least, corpus.columns.times[slot] as number);
+    }, 0);
+    const age = Math.log1p(countNewer(collection, newer));
+    const folder = path.slice(0, path.lastIndexOf('/') + 1);
+    const vote = (ballot: Ballot): number => Math.sqrt(votes[ballot] ?? 0);
+    const features: Features = {
+      byMessages: vote('message'),
+      byAddedLines: vote('added'),
+      byNames: vote('names'),
+      byTests: vote('tests'),
+      byAll: vote('together'),
+      byAny: Math.log(0.01 + total(path)),
+      byFunctions: vote('functions'),
+      named: Math.sqrt(named.get(path) ?? 0),
+      namedAmongFew: named.has(path) ? 1 / named.size : 0,
+      namedLast: Number(path === lastNamed),
+      module: Number(modules.has(path)),
+      nameInText: measureWords(bareName(path), false),
+      nameInFirstLine: measureWords(bareName(path), true),
+      folderInText: measureWords(folder, false),
+      folderInFirstLine: measureWords(folder, true),
+      changes: Math.log1p(changes.length),
+      age,
+      ageIfVague: age * vagueness,
+    };
+    const isNamed = modules.has(path) || (named.has(path) && !query.files.includes(path));
+    return { path, features, isNamed, function: functions.get(path)?.name, voters: voters.get(path) ?? [] };
+  });
+}
+
+export function rankFiles(guesses: readonly FileGuess[], weights: Features): FileLead[] {
+  const likelihoods = softmax(guesses.map(({ features }) => weigh(weights, features)));
+  return guesses
+    .map((guess, at) => ({ ...guess, likelihood: likelihoods[at] as number }))
+    .sort((a, b) => b.likelihood - a.likelihood || compareText(a.path, b.path));
+}

@@ -1,0 +1,73 @@
+import { COMMIT_RANKING, FILE_RANKING } from '../common/fitted.ts';
+import { type Features, softmax, weigh } from '../common/linear.ts';
+import { matchCode } from './scoring/code-match.ts';
+import { bestFirst, type Candidate, locate, type Selection } from './scoring/collection.ts';
+import { addUpMatches, type Described, describeCommits, type Leads } from './scoring/commit-features.ts';
+import { fuse } from './scoring/fuse.ts';
+import { type FileLead, guessFiles, type Renames, rankFiles } from './scoring/likely-files.ts';
+import type { Matches } from './scoring/matches.ts';
+
+export interface RankOptions extends Selection {
+  renames?: Renames;
+}
+
+/** The fitted weights. Only a fit that leaves a project out passes others. */
+export interface Models {
+  files: Features;
+  commits: Features;
+}
+
+/** `share` is the model's belief that this commit is the one, if any is. */
+export type RankedCommit = Described & { share: number };
+
+export interface Weighing {
+  /** All kinds of document, in the order of their own text, files and age. */
+  byMessage: Candidate[];
+  /** Those that the text names. */
+  named: Candidate[];
+  /** How rare each term is among diffs. */
+  rarities: ReadonlyMap<string, number>;
+  listFiles: () => FileLead[];
+  /** Those of a history with diffs, best first. */
+  commits: RankedCommit[];
+}
+
+const FITTED: Models = { files: FILE_RANKING, commits: COMMIT_RANKING };
+const NO_RENAMES: Renames = { findSurvivor: (path) => path, withOtherNames: (paths) => [...paths] };
+const LEAST_BY_MESSAGE = 30;
+/** "Broken since 8.4.1" makes a later commit twenty times as likely. People misremember, so it rules none out. */
+const SINCE_THE_TAG = Math.log(20);
+
+function listNamed({ collection, named }: Matches, { accept }: Selection): Candidate[] {
+  return [...named.keys()].flatMap((position) => {
+    const place = locate(collection, position);
+    const key = place.corpus.columns.keys[place.slot] as string;
+    return accept && !accept(key, place.corpus) ? [] : [{ ...place, key, score: 0 }];
+  });
+}
+
+/** Finds where the bug probably lies, and with that, orders the commits. */
+export function weighQuery(matches: Matches, options: RankOptions, models = FITTED): Weighing {
+  const { collection, text, terms, vagueness, query } = matches;
+  const { renames = NO_RENAMES, accept } = options;
+  const limit = Math.max(LEAST_BY_MESSAGE, options.limit);
+  const byMessage = fuse(collection, text, matches.files, vagueness, { accept, limit });
+  const named = listNamed(matches, options);
+  const findLeads = (): Leads => {
+    const code = matchCode(collection, terms);
+    const together = addUpMatches(matches, code);
+    const likely = rankFiles(guessFiles(matches, code, together, renames), models.files);
+    return { code, together, likely, byMessage: [...named, ...byMessage] };
+  };
+  if (collection.members.every(({ corpus }) => corpus.totalCodeLength === 0)) {
+    return { byMessage, named, rarities: new Map(), listFiles: () => findLeads().likely, commits: [] };
+  }
+  const leads = findLeads();
+  const scored = describeCommits(matches, leads, options, renames).map((commit) => ({
+    ...commit,
+    score: weigh(models.commits, commit.features) + (query.since?.commits.has(commit.key) ? SINCE_THE_TAG : 0),
+  }));
+  const shares = softmax(scored.map(({ score }) => score));
+  const commits = scored.map((commit, at) => ({ ...commit, share: shares[at] as number })).sort(bestFirst);
+  return { byMessage, named, rarities: leads.code.rarities, listFiles: () => leads.likely, commits };
+}
