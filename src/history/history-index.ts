@@ -4,7 +4,7 @@ import { findIdsIn } from '../records/ids.ts';
 import { Corpus, type Document } from '../search/index/corpus.ts';
 import type { Code } from '../search/terms/code-terms.ts';
 import { detached } from '../search/terms/tokenize.ts';
-import type { Change } from './diffs/change.ts';
+import type { DiffSummary } from './diffs/change.ts';
 import type { LoggedChange, LoggedCommit } from './git-log.ts';
 import { isPlainlyFix, type Message, readRevert } from './message.ts';
 
@@ -98,7 +98,7 @@ export class HistoryIndex {
     this.#noteChange(commit.hash);
   }
 
-  addChange(hash: string, { functions, code }: Change): void {
+  addChange(hash: string, { functions, code }: DiffSummary): void {
     const commit = this.unread.delete(hash) ? this.get(hash) : undefined;
     if (!commit) return;
     if (functions.length > 0) this.rows.set(commit.hash, JSON.stringify({ ...commit, functions }));

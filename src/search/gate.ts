@@ -115,7 +115,15 @@ export function judge({ features, isSpecific, isQuoted }: GateCase, { weights, t
 
 /** How likely a hit is to be relevant, and whether to show it unasked. */
 export function judgeHit(matches: Matches, candidate: Candidate | RankedCommit, shared: SharedTerms): Verdict {
-  return 'share' in candidate
-    ? judge(describeLead(matches, candidate, shared), COMMIT_GATE)
-    : judge(describeWording(matches, candidate, shared), WORDING_GATE);
+  const wording = describeWording(matches, candidate, shared);
+  const { likelihood, strong } = judge(wording, WORDING_GATE);
+  // The rules overrule the model, so the likelihood has to follow them.
+  const own = strong
+    ? Math.max(likelihood, WORDING_GATE.threshold)
+    : likelihood * (wording.isSpecific ? 1 : WORDING_GATE.threshold);
+  if (!('share' in candidate)) return { likelihood: own, strong };
+  const byLead = judge(describeLead(matches, candidate, shared), COMMIT_GATE);
+  // The gate for commits has seen few histories this short, which are more like a board.
+  if (candidate.corpus.size >= HALF_GROWN) return byLead;
+  return { likelihood: Math.max(byLead.likelihood, own), strong: byLead.strong || strong };
 }

@@ -1,11 +1,11 @@
 import { COMMIT_RANKING, FILE_RANKING } from '../common/fitted.ts';
 import { type Features, softmax, weigh } from '../common/linear.ts';
 import { matchCode } from './scoring/code-match.ts';
-import { bestFirst, type Candidate, locate, type Selection } from './scoring/collection.ts';
+import { type Candidate, compareCandidates, locate, type Selection } from './scoring/collection.ts';
 import { addUpMatches, type Described, describeCommits, type Leads } from './scoring/commit-features.ts';
 import { fuse } from './scoring/fuse.ts';
 import { type FileLead, guessFiles, type Renames, rankFiles } from './scoring/likely-files.ts';
-import type { Matches } from './scoring/matches.ts';
+import type { Matches, Query } from './scoring/matches.ts';
 
 export interface RankOptions extends Selection {
   renames?: Renames;
@@ -35,8 +35,8 @@ export interface Weighing {
 const FITTED: Models = { files: FILE_RANKING, commits: COMMIT_RANKING };
 const NO_RENAMES: Renames = { findSurvivor: (path) => path, withOtherNames: (paths) => [...paths] };
 const LEAST_BY_MESSAGE = 30;
-/** "Broken since 8.4.1" makes a later commit twenty times as likely. People misremember, so it rules none out. */
-const SINCE_THE_TAG = Math.log(20);
+/** "Broken since 8.4.1" puts at least these odds on a later commit. People misremember, so it rules none out. */
+const ODDS_SINCE_THE_TAG = 3;
 
 function listNamed({ collection, named }: Matches, { accept }: Selection): Candidate[] {
   return [...named.keys()].flatMap((position) => {
@@ -44,6 +44,15 @@ function listNamed({ collection, named }: Matches, { accept }: Selection): Candi
     const key = place.corpus.columns.keys[place.slot] as string;
     return accept && !accept(key, place.corpus) ? [] : [{ ...place, key, score: 0 }];
   });
+}
+
+function favourSince(commits: readonly Described[], { since }: Query): Described[] {
+  const shares = softmax(commits.map(({ score }) => score));
+  const later = commits.reduce((sum, { key }, at) => sum + (since?.commits.has(key) ? (shares[at] as number) : 0), 0);
+  const bonus = Math.log(Math.max(1, (ODDS_SINCE_THE_TAG * (1 - later)) / later));
+  return commits.map((commit) =>
+    since?.commits.has(commit.key) ? { ...commit, score: commit.score + bonus } : commit,
+  );
 }
 
 /** Finds where the bug probably lies, and with that, orders the commits. */
@@ -63,11 +72,12 @@ export function weighQuery(matches: Matches, options: RankOptions, models = FITT
     return { byMessage, named, rarities: new Map(), listFiles: () => findLeads().likely, commits: [] };
   }
   const leads = findLeads();
-  const scored = describeCommits(matches, leads, options, renames).map((commit) => ({
+  const described = describeCommits(matches, leads, options, renames).map((commit) => ({
     ...commit,
-    score: weigh(models.commits, commit.features) + (query.since?.commits.has(commit.key) ? SINCE_THE_TAG : 0),
+    score: weigh(models.commits, commit.features),
   }));
+  const scored = favourSince(described, query);
   const shares = softmax(scored.map(({ score }) => score));
-  const commits = scored.map((commit, at) => ({ ...commit, share: shares[at] as number })).sort(bestFirst);
+  const commits = scored.map((commit, at) => ({ ...commit, share: shares[at] as number })).sort(compareCandidates);
   return { byMessage, named, rarities: leads.code.rarities, listFiles: () => leads.likely, commits };
 }

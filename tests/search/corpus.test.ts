@@ -59,7 +59,9 @@ test('two corpora rank like their union, and a limit only cuts the list', () => 
   fc.assert(
     fc.property(documents, fc.nat(20), query, (all, cut, asked) => {
       const whole = answer([build(all)], asked);
-      assert.deepEqual(answer([build(all.slice(cut)), build(all.slice(0, cut))], asked), whole);
+      // The gate asks how large a hit's own corpus is, so only its verdict may differ.
+      const unjudged = (hits: typeof whole) => hits.map(({ likelihood, strong, ...hit }) => hit);
+      assert.deepEqual(unjudged(answer([build(all.slice(cut)), build(all.slice(0, cut))], asked)), unjudged(whole));
       assert.deepEqual(answer([build(all)], asked, 2), whole.slice(0, 2));
     }),
     SEEDED,
@@ -80,13 +82,13 @@ test('search finds exactly the documents that hold every term', () => {
   );
 });
 
-test('any text finds itself after a reload, with a finite score and a reason', () => {
+test('any text finds itself after a reload, with a likelihood and a reason', () => {
   fc.assert(
     fc.property(fc.string({ unit: fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom(...WORDS)) }), (title) => {
       const corpus = Corpus.decode(corpusOf({ [title]: { title, files: [title] } }).encode());
       const [hit] = rank([corpus], { text: title, files: [title] }, { limit: 1 });
       assert.ok(corpus.has(title));
-      if (tokenize(title).length > 0) assert.ok(Number.isFinite(hit?.score) && hit?.why);
+      if (tokenize(title).length > 0) assert.ok(Number.isFinite(hit?.likelihood) && hit?.why);
     }),
     SEEDED,
   );

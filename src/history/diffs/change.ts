@@ -4,7 +4,7 @@ import { maskPatch } from './mask-patch.ts';
 import type { FilePatch, Hunk, Patch } from './patches.ts';
 
 /** What the index keeps of a diff. */
-export interface Change {
+export interface DiffSummary {
   /** Those of its source files, most changed first. */
   functions: string[];
   code: Code;
@@ -43,7 +43,7 @@ function countFunctions({ header, lines }: Hunk, functions: Map<string, number>)
   }
 }
 
-export function summarizePatch(patch: Patch): Change {
+export function summarizePatch(patch: Patch): DiffSummary {
   const code = new CodeBuilder();
   for (const file of patch.files) {
     if (file.kind === 'source') code.addFile(file.path, listLines(file).filter(isAdded).length);

@@ -2,7 +2,7 @@ import type { Checkout } from '../../store/checkout.ts';
 import { isPartialClone } from '../../store/git/head.ts';
 import { GitRefusal } from '../../store/git/run.ts';
 import type { HistoryIndex } from '../history-index.ts';
-import { type Change, summarizePatch } from './change.ts';
+import { type DiffSummary, summarizePatch } from './change.ts';
 import { readPatches } from './patches.ts';
 
 interface DiffEvents {
@@ -16,7 +16,7 @@ interface DiffEvents {
 const COMMITS_IN_A_ROUND = 8000;
 /** Each restart costs a git process, so give up on a clone that lacks most of its objects. */
 const MOST_RESTARTS = 30;
-const NO_CHANGE: Change = { functions: [], code: new Uint32Array() };
+const NO_CHANGE: DiffSummary = { functions: [], code: new Uint32Array() };
 
 /** Adds the diffs that an index lacks, newest first. The index can be searched throughout. */
 export async function readDiffs(checkout: Checkout, index: HistoryIndex, events: DiffEvents): Promise<void> {

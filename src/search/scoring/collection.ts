@@ -64,14 +64,14 @@ export function selectBest(
       const key = corpus.columns.keys[slot] as string;
       if (accept && !accept(key, corpus)) continue;
       if (best.push({ corpus, offset, slot, key, score }) < 2 * limit) continue;
-      best = best.sort(bestFirst).slice(0, limit);
+      best = best.sort(compareCandidates).slice(0, limit);
       floor = best.at(-1)?.score ?? floor;
     }
   }
-  return best.sort(bestFirst).slice(0, limit);
+  return best.sort(compareCandidates).slice(0, limit);
 }
 
-export function bestFirst(a: Candidate, b: Candidate): number {
+export function compareCandidates(a: Candidate, b: Candidate): number {
   return b.score - a.score || getTime(b) - getTime(a) || Number(a.key > b.key) - Number(a.key < b.key);
 }
 
