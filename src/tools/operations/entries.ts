@@ -120,7 +120,8 @@ export const list = defineOperation({
 
 export const get = defineOperation({
   name: 'board_get_entry',
-  description: 'Read one record whole: an entry, learning, pattern, hypothesis, finding or fix. A commit hash gives its main hunks.',
+  description:
+    'Read one record whole: an entry, learning, pattern, hypothesis, finding or fix. A commit hash gives its main hunks.',
   effect: 'reads',
   idempotent: true,
   positional: ['entry_id'],
