@@ -103,7 +103,7 @@ export async function recallContext(board: Board, request: ContextRequest): Prom
     results,
     results_omitted: matches.length - results.length || undefined,
     incidents,
-    likely_files: listLikelyFiles(board.ref.checkout.root, listFiles()),
+    likely_files: listLikelyFiles(board.ref.checkout.root, listFiles(), limit),
     indexing,
     ask: hasLead ? SAME_CAUSE_QUESTION : undefined,
     warnings,

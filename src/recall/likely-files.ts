@@ -9,7 +9,7 @@ export interface LikelyFile {
   why: string;
 }
 
-const MOST_FILES = 5;
+const LEAST_OFFERED = 5;
 const MOST_VOTERS_NAMED = 2;
 
 function explainFile({ isNamed, function: name, voters }: FileLead): string {
@@ -24,10 +24,10 @@ function explainFile({ isNamed, function: name, voters }: FileLead): string {
 }
 
 /** The source files in which the bug most likely lies, of those that exist today. */
-export function listLikelyFiles(root: string, leads: readonly FileLead[]): LikelyFile[] {
+export function listLikelyFiles(root: string, leads: readonly FileLead[], limit: number): LikelyFile[] {
   const found: LikelyFile[] = [];
   for (const lead of leads) {
-    if (found.length === MOST_FILES) break;
+    if (found.length === Math.max(LEAST_OFFERED, limit)) break;
     if (existsSync(join(root, lead.path))) found.push({ path: lead.path, why: explainFile(lead) });
   }
   return found;

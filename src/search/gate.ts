@@ -91,6 +91,7 @@ export function describeLead(matches: Matches, commit: RankedCommit, shared: Sha
   return {
     features: {
       ...describeEvidence(evidence, commit),
+      unbroken: Math.log1p(evidence.unbroken),
       lead: Math.log(commit.share),
       share: commit.share,
       inCode: Math.log1p(sumRarities(inCode)),

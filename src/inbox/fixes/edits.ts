@@ -1,7 +1,8 @@
 import { indexBy, unique } from '../../common/collections.ts';
+import { findDefinedName } from '../../common/definitions.ts';
 import { sha256 } from '../../common/digest.ts';
 import { splitLines } from '../../common/text.ts';
-import { findDefinedName, findEnclosingFunction } from '../../reading/code.ts';
+import { findEnclosingFunction } from '../../reading/code.ts';
 import { compareTexts, type Replacement } from '../../reading/patch.ts';
 import type { FileEdit } from './fix.ts';
 

@@ -3,6 +3,7 @@ import { type Candidate, type Collection, type Selection, selectBest } from './c
 import { type FileMatch, inferFiles, WIDEST_CHANGE } from './file-match.ts';
 import type { TextMatch } from './text-match.ts';
 
+// These weights, and those of age, are set by hand for documents without a diff. bench/recall.ts checks them.
 const SAME_FILES = 0.6;
 /** The exponent on the share of a document's own files that matched. */
 const FOCUS = 0.15;

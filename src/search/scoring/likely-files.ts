@@ -35,7 +35,7 @@ const MOST_GUESSES = 40;
 const MOST_TOUCHES_READ = 30;
 const MOST_FUNCTIONS = 30;
 const MOST_NAMESAKES = 8;
-const DOTTED_NAME = /(?<![\w.])[a-z_]\w*(?:\.[a-z_]\w*)+/g;
+const DOTTED_NAME = /(?<![\w.])[a-z_]\w*(?:\.[a-z_]\w*){1,10}/g;
 
 type Ballot = 'message' | 'added' | 'names' | 'tests' | 'together' | 'functions';
 

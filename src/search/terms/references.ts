@@ -9,7 +9,7 @@ const KEY = /\b([A-Z][A-Z\d]{1,9}-\d{1,7})\b/g;
 const KEY_AS_LABEL = /(?:^|[[(])([A-Z][A-Z\d]{1,9}-\d{1,7})(?:[\]):]| - )|^([A-Z][A-Z\d]{1,9}-\d{2,7}) /g;
 const CLOSING = /\b(?:clos|fix|resolv|ref)\w{0,3}:? +\S+/gi;
 /** The frames of a native stack trace are numbered as pull requests are. */
-const STACK_FRAME = /^\s*#\d+ +(?:0x|\/|\S+ \().*/gm;
+const STACK_FRAME = /^[ \t]*#\d+ +(?:0x|\/|\S+ \().*/gm;
 const HASH = /(?<![\w-])[0-9a-f]{7,64}(?![\w-])/g;
 
 function findAll(text: string, pattern: RegExp): string[] {
