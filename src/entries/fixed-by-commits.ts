@@ -59,7 +59,8 @@ async function findProbableFix(board: Board, index: HistoryIndex, entry: Entry):
     return commit !== undefined && mayFix(commit);
   };
   const text = `${entry.title}\n${readProse(board, entry)}`.slice(0, LONGEST_QUERY);
-  for (const { key, strong } of rank([index.corpus], { text, files: paths }, { limit: MOST_CANDIDATES, accept })) {
+  const options = { limit: MOST_CANDIDATES, accept, ignoreDiffs: true };
+  for (const { key, strong } of rank([index.corpus], { text, files: paths }, options)) {
     const commit = strong && index.get(key);
     if (!commit || (await wasReopenedAfter(board, entry, commit))) continue;
     const why = `Probably fixed by commit ${shortHash(key)} ${quoted(commit.title, 100)}.`;

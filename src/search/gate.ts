@@ -37,6 +37,11 @@ const MOST_NEWER_COUNTED = 1000;
 
 const measureGrowth = (documents: number): number => documents / (documents + HALF_GROWN);
 
+/** It has no diffs, or is a history so short that the models for commits have seen few like it. */
+export function isLikeABoard({ corpus }: Pick<Candidate, 'corpus'>): boolean {
+  return corpus.totalCodeLength === 0 || corpus.size < HALF_GROWN;
+}
+
 function findEvidence(
   { words, text, collection }: Matches,
   { corpus, slot }: Candidate,
@@ -124,7 +129,6 @@ export function judgeHit(matches: Matches, candidate: Candidate | RankedCommit, 
     : likelihood * (wording.isSpecific ? 1 : WORDING_GATE.threshold);
   if (!('share' in candidate)) return { likelihood: own, strong };
   const byLead = judge(describeLead(matches, candidate, shared), COMMIT_GATE);
-  // The gate for commits has seen few histories this short, which are more like a board.
-  if (candidate.corpus.size >= HALF_GROWN) return byLead;
+  if (!isLikeABoard(candidate)) return byLead;
   return { likelihood: Math.max(byLead.likelihood, own), strong: byLead.strong || strong };
 }

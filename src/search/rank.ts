@@ -1,4 +1,4 @@
-import { judgeHit } from './gate.ts';
+import { isLikeABoard, judgeHit } from './gate.ts';
 import type { Corpus } from './index/corpus.ts';
 import { type Candidate, selectBest } from './scoring/collection.ts';
 import { explainHit, matchedWords } from './scoring/explain.ts';
@@ -62,19 +62,26 @@ function toHit(matches: Matches, { rarities }: Weighing, candidate: Candidate): 
 
 /** Documents without a diff keep the places that their text earns. Commits take the other places, in their own order. */
 function interleave({ byMessage, commits }: Weighing): Candidate[] {
+  if (commits.length === 0) return byMessage;
   const waiting = commits.toReversed();
   const placed = byMessage.flatMap((candidate) => (hasDiffs(candidate) ? (waiting.pop() ?? []) : candidate));
   return [...placed, ...waiting.reverse()];
 }
 
-/** The best matches among documents without a diff, which newer commits may have pushed far down. */
-function findRecords({ collection, text }: Matches, { commits }: Weighing, options: RankOptions): Candidate[] {
-  if (commits.length === 0 || collection.members.every(hasDiffs)) return [];
-  return selectBest(collection, options, (member, slot) =>
-    !hasDiffs(member) && text.admitted[member.offset + slot]
-      ? (text.scores[member.offset + slot] as number)
-      : -Infinity,
-  );
+/** The documents of boards and short histories whose own words plainly match, however many commits outrank them. */
+function findPlainMatches(matches: Matches, { commits, rarities }: Weighing, options: RankOptions): Candidate[] {
+  const { collection, text, query } = matches;
+  if (commits.length === 0 || !collection.members.some(isLikeABoard)) return [];
+  const best = selectBest(collection, options, (member, slot) => {
+    const position = member.offset + slot;
+    return text.admitted[position] && isLikeABoard(member) ? (text.scores[position] as number) : -Infinity;
+  });
+  // An open function or a release says more about a commit than its words do.
+  const hasBetterSigns = query.since !== undefined || matches.functions.some(({ isOpen }) => isOpen);
+  return best
+    .filter((candidate) => !(hasBetterSigns && hasDiffs(candidate)))
+    .filter((candidate) => judgeHit(matches, candidate, findSharedTerms(matches, rarities, candidate)).strong)
+    .map((candidate) => commits.find((commit) => getPosition(commit) === getPosition(candidate)) ?? candidate);
 }
 
 /** The documents that best match a query, and the files that they point to. The corpora share their statistics. */
@@ -82,19 +89,14 @@ export function rankWithFiles(corpora: readonly Corpus[], query: Query, options:
   if (corpora.every(({ size }) => size === 0) || options.limit < 1) return { hits: [], listFiles: () => [] };
   const matches = matchQuery(corpora, query);
   const weighing = weighQuery(matches, options);
-  const hits = new Map<number, Hit>();
-  const offer = (candidate: Candidate, isWanted: (hit: Hit) => boolean = () => true): void => {
-    if (hits.size === options.limit || hits.has(getPosition(candidate))) return;
-    const hit = toHit(matches, weighing, candidate);
-    if (isWanted(hit)) hits.set(getPosition(candidate), hit);
-  };
   const ordered = interleave(weighing);
   const named = [...ordered, ...weighing.named].filter((candidate) => matches.named.has(getPosition(candidate)));
-  for (const candidate of named) offer(candidate);
-  // Someone wrote a record down on purpose, so one that plainly matches goes before any commit.
-  for (const record of findRecords(matches, weighing, options)) offer(record, ({ strong }) => strong);
-  for (const candidate of ordered) offer(candidate);
-  return { hits: [...hits.values()], listFiles: weighing.listFiles };
+  const chosen = new Map<number, Candidate>();
+  for (const candidate of [...named, ...findPlainMatches(matches, weighing, options), ...ordered]) {
+    if (chosen.size < options.limit && !chosen.has(getPosition(candidate)))
+      chosen.set(getPosition(candidate), candidate);
+  }
+  return { hits: [...chosen.values()].map((hit) => toHit(matches, weighing, hit)), listFiles: weighing.listFiles };
 }
 
 export function rank(corpora: readonly Corpus[], query: Query, options: RankOptions): Hit[] {

@@ -9,6 +9,8 @@ import type { Matches, Query } from './scoring/matches.ts';
 
 export interface RankOptions extends Selection {
   renames?: Renames;
+  /** Asks which commit tells of the same thing, and not which led to it. */
+  ignoreDiffs?: boolean;
 }
 
 /** The fitted weights. Only a fit that leaves a project out passes others. */
@@ -68,7 +70,7 @@ export function weighQuery(matches: Matches, options: RankOptions, models = FITT
     const likely = rankFiles(guessFiles(matches, code, together, renames), models.files);
     return { code, together, likely, byMessage: [...named, ...byMessage] };
   };
-  if (collection.members.every(({ corpus }) => corpus.totalCodeLength === 0)) {
+  if (options.ignoreDiffs || collection.members.every(({ corpus }) => corpus.totalCodeLength === 0)) {
     return { byMessage, named, rarities: new Map(), listFiles: () => findLeads().likely, commits: [] };
   }
   const leads = findLeads();

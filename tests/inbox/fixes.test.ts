@@ -21,7 +21,12 @@ import { commitAll, filesUnder, git, readFile, worktreeOf, writeFiles } from '..
 
 const read = (board, entry_id) => board.call('board_get_entry', { entry_id });
 const found = async (board, query) => (await board.call('board_list_entries', { query })).unreviewed ?? [];
-const recall = async (board, task, more = {}) => (await board.call('board_context', { task, ...more })).incidents;
+/** The first commit wrote the cart, so it is a lead for any bug there. It is left out unless it comes first. */
+async function recall(board, task, more = {}) {
+  const first = git(board.root, 'rev-list', '--max-parents=0', 'HEAD');
+  const { incidents } = await board.call('board_context', { task, ...more });
+  return incidents.filter(({ id }, place) => id !== first || place === 0);
+}
 const everything = (root: string) => Object.values(filesUnder(root)).join('\n');
 
 test('a turn that finds a cause becomes a private fix, which another worktree is told', async (t) => {
