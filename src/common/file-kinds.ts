@@ -1,3 +1,5 @@
+import { escapeRegExp } from './text.ts';
+
 /** `other` is prose, settings and data. `generated` is what no person wrote: lockfiles, builds and transcripts. */
 export type FileKind = 'source' | 'test' | 'other' | 'generated';
 
@@ -8,6 +10,9 @@ export const GENERATED_ENDINGS = [
   ...['.jsonl', '.ndjson', '.log', '.csv', '.tsv'],
 ];
 
+const LISTED = new RegExp(
+  `(?:^|/)(?:${GENERATED_FOLDERS.join('|')})/|(?:${GENERATED_ENDINGS.map(escapeRegExp).join('|')})$`,
+);
 const GENERATED =
   /[._-](?:gen|generated)\.\w+$|(?:^|\/)(?:generated|\.specstory|\.entire\/metadata)\/|(?:^|[/._-])(?:transcripts?|chat[._-]history)(?:\/.*)?\.(?:md|txt|json)$/i;
 const TEST =
@@ -19,11 +24,7 @@ const ORDER: readonly FileKind[] = ['source', 'test', 'other', 'generated'];
 
 /** What a file is, by its path alone. */
 export function classifyFile(path: string): FileKind {
-  const isGenerated =
-    GENERATED_ENDINGS.some((ending) => path.endsWith(ending)) ||
-    GENERATED_FOLDERS.some((folder) => `/${path}`.includes(`/${folder}/`)) ||
-    GENERATED.test(path);
-  if (isGenerated) return 'generated';
+  if (LISTED.test(path) || GENERATED.test(path)) return 'generated';
   if (TEST.test(path)) return 'test';
   return CODE.test(path) && !DOCUMENTATION.test(path) ? 'source' : 'other';
 }

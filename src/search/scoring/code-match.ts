@@ -34,12 +34,15 @@ export function matchCode({ members, positions, size }: Collection, terms: reado
   for (const { corpus, offset } of members) {
     if (corpus.totalCodeLength === 0) continue;
     const { lengths, codeLengths, times } = corpus.columns;
+    const isWhole = corpus.size === lengths.length;
     const perLength = (SATURATION * LENGTH_EFFECT * corpus.size) / corpus.totalCodeLength;
     for (const { term, weight, admits, isInFirstLine, isIdentifier } of terms) {
       const pieces = corpus.code.find(hashTerm(term));
       let holders = 0;
       for (const piece of pieces) {
-        for (let at = 0; at < piece.length; at++) if (lengths[(piece[at] as number) >>> COUNT_BITS] !== 0) holders++;
+        holders += piece.length;
+        for (let at = 0; !isWhole && at < piece.length; at++)
+          if (lengths[(piece[at] as number) >>> COUNT_BITS] === 0) holders--;
       }
       if (holders === 0 || holders > Math.max(COMMON.holders, COMMON.share * size)) continue;
       const termRarity = rarity(holders, size);

@@ -71,6 +71,28 @@ export function selectBest(
   return best.sort(compareCandidates).slice(0, limit);
 }
 
+/** The same for scores that are known already, by position. Only a positive one makes a candidate. */
+export function selectGreatest(
+  collection: Collection,
+  selection: Selection,
+  scores: Float32Array | Float64Array,
+): Candidate[] {
+  const { limit, accept } = selection;
+  let best: Candidate[] = [];
+  let floor = Number.MIN_VALUE;
+  for (let position = scores.length - 1; position >= 0; position--) {
+    const score = scores[position] as number;
+    if (score < floor) continue;
+    const { corpus, offset, slot } = locate(collection, position);
+    const key = corpus.columns.keys[slot] as string;
+    if (accept && !accept(key, corpus)) continue;
+    if (best.push({ corpus, offset, slot, key, score }) < 2 * limit) continue;
+    best = best.sort(compareCandidates).slice(0, limit);
+    floor = best.at(-1)?.score ?? floor;
+  }
+  return best.sort(compareCandidates).slice(0, limit);
+}
+
 export function compareCandidates(a: Candidate, b: Candidate): number {
   return b.score - a.score || getTime(b) - getTime(a) || Number(a.key > b.key) - Number(a.key < b.key);
 }
@@ -80,6 +102,8 @@ function getTime({ corpus, slot }: Candidate): number {
 }
 
 export function locate({ members }: Collection, position: number): Member & { slot: number } {
-  const { corpus, offset } = members.findLast((member) => member.offset <= position) as Member;
+  let at = members.length - 1;
+  while ((members[at] as Member).offset > position) at--;
+  const { corpus, offset } = members[at] as Member;
   return { corpus, offset, slot: position - offset };
 }

@@ -5,7 +5,7 @@ import { hashFile } from '../terms/code-terms.ts';
 import { countNewer } from './age.ts';
 import { type Authorship, estimateAuthorship, listTouches, NO_AUTHORSHIP } from './authorship.ts';
 import { type CodeMatch, findGreatest } from './code-match.ts';
-import { type Candidate, type Selection, selectBest } from './collection.ts';
+import { type Candidate, type Selection, selectGreatest } from './collection.ts';
 import type { FileLead, Renames } from './likely-files.ts';
 import type { Matches } from './matches.ts';
 import { matchText } from './text-match.ts';
@@ -22,8 +22,11 @@ export interface Leads {
   byMessage: Candidate[];
 }
 
+type Places = Record<'likelyFile' | 'openFile' | 'namedFunction' | 'openFunction', Map<number, Authorship>>;
+
 /** Each way of looking for commits nominates this many for the model to order. */
 const NOMINEES = 40;
+const LEAST_SCORE = 1e-6;
 const MOST_LIKELY_FILES = 8;
 /** At this many commits, a history counts as half young. */
 const YOUNG_HISTORY = 3000;
@@ -77,48 +80,57 @@ function describeAuthorship(place: string, { touched, share, surviving, latest }
   };
 }
 
-/** The commits that are worth ordering, each with what speaks for it. */
-export function describeCommits(
+/** The best commits by each of a few plain measures, so that the model need not score a whole history. */
+function nominate(
   matches: Matches,
-  { code, together, likely, byMessage }: Leads,
+  { code, together, byMessage }: Leads,
+  places: Places,
   selection: Selection,
-  renames: Renames,
-): Described[] {
-  const { collection, text, files, named, terms, vagueness, query } = matches;
-  const places = measurePlaces(matches, likely, renames);
-  const inPlace = new Float32Array(collection.positions);
-  const wrote = new Float32Array(collection.positions);
-  for (const [name, place] of Object.entries(places)) {
-    for (const [position, { touched, surviving }] of place) {
-      if (name.endsWith('File')) (inPlace[position] as number) += Math.sqrt(touched);
-      (wrote[position] as number) += Math.sqrt(surviving) * (name.startsWith('open') ? 2 : 1);
+): Candidate[] {
+  const { collection, text, files, query } = matches;
+  const byWords = new Float32Array(collection.positions);
+  const byAuthorship = new Float32Array(collection.positions);
+  const byTime = new Float64Array(collection.positions);
+  const admitted = code.admitted.slice();
+  for (const position of places.openFunction.keys()) admitted[position] = 1;
+  for (const { corpus, offset } of collection.members) {
+    const { times } = corpus.columns;
+    for (let slot = 0, slots = corpus.totalCodeLength > 0 ? times.length : 0; slot < slots; slot++) {
+      const position = offset + slot;
+      if (!admitted[position] && !text.admitted[position] && !files?.exact.counts[position]) continue;
+      byWords[position] = LEAST_SCORE + (together[position] as number);
+      byAuthorship[position] = 0.5 * (byWords[position] as number);
+      byTime[position] = Math.max(LEAST_SCORE, times[slot] as number);
     }
   }
-  const nominate = (score: (position: number, time: number, key: string) => number, limit = NOMINEES): Candidate[] =>
-    selectBest(collection, { ...selection, limit: Math.max(limit, selection.limit) }, ({ corpus, offset }, slot) => {
-      const position = offset + slot;
-      const isMatch =
-        text.admitted[position] ||
-        code.admitted[position] ||
-        files?.exact.counts[position] ||
-        places.openFunction.has(position);
-      if (!isMatch || corpus.totalCodeLength === 0) return -Infinity;
-      return score(position, corpus.columns.times[slot] as number, corpus.columns.keys[slot] as string);
-    });
-  const { since } = query;
-  const nominees = [
+  for (const [name, place] of Object.entries(places)) {
+    const [isFile, isOpen] = [name.endsWith('File'), name.startsWith('open')];
+    for (const [position, { touched, surviving }] of place) {
+      if (byWords[position] === 0) continue;
+      const inFile = isFile ? Math.sqrt(touched) : 0;
+      (byWords[position] as number) += inFile;
+      (byAuthorship[position] as number) += inFile + Math.sqrt(surviving) * (isOpen ? 4 : 2);
+    }
+  }
+  const { accept } = selection;
+  const limit = Math.max(NOMINEES, selection.limit);
+  const isSince: typeof accept = (key, corpus) =>
+    query.since?.commits.has(key) === true && (accept?.(key, corpus) ?? true);
+  return [
     ...byMessage.filter(({ corpus }) => corpus.totalCodeLength > 0),
-    ...nominate((position) => (together[position] as number) + (inPlace[position] as number)),
-    ...nominate(
-      (position) =>
-        0.5 * (together[position] as number) + 2 * (wrote[position] as number) + (inPlace[position] as number),
-    ),
-    ...nominate((_, time) => time, NOMINEES / 2),
-    ...(since
-      ? nominate((position, _, key) => (since.commits.has(key) ? (together[position] as number) : -Infinity))
-      : []),
+    ...selectGreatest(collection, { accept, limit }, byWords),
+    ...selectGreatest(collection, { accept, limit }, byAuthorship),
+    ...selectGreatest(collection, { accept, limit: NOMINEES / 2 }, byTime),
+    ...(query.since ? selectGreatest(collection, { accept: isSince, limit }, byWords) : []),
   ];
+}
 
+/** The commits that are worth ordering, each with what speaks for it. */
+export function describeCommits(matches: Matches, leads: Leads, selection: Selection, renames: Renames): Described[] {
+  const { collection, text, files, named, vagueness, terms } = matches;
+  const { code, together, likely } = leads;
+  const places = measurePlaces(matches, likely, renames);
+  const nominees = nominate(matches, leads, places, selection);
   const firstLine = matchText(
     collection,
     terms.filter(({ isInFirstLine }) => isInFirstLine),
