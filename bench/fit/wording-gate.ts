@@ -20,7 +20,8 @@ interface Ask {
 }
 
 const CAUTION = 3;
-const THRESHOLD = 0.3;
+/** A strong record goes before every commit, so it has to be likelier than not. */
+const THRESHOLD = 0.5;
 const BOARD_SIZES = [1, 3, 10, 25, 50];
 const MOST_COMMITS_TO_FIX = 20;
 const LONGEST_SYMPTOM = 500;

@@ -153,5 +153,5 @@ export const WORDING_GATE = {
     ageIfGrown: 0.091,
     growthOfAll: 0.305,
   },
-  threshold: 0.3,
+  threshold: 0.5,
 };
