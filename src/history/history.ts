@@ -47,6 +47,7 @@ interface State {
 const MOST_CHECKOUTS_IN_MEMORY = 8;
 const RETRY_AFTER_MS = 5000;
 const SERVER_PATIENCE_MS = 1500;
+const MOST_DIFFS_AWAITED = 2000;
 const states = recentlyUsed<State>(MOST_CHECKOUTS_IN_MEMORY);
 
 function getState({ root }: Checkout): State {
@@ -109,10 +110,11 @@ function startReadingDiffs(checkout: Checkout, state: State, options: HistoryOpt
 }
 
 /** A server lives on after a call, so a call waits only briefly. Any other process waits for the whole index. */
-async function waitForDiffs({ work, started }: NonNullable<State['reading']>): Promise<void> {
+async function waitForDiffs({ index, work, started }: NonNullable<State['reading']>): Promise<void> {
   if (!isServing()) return keepAlive(work);
   const patience = started + SERVER_PATIENCE_MS - Date.now();
-  if (patience > 0) await keepAlive(Promise.race([work, delay(patience, undefined, { ref: false })]));
+  if (patience > 0 && index.unread.size <= MOST_DIFFS_AWAITED)
+    await keepAlive(Promise.race([work, delay(patience, undefined, { ref: false })]));
 }
 
 function describeGaps({ lacksCommits, commitsWithoutFiles, lacksLineCounts, lacksDiffs }: Gaps): string[] {
