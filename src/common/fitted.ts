@@ -155,3 +155,7 @@ export const WORDING_GATE = {
   },
   threshold: 0.5,
 };
+
+// Section: speaking
+
+export const SPEAKING = { leastBugChance: 0.07, prompt: 0.08, opening: 0.11, failure: 0.5, runnerUp: 0.25 };

@@ -1,7 +1,8 @@
 import { getMessage } from '../common/errors.ts';
 import { clip } from '../common/text.ts';
-import { BRIEF_LIMIT } from '../recall/brief.ts';
-import { briefUnseen, hasBriefsLeft, type Offer } from '../recall/when-to-speak.ts';
+import { BRIEF_LIMIT } from '../recall/unasked/brief.ts';
+import { briefUnseen, hasBriefsLeft, type Offer } from '../recall/unasked/offers.ts';
+import type { Listener } from '../recall/unasked/when-to-speak.ts';
 import type { SessionEvent } from '../sessions/journal/events.ts';
 import { recordEvents, sessionState } from '../sessions/journal/journal.ts';
 import { type SessionState, wasShown } from '../sessions/journal/session-state.ts';
@@ -86,4 +87,8 @@ export function brief(
   journal(hook, { type: 'shown', ids: keys, agent, isBrief: true });
   hook.recalled = names;
   return text;
+}
+
+export function describeListener({ state, event }: Hook): Listener {
+  return { startedAt: Date.parse(state.firstAt), hasSeen: (key) => wasShown(state, event.agent, key) };
 }

@@ -19,9 +19,9 @@ export function giveNote(hook: Hook): string {
 
 /** For a turn that looks like debugging. It says nothing while the note is still near. */
 export function remindOfNote(hook: Hook): string | undefined {
-  const { prompts, events } = hook.state.sinceNote;
-  if (hook.event.agent || (prompts <= FAR.prompts && events <= FAR.events)) return undefined;
-  journal(hook, { type: 'note' });
+  const { prompts, events, isReminded } = hook.state.sinceNote;
+  if (hook.event.agent || isReminded || (prompts <= FAR.prompts && events <= FAR.events)) return undefined;
+  journal(hook, { type: 'note', isReminder: true });
   return REMINDER;
 }
 

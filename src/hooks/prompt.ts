@@ -1,33 +1,47 @@
-import { LIMITS } from '../common/limits.ts';
 import { noteReturnedError, noteStillBroken } from '../inbox/fixes/relapses.ts';
 import type { PromptReading } from '../inbox/fixes/work-log.ts';
-import { BRIEF_LIMIT } from '../recall/brief.ts';
-import { type Offer, offerForText } from '../recall/when-to-speak.ts';
+import { stripPreamble } from '../reading/prompt.ts';
+import { BRIEF_LIMIT } from '../recall/unasked/brief.ts';
+import type { Offer } from '../recall/unasked/offers.ts';
+import { offerForPrompt } from '../recall/unasked/when-to-speak.ts';
 import { boundText, keepsText, maskText } from '../sessions/journal/text.ts';
 import { BOARD_COMMAND } from '../sessions/past/own-turns.ts';
 import { readPrompt } from '../sessions/work-events.ts';
 import { readHead } from '../store/git/head.ts';
-import { brief, canBrief, type Handler, type Hook, journal, journalAlways, log, tell } from './hook-context.ts';
+import {
+  brief,
+  canBrief,
+  describeListener,
+  type Handler,
+  type Hook,
+  journal,
+  journalAlways,
+  log,
+  tell,
+} from './hook-context.ts';
 import { mentionedPath, pathWords } from './mentions.ts';
 import { remindOfNote } from './note.ts';
 
+const SURELY_A_BUG = 0.4;
 const UNPAUSE = /^\s*\/(?:engineering-board:)?board-resume\b/;
 
-async function findOffers(hook: Hook, prompt: string): Promise<Offer[]> {
-  const task = prompt.slice(0, LIMITS.task);
-  const paths = pathWords(task).flatMap((word) => mentionedPath(hook, word) ?? []);
+async function findOffers(hook: Hook, prompt: string, intent: PromptReading): Promise<Offer[]> {
+  const text = stripPreamble(prompt);
+  const paths = pathWords(text).flatMap((word) => mentionedPath(hook, word) ?? []);
+  const task = { ...intent, text, ...describeListener(hook) };
   const offers: Offer[] = [];
   for (const board of await hook.workspace.boards(undefined))
-    offers.push(...(await offerForText(board, [task], paths, Date.parse(hook.state.firstAt))));
+    offers.push(...(await offerForPrompt(board, task, paths)));
   return offers;
 }
 
 /** A prompt may show that an earlier fix did not hold. That must be known before the fix is recalled. */
-async function noteRelapses(hook: Hook, prompt: string, { errorKey, saysStillBroken }: PromptReading): Promise<void> {
+async function noteRelapses(hook: Hook, prompt: string, reading: PromptReading): Promise<void> {
+  const { errorKey, saysStillBroken } = reading;
   const { checkout } = hook.workspace;
   if (errorKey) await noteReturnedError(checkout, hook.state.work, errorKey);
   if (!saysStillBroken) return;
-  const matchedIds = (await findOffers(hook, prompt)).map(({ item }) => item.id);
+  const matchedIds = (await findOffers(hook, prompt, reading)).map(({ item }) => item.id);
   await noteStillBroken(checkout, hook.state.work, matchedIds);
 }
 
@@ -48,9 +62,9 @@ export const onPrompt: Handler = async (hook) => {
     journal(hook, { type: 'prompt', text, isCommand: isCommand || undefined, reading, ...start });
   }
   if (isCommand) return {};
-  if (!agent) await noteRelapses(hook, prompt, reading).catch(log);
-  const offers = canBrief(hook) ? await findOffers(hook, prompt) : [];
-  const reminder = reading.isBug ? remindOfNote(hook) : undefined;
+  if (!agent) await noteRelapses(hook, masked, reading).catch(log);
+  const offers = canBrief(hook) ? await findOffers(hook, masked, reading) : [];
+  const reminder = reading.bugChance >= SURELY_A_BUG ? remindOfNote(hook) : undefined;
   const limit = BRIEF_LIMIT - (reminder?.length ?? 0) - 1;
-  return tell(hook, brief(hook, 'this may have happened before.', offers, { limit }), reminder);
+  return tell(hook, brief(hook, 'this may bear on the task.', offers, { limit }), reminder);
 };

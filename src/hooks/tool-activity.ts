@@ -11,12 +11,15 @@ import { isFile, pathWords, toolPath } from './mentions.ts';
 /** What a tool call did, as far as memory cares. */
 export interface ToolActivity {
   read: string[];
+  /** The first and last line that was read, when only a part was. */
+  range?: [number, number];
   edits: FileEdit[];
   /** Set for a shell command that ran to its end. */
   result?: CommandResult;
 }
 
 const SHELLS = ['Bash', 'PowerShell'];
+const SED_RANGE = /\bsed -n ['"]?(\d{1,7}),(\d{1,7})p/;
 const MOST_FILES = 100;
 const MOST_HUNKS = 200;
 
@@ -25,7 +28,9 @@ function readShellCall(hook: Hook): ToolActivity {
   const hasFailed = name === 'PostToolUseFailure';
   const readers = hasFailed ? [] : listCommands(command).filter(isReadingCommand);
   const paths = pathWords(readers.flat().join(' ')).map((word) => toolPath(hook, word));
+  const [, first, last] = SED_RANGE.exec(command) ?? [];
   return {
+    range: first ? [Number(first), Number(last)] : undefined,
     read: unique(paths.filter((path) => isFile(hook, path))),
     edits: [],
     result: isInterrupt ? undefined : { command, output, hasFailed },
@@ -60,5 +65,11 @@ export function readActivity(hook: Hook): ToolActivity {
   if (tool === 'apply_patch') return { read: [], edits: readPatchCall(hook) };
   const path = filePath ? toolPath(hook, filePath.trim()) : undefined;
   if (!path) return { read: [], edits: [] };
-  return /Edit|Write/.test(tool) ? { read: [], edits: readEditCall(hook, path) } : { read: [path], edits: [] };
+  if (/Edit|Write/.test(tool)) return { read: [], edits: readEditCall(hook, path) };
+  const [first, count] = [Number(hook.event.toolInput.offset ?? 1), Number(hook.event.toolInput.limit)];
+  return {
+    read: [path],
+    range: first >= 0 && count > 0 ? [Math.max(1, first), first + count - 1] : undefined,
+    edits: [],
+  };
 }

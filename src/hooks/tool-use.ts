@@ -2,15 +2,18 @@ import { quoted } from '../common/text.ts';
 import { noteReturnedError } from '../inbox/fixes/relapses.ts';
 import type { Failure } from '../reading/failure.ts';
 import { onlyReads } from '../reading/shell-command.ts';
-import { BRIEF_LIMIT } from '../recall/brief.ts';
-import { type Offer, offerForFiles, offerForText } from '../recall/when-to-speak.ts';
+import { BRIEF_LIMIT } from '../recall/unasked/brief.ts';
+import { offerForCommand } from '../recall/unasked/command-learnings.ts';
+import type { Offer } from '../recall/unasked/offers.ts';
+import { offerForFailure, offerForFiles, offerOpenBugs } from '../recall/unasked/when-to-speak.ts';
 import type { SessionEvent } from '../sessions/journal/events.ts';
 import { keepsText } from '../sessions/journal/text.ts';
 import { describeCommand, findFailure } from '../sessions/work-events.ts';
 import { warnOfCollision } from './collisions.ts';
 import { checkEditedRecords } from './edited-record.ts';
-import { brief, canBrief, type Handler, type Hook, journal, log, tell } from './hook-context.ts';
+import { brief, canBrief, describeListener, type Handler, type Hook, journal, log, tell } from './hook-context.ts';
 import { remindOfNote } from './note.ts';
+import { rankWithOpenCode } from './open-code.ts';
 import { readActivity, type ToolActivity } from './tool-activity.ts';
 
 const isCode = ({ refs }: Hook, path: string): boolean => !refs.some((ref) => path.startsWith(`${ref.path}/`));
@@ -33,20 +36,28 @@ async function toEvents(hook: Hook, activity: ToolActivity, failure?: Failure): 
   ];
 }
 
-async function briefFor(hook: Hook, { read, edits }: ToolActivity, errors: string[], limit: number) {
+/** What a tool call makes worth saying, and the words that introduce it. */
+async function findOffers(hook: Hook, activity: ToolActivity, failure: Failure | undefined, firstEdited: string[]) {
+  const { read, edits, result } = activity;
   const paths = [...read, ...edits.map(({ path }) => path)].filter((path) => isCode(hook, path));
-  if (paths.length + errors.length === 0 || !canBrief(hook)) return undefined;
-  const offers: Offer[] = [];
-  for (const board of await hook.workspace.boards(undefined)) {
-    offers.push(
-      ...(errors.length > 0
-        ? await offerForText(board, errors, [], Date.parse(hook.state.firstAt))
-        : offerForFiles(board, paths)),
-    );
+  const runs = result !== undefined && !onlyReads(result.command);
+  if ((paths.length === 0 && !runs) || !canBrief(hook)) return undefined;
+  const boards = await hook.workspace.boards(undefined);
+  const { turn } = hook.state;
+  const [errors, known]: [Offer[], Offer[]] = [[], []];
+  for (const board of boards) {
+    if (failure)
+      errors.push(...(await offerForFailure(board, failure, describeListener(hook), Boolean(turn?.edited.size))));
+    if (runs) known.push(...offerForCommand(board, result.command));
+    if (paths.length > 0) known.push(...offerForFiles(board, paths));
+    if (firstEdited.length > 0) known.push(...(await offerOpenBugs(board, firstEdited)));
   }
+  const leads = await rankWithOpenCode(hook, boards, activity);
+  const offers = [...errors, ...leads, ...known];
+  if (errors.length > 0) return { lead: 'this error may have been seen before.', offers };
+  if (leads.length > 0) return { lead: 'this may bear on the bug.', offers };
   const place = paths.length === 1 ? quoted(paths[0] ?? '', 100) : 'these files';
-  const lead = errors.length > 0 ? 'this error has been seen before.' : `what is known about ${place}.`;
-  return brief(hook, lead, offers, { limit });
+  return { lead: `what is known about ${paths.length > 0 ? place : 'this command'}.`, offers };
 }
 
 export const onToolUse: Handler = async (hook) => {
@@ -55,10 +66,12 @@ export const onToolUse: Handler = async (hook) => {
   const faults = await checkEditedRecords(hook, edited);
   if (hook.modes.isPaused) return tell(hook, faults);
   const failure = activity.result && (await findFailure(activity.result));
+  const firstEdited = edited.filter((path) => isCode(hook, path) && !hook.state.edited.has(path));
   journal(hook, ...(await toEvents(hook, activity, failure)));
   if (failure?.isSpecific) await noteReturnedError(hook.workspace.checkout, hook.state.work, failure.key).catch(log);
-  const reminder = failure?.isSpecific ? remindOfNote(hook) : undefined;
+  const reminder = failure?.isSpecific && !hook.state.turn?.edited.size ? remindOfNote(hook) : undefined;
   const notice = faults ?? (await warnOfCollision(hook, edited)) ?? reminder;
   const limit = BRIEF_LIMIT - (notice ? notice.length + 1 : 0);
-  return tell(hook, notice, await briefFor(hook, activity, failure?.signature ?? [], limit));
+  const found = await findOffers(hook, activity, failure, firstEdited);
+  return tell(hook, notice, found && brief(hook, found.lead, found.offers, { limit }));
 };

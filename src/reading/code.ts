@@ -1,4 +1,6 @@
+import { unique } from '../common/collections.ts';
 import { findDefinedName } from '../common/definitions.ts';
+import { splitLines } from '../common/text.ts';
 
 /** The innermost definition that holds line `at`, going by indentation. */
 export function findEnclosingFunction(lines: readonly string[], at: number): string | undefined {
@@ -13,4 +15,15 @@ export function findEnclosingFunction(lines: readonly string[], at: number): str
     if (!/^\s*\}/.test(line)) depth = indent;
   }
   return undefined;
+}
+
+/** A longer range is a look at the file, and not at a function. */
+const LONGEST_RANGE = 150;
+
+/** The functions that lie in a range of lines, counted from 1. */
+export function listFunctionsIn(text: string, [first, last]: readonly [number, number]): string[] {
+  if (last - first > LONGEST_RANGE) return [];
+  const lines = splitLines(text);
+  const middle = findEnclosingFunction(lines, Math.min(lines.length, Math.floor((first + last) / 2)) - 1);
+  return unique([middle, ...lines.slice(first - 1, last).map(findDefinedName)].filter((name) => name !== undefined));
 }

@@ -44,7 +44,7 @@ export const SYMPTOM_CUES: readonly IntentCue[] = ['breaks', 'wrong', 'loses', '
 const WORK_VERB =
   /^[\W\d]{0,8}(?:(?:ok(?:ay)?|yes|yeah|now|also|and|then|please|let'?s|(?:can|could) (?:you|we))[, ]{1,3}){0,3}(?:add|create|implement|write|make|update|remove|delete|rename|move|refactor|commit|push|merge|bump|document|review|use|run|support|allow|ensure|replace|extract|explain|design|handle|keep)\b(?! (?:\w+ )?(?:is|are|does|fails|crashes|hangs)\b)/;
 const WORK_VERB_CJK =
-  /^(?:请|請|帮我|麻烦)?(?:添加|新增|增加|实现|重构|编写|写一?个|[给为把])|(?:追加|実装|作成|更新|削除|変更|リファクタ(?:リング)?)を?して(?:ください|下さい|ほしい)?[。！]?$/;
+  /^(?:请|請|帮我|麻烦)?(?:添加|新增|增加|实现|重构|编写|写一?个|[给把]|为(?!什么|啥|何))|(?:追加|実装|作成|更新|削除|変更|リファクタ(?:リング)?)を?して(?:ください|下さい|ほしい)?[。！]?$/;
 const SUPPOSITION =
   /^\W{0,8}(?:if|what (?:if|happens)|how (?:do|does|should|would|can)|should|would)\b|^(?:如果|如何|もし)/;
 const PASTED_ERROR =

@@ -12,13 +12,17 @@ const SUPPORTING_CUES: readonly IntentCue[] = [
   'defect',
   'trouble',
 ];
+const TYPED_COMMAND = /^[$❯➜%] |\\$/;
 const LEAST_SECOND_SCORE = 2;
 
 function scoreSentence(sentence: CuedSentence, position: number): number {
   const support = sentence.isWish ? 0 : sentence.cues.filter((cue) => SUPPORTING_CUES.includes(cue)).length;
   const stated = Math.max(sentence.isPastedError ? 3 : 0, statesSymptom(sentence) ? 2 : 0);
   // "It failed:" and "Traceback (most recent call last):" announce the symptom and do not state it.
-  const isBare = sentence.text.length < 12 || (sentence.text.length < 40 && sentence.text.endsWith(':'));
+  const isBare =
+    sentence.text.length < 12 ||
+    TYPED_COMMAND.test(sentence.text) ||
+    (sentence.text.length < 40 && sentence.text.endsWith(':'));
   return (stated + Math.min(support, 2) / 2 + 1 / (1 + position)) * (isBare ? 0.3 : 1);
 }
 

@@ -1,10 +1,13 @@
 import { unique } from '../common/collections.ts';
+import { isSourceFile } from '../common/file-kinds.ts';
 import { escapeRegExp } from '../common/text.ts';
 import { type Commit, documentOfCommit, type HistoryIndex } from '../history/history-index.ts';
 import { type Message, readRevert } from '../history/message.ts';
+import { estimateBugChance, isPlainRequest } from '../reading/bug-intent.ts';
 import { shortHash } from '../records/ids.ts';
 import { Corpus } from '../search/index/corpus.ts';
 import { type Hit, rank } from '../search/rank.ts';
+import { chooseCommits, isDebugging } from './unasked/worth-saying.ts';
 
 export interface Backtest {
   commits: number;
@@ -68,11 +71,20 @@ export function replayFixes(
   const earlier = new Map<string, Commit>();
   const ask = (text: string, files: string[]): Hit[] => rank([past], { text, files }, { limit: SHOWN });
 
+  /** What hooks say to an agent that gets the title as its prompt, and then opens the first file that was fixed. */
+  const sayUnasked = (title: string, files: readonly string[], byTitle: Hit[]): Hit[] => {
+    const intent = { bugChance: estimateBugChance(title), isRequest: isPlainRequest(title) };
+    const atPrompt = chooseCommits(byTitle, intent, 'prompt');
+    const opened = isDebugging(intent) && files.find(isSourceFile);
+    const unseen = opened ? ask(title, [opened]).filter(({ key }) => !atPrompt.some((hit) => hit.key === key)) : [];
+    return [...atPrompt, ...chooseCommits(unseen, intent, 'opening')];
+  };
+
   const replay = (fix: Commit): void => {
     const cited = unique(citedIn(`${fix.title}\n${fix.body}`, earlier));
     const { title, body } = withoutCitations(fix, cited, earlier);
     const byTitle = ask(title, []);
-    const spoken = byTitle.filter(({ strong }) => strong);
+    const spoken = sayUnasked(title, fix.files, byTitle);
     result.spoke += Number(spoken.length > 0);
     onProgress(++result.fixes, replayed.size);
     if (cited.length === 0) return;

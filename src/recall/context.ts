@@ -11,7 +11,7 @@ import type { Searchable } from '../search/record-index.ts';
 import { type Board, sourceFingerprint } from '../store/board.ts';
 import { commitSource } from './incidents/commits.ts';
 import { findingSource, fixSource } from './incidents/inbox.ts';
-import { type Incident, type IncidentSource, searchIncidents } from './incidents/incidents.ts';
+import { type Incident, type IncidentSource, isRecurrence, searchIncidents } from './incidents/incidents.ts';
 import { recordSource } from './incidents/records.ts';
 import { unmergedSource } from './incidents/unmerged.ts';
 import { type LikelyFile, listLikelyFiles } from './likely-files.ts';
@@ -48,6 +48,8 @@ interface SourceOptions {
   known?: readonly Searchable[];
   /** Whether to wait for the history index to be updated. Hooks do not. */
   wait: boolean;
+  /** Commits that are newer than this are left out. */
+  before?: number;
 }
 
 const DEFAULT_LIMIT = 3;
@@ -60,10 +62,12 @@ export async function incidentSources(
   options: SourceOptions,
 ): Promise<{ sources: IncidentSource[]; warnings: string[]; indexing?: Indexing }> {
   const unmerged = await unmergedSource(board);
-  const { index, warnings, indexing } = await loadHistory(board.ref.checkout, options);
   await linkFixCommitsIfAble(board.ref.checkout);
-  const inbox = [fixSource(board, index), await findingSource(board)];
-  const commits = index && commitSource(board, index, options.known);
+  const findings = await findingSource(board);
+  // Last, because the index can change whenever this function waits.
+  const { index, warnings, indexing } = await loadHistory(board.ref.checkout, options);
+  const inbox = [fixSource(board, index), findings];
+  const commits = index && commitSource(board, index, options);
   const own = recordSource(board, (record) => !options.known?.includes(record));
   return { sources: [own, ...inbox, unmerged, commits].filter((source) => source !== undefined), warnings, indexing };
 }
@@ -96,8 +100,7 @@ export async function recallContext(board: Board, request: ContextRequest): Prom
     source: sourceFingerprint(board).slice(0, 16),
     resultIds: listIds(results),
   };
-  const hasLead =
-    results.some(({ earlier }) => earlier.length > 0) || incidents.some(({ strength }) => strength === 'strong');
+  const hasLead = results.some(({ earlier }) => earlier.length > 0) || incidents.some(isRecurrence);
   return {
     project: board.project,
     results,

@@ -140,7 +140,7 @@ test('an agent is told once that another live session is changing its file under
   );
   assert.equal(await second.tool('Edit', 'src/shared.ts'), '');
   first.end();
-  assert.equal(await second.tool('Edit', 'src/app.ts'), '');
+  assert.doesNotMatch(await second.tool('Edit', 'src/app.ts'), /also changing/);
 });
 
 test('SessionStart gives the work in hand and its memory, and again after compaction', async (t) => {

@@ -15,7 +15,7 @@ function render({ commits, fixes, spoke, citing, found, examples }: Backtest): s
     ['Given the message and files', share(found.task_and_files, citing)],
     ['Given the title only', share(found.title_only, citing)],
     ['Given the files only', share(found.files_only, citing)],
-    ['Unasked, from the title', share(found.unasked, citing)],
+    ['Unasked, by hooks', share(found.unasked, citing)],
   ];
   const pairs = examples.map(
     (pair) => `  ${pair.id} ${pair.title}\n    recalls ${pair.earlier_id} ${pair.earlier_title}`,
@@ -26,7 +26,7 @@ function render({ commits, fixes, spoke, citing, found, examples }: Backtest): s
       ? `${citing} cited an earlier commit. With the citation removed, that commit was in the top 3:\n${table(rows, '  ')}`
       : 'None cites an earlier commit by hash or pull request, so there is no known answer to look for.',
     citing > 0 && citing < FEW_CASES && 'These are too few cases for the shares to be more than a hint.',
-    `Memory would have spoken unasked at ${share(spoke, fixes)} of the titles.`,
+    `With the title as the prompt and the first fixed file opened, hooks would have spoken at ${share(spoke, fixes)} of the fixes.`,
     pairs.length > 0 && `For example\n${pairs.join('\n')}`,
   );
 }

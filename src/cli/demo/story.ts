@@ -1,6 +1,6 @@
 import type { Insights } from '../../knowledge/insights.ts';
-import { writeBrief } from '../../recall/brief.ts';
 import type { Context } from '../../recall/context.ts';
+import { writeBrief } from '../../recall/unasked/brief.ts';
 import type { Hypothesis, HypothesisContent } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import { openCheckout } from '../../store/checkout.ts';
@@ -47,5 +47,8 @@ export async function readHypothesis(run: Run): Promise<ShownHypothesis | undefi
 
 export async function recallFourthIncident({ dir }: Run): Promise<string> {
   const { results, incidents } = (await callTool(dir, 'board_context', { ...FOURTH_INCIDENT, limit: 1 })) as Context;
-  return writeBrief('this may have happened before.', [...results, ...incidents]).text;
+  return writeBrief(
+    'this may bear on the task.',
+    [...results, ...incidents].map((item) => ({ item, isRecurrence: true })),
+  ).text;
 }

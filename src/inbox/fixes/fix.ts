@@ -26,6 +26,8 @@ export interface Fix {
   /** The same whenever this error returns. */
   errorKey?: string;
   cause?: string;
+  /** Its cause had no label. */
+  isPlain?: boolean;
   ruledOut: string[];
   /** Empty for a diagnosis. */
   edits: FileEdit[];

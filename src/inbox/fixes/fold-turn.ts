@@ -105,9 +105,17 @@ function restate(fix: Fix, turn: EndedTurn): Fix {
   const reason = fix.failure?.reason ?? (rulingOut ? RULED_OUT : saysStillBroken && STILL_BROKEN);
   const restated = { ...fix, ruledOut: [...fix.ruledOut, ...ruledOut] };
   if (!cause) return reason ? { ...restated, failure: fix.failure ?? { reason, at: turn.endedAt } } : restated;
-  if (!reason) return { ...restated, cause: isPlain && fix.cause ? fix.cause : cause };
+  // A cause that had its label is not replaced by one that was only read from plain words.
+  if (!reason) return isPlain && fix.cause && !fix.isPlain ? restated : { ...restated, cause, isPlain };
   if (fix.cause && !rulingOut && !isSameCause) restated.ruledOut.push(`${fix.cause} (tried, but ${reason})`);
-  return { ...restated, cause, failure: undefined, failedEdits: fix.edits.length, failedCommits: fix.commits.length };
+  return {
+    ...restated,
+    cause,
+    isPlain,
+    failure: undefined,
+    failedEdits: fix.edits.length,
+    failedCommits: fix.commits.length,
+  };
 }
 
 function isOfThisTurn(fix: Fix, { log }: EndedTurn): boolean {

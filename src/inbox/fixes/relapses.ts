@@ -14,7 +14,9 @@ import { listActions, type WorkLog } from './work-log.ts';
 
 const SAME_SYMPTOM = 0.5;
 
-const indexByError = memoize((fixes: Fixes) => indexBy(fixes.values(), ({ errorKey }) => (errorKey ? [errorKey] : [])));
+export const indexByError = memoize((fixes: Fixes) =>
+  indexBy(fixes.values(), ({ errorKey }) => (errorKey ? [errorKey] : [])),
+);
 
 async function markFailed(checkout: Checkout, fixes: readonly Fix[], reason: string): Promise<void> {
   const ids = fixes.filter(({ failure }) => !failure).map(({ id }) => id);

@@ -8,6 +8,8 @@ export interface PromptReading {
   isBug?: boolean;
   /** It plainly asks for other work, or asks a question. */
   isRequest?: boolean;
+  /** It says only that tests or a build fail. */
+  isVague?: boolean;
   saysStillBroken?: boolean;
   /** It only tells the agent to carry on, as in "yes, fix it". */
   isGoAhead?: boolean;

@@ -33,7 +33,14 @@ function factsOfCommit(board: Board, commit: Commit, aftermath: Aftermath, isRev
 }
 
 /** Commits as incidents. One that an entry lists is shown as that entry, and a revert as the change that failed. */
-export function commitSource(board: Board, index: HistoryIndex, known: readonly BoardRecord[] = []): IncidentSource {
+export function commitSource(
+  board: Board,
+  index: HistoryIndex,
+  { known = [], before = Number.POSITIVE_INFINITY }: { known?: readonly BoardRecord[]; before?: number } = {},
+): IncidentSource {
+  const { keys, times } = index.corpus.columns;
+  const hasNewer = before > 0 && (index.corpus.sortedTimes.at(-1) ?? 0) > before;
+  const tooNew = new Set(hasNewer ? keys.filter((_, slot) => (times[slot] as number) > before) : []);
   const listing = entriesListing(board);
   const aftermath = loadAftermath(board.ref.checkout);
   const findFailedChange = (hash: string): string | undefined =>
@@ -43,8 +50,10 @@ export function commitSource(board: Board, index: HistoryIndex, known: readonly 
       .find((target) => index.rows.has(target) && aftermath.reverts.has(target) && listing(target).length === 0);
   return {
     corpus: index.corpus,
+    isHistory: true,
     aftermath,
-    accept: (hash) => known.length === 0 || !listing(hash).some((entry) => known.includes(entry)),
+    accept: (hash) =>
+      before > 0 && !tooNew.has(hash) && (known.length === 0 || !listing(hash).some((entry) => known.includes(entry))),
     describe: (hash) => {
       const [entry] = listing(hash);
       if (entry) return factsOfRecord(board, entry);

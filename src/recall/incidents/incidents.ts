@@ -3,6 +3,7 @@ import { putSourcesFirst } from '../../common/file-kinds.ts';
 import { clip, oneLine } from '../../common/text.ts';
 import type { Aftermath, Since } from '../../history/aftermath.ts';
 import { readDiagnosis } from '../../reading/statements/statements.ts';
+import { typeOfId } from '../../records/ids.ts';
 import type { Corpus } from '../../search/index/corpus.ts';
 import { type Hit, type Query, type Ranking, rankWithFiles } from '../../search/rank.ts';
 
@@ -54,6 +55,7 @@ export type IncidentFacts = Omit<Incident, 'why' | 'strength' | 'likelihood' | '
 /** One place that incidents come from. All sources are ranked together. */
 export interface IncidentSource {
   corpus: Corpus;
+  isHistory?: boolean;
   /** Whether a document may be shown at all. */
   accept?: (key: string) => boolean;
   describe: (key: string) => IncidentFacts | undefined;
@@ -64,6 +66,12 @@ export interface IncidentSource {
 const EXCERPT_LENGTH = 200;
 const MOST_FILES = 5;
 const MOST_FUNCTIONS = 5;
+
+/** A close match to an earlier bug or its fix. A commit that may have brought the bug in is no recurrence. */
+export function isRecurrence({ id, kind, status, strength }: Incident): boolean {
+  if (strength !== 'strong') return false;
+  return kind === 'commit' ? status === 'fix' || status === 'reverted' : kind === 'fix' || typeOfId(id) === 'bug';
+}
 
 export function findIncidents(sources: readonly IncidentSource[], query: Query, limit: number): Incident[] {
   return searchIncidents(sources, query, limit).incidents;

@@ -25,11 +25,13 @@ export type SessionEvent =
   | (Extract<WorkEvent, { type: 'prompt' }> & { text?: string; isCommand?: boolean })
   | Exclude<WorkEvent, { type: 'prompt' }>
   /** The main agent was asked for its labels, or showed that it remembers them. */
-  | { type: 'note' }
+  | { type: 'note'; isReminder?: boolean }
   | { type: 'answer'; text?: string; unread?: boolean }
   | { type: 'captured'; quotes: string[] }
   | { type: 'read'; turns: number[] }
   | { type: 'file'; path: string; edited?: boolean }
+  /** History was ranked again with this file. */
+  | { type: 'opened'; path: string; gaveLeads?: boolean }
   | { type: 'shown'; ids: string[]; agent?: string; isBrief?: boolean }
   | ({ type: 'mode'; root: string } & Mode)
   | ({ type: 'claim' | 'release' | 'run' } & EntryRef)

@@ -29,7 +29,7 @@ export interface SessionState {
   /** Why the session stopped. Its next event clears this. */
   closed?: 'ended' | 'cancelled' | 'handed over';
   /** The turn that has a prompt and no answer yet. */
-  turn?: { isCommand: boolean; edited: Set<string>; hadLoop: boolean };
+  turn?: { isCommand: boolean; edited: Set<string>; opened: string[]; hadLeads?: boolean; hadLoop: boolean };
   /** Whether the last Stop started a loop. */
   isContinued: boolean;
   /** Whether it has taken a step or edited a file since the last prompt or answer. */
@@ -54,7 +54,7 @@ export interface SessionState {
   loop: Loop;
   work: WorkLog;
   /** How much has happened since the note that asks for labels. */
-  sinceNote: { prompts: number; events: number };
+  sinceNote: { prompts: number; events: number; isReminded?: boolean };
 }
 
 const newLoop = (): Loop => ({ steps: 0, idleSteps: 0, stages: new Map() });
@@ -115,14 +115,14 @@ export function applyEvent(state: SessionState, event: Recorded): void {
   if (isWorkEvent(event)) logWork(state.work, event, event.at);
   switch (event.type) {
     case 'note':
-      state.sinceNote = { prompts: 0, events: 0 };
+      state.sinceNote = { prompts: 0, events: 0, isReminded: event.isReminder };
       break;
     case 'start':
       Object.assign(state, { session: event.session, root: event.root, host: event.host ?? state.host });
       state.hasHooks ||= event.source !== undefined;
       break;
     case 'prompt':
-      state.turn = { isCommand: Boolean(event.isCommand), edited: new Set(), hadLoop: false };
+      state.turn = { isCommand: Boolean(event.isCommand), edited: new Set(), opened: [], hadLoop: false };
       state.task = event.text ?? state.task;
       state.sinceNote.prompts += 1;
       state.isContinued = false;
@@ -138,6 +138,10 @@ export function applyEvent(state: SessionState, event: Recorded): void {
       state.touched.add(event.path);
       state.hasWorked ||= Boolean(event.edited);
       if (event.edited) for (const paths of [state.edited, state.turn?.edited]) paths?.add(event.path);
+      break;
+    case 'opened':
+      state.turn?.opened.push(event.path);
+      if (state.turn) state.turn.hadLeads = event.gaveLeads;
       break;
     case 'failure':
       if (event.command) state.lastResult = ['Failed', event.command, event.text].filter(Boolean).join(': ');

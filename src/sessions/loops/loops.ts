@@ -1,7 +1,7 @@
 import { BoardError } from '../../common/errors.ts';
 import { findFixedEntries } from '../../entries/fixed-by-commits.ts';
-import { MOST_IN_A_BRIEF, writeBrief } from '../../recall/brief.ts';
 import { describeMatch, matchMemories } from '../../recall/memories/match.ts';
+import { MOST_IN_A_BRIEF, writeBrief } from '../../recall/unasked/brief.ts';
 import type { Discipline, Needs } from '../../records/kinds.ts';
 import { AN_ENTRY } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
@@ -75,7 +75,11 @@ async function handOut(workspace: Workspace, session: string, step: Step): Promi
       file: repoPath(board.ref, entry.file),
       probably_fixed:
         fix && !fix.isCertain ? `${fix.why} Check that the problem is still there before you change code.` : undefined,
-      memory: writeBrief(`what is known about ${entry.id}.`, memories).text || undefined,
+      memory:
+        writeBrief(
+          `what is known about ${entry.id}.`,
+          memories.map((item) => ({ item, isRecurrence: item.earlier.length > 0 })),
+        ).text || undefined,
     },
     afterwards: 'Call action "report" with the result and notes.',
   };

@@ -1,0 +1,160 @@
+import { isSourceFile } from '../../common/file-kinds.ts';
+import { loadAftermath } from '../../history/history.ts';
+import { findCommitsSince } from '../../history/since-tag.ts';
+import { readFixes } from '../../inbox/fixes/fix-store.ts';
+import { indexByError } from '../../inbox/fixes/relapses.ts';
+import { indexFindings } from '../../inbox/unreviewed.ts';
+import type { Failure } from '../../reading/failure.ts';
+import { typeOfId } from '../../records/ids.ts';
+import { priorityRank } from '../../records/kinds.ts';
+import { type Entry, isResolved, listPaths } from '../../records/record.ts';
+import type { Query } from '../../search/rank.ts';
+import type { Board } from '../../store/board.ts';
+import { readCode } from '../../store/files/source-file.ts';
+import { incidentSources } from '../context.ts';
+import { factsOfFix, findingSource } from '../incidents/inbox.ts';
+import { type Incident, type IncidentFacts, isRecurrence, searchIncidents } from '../incidents/incidents.ts';
+import { factsOfRecord } from '../incidents/records.ts';
+import { conclusionIndex } from '../memories/memories.ts';
+import { MOST_IN_A_BRIEF } from './brief.ts';
+import { offerForRequestedCommand } from './command-learnings.ts';
+import { isSettled, offerConclusions, offerMemory, offerNamedIn, offerRestingOn } from './conclusions.ts';
+import type { Offer } from './offers.ts';
+import { chooseCommits, type Intent, isDebugging, isNoteWorthSaying, type Moment } from './worth-saying.ts';
+
+/* Decides what to tell an agent unasked, at each moment of its work. */
+
+/** The agent that would be told. */
+export interface Listener {
+  /** When its session began. A later commit is most likely its own work. */
+  startedAt: number;
+  hasSeen: (key: string) => boolean;
+}
+
+/** What an agent is working on. */
+type TaskInHand = Intent & Listener & { text: string; errorKey?: string };
+
+const MOST_IN_PROGRESS = 10;
+const MOST_OPEN_BUGS = 2;
+
+/** An incident that was found by its path or its error, and not by its words. */
+function offerFacts(board: Board, { body, since, aftermath, ...facts }: IncidentFacts, why: string): Offer {
+  return { project: board.project, item: { ...facts, excerpt: '', why, strength: 'weak' } };
+}
+
+/** A commit may change many files. The one to name is where the bug probably lies, with a function of that file. */
+function placeCommit({ ref }: Board, commit: Incident, likely: readonly string[]): Incident {
+  const sources = commit.files.filter(isSourceFile);
+  const file = likely.find((path) => sources.includes(path)) ?? sources[0];
+  const code = file && sources.length > 1 ? readCode(ref.checkout.root, file) : undefined;
+  return {
+    ...commit,
+    files: file ? [file] : [],
+    functions: commit.functions?.filter((name) => code?.includes(name) ?? true),
+  };
+}
+
+/** Each incident worth saying, after the conclusions that rest on it. A learning is given in full. */
+async function offerIncidents(board: Board, task: TaskInHand, moment: Moment, open?: Omit<Query, 'text'>) {
+  const looksAtCommits = isDebugging(task);
+  const since = looksAtCommits ? await findCommitsSince(board.ref.checkout, task.text) : undefined;
+  // Commits that are left out still tell which words are common here.
+  const { sources } = await incidentSources(board, { wait: false, before: looksAtCommits ? task.startedAt : 0 });
+  if (!looksAtCommits && sources.filter(({ isHistory }) => !isHistory).every(({ corpus }) => corpus.size === 0))
+    return [];
+  const query = { text: task.text, files: [], since, ...open };
+  const { incidents, listFiles } = searchIncidents(sources, query, 2 * MOST_IN_A_BRIEF);
+  const best = incidents.filter(({ kind }) => kind === 'commit').slice(0, MOST_IN_A_BRIEF);
+  const commits = chooseCommits(
+    best.filter(({ id }) => !task.hasSeen(id)),
+    task,
+    moment,
+  );
+  const isWorthSaying = (incident: Incident): boolean => {
+    const type = typeOfId(incident.id);
+    if (incident.kind === 'commit') return commits.includes(incident);
+    if (incident.strength !== 'strong') return false;
+    if (type === 'learning') return true;
+    if (task.isRequest || task.isVague) return false;
+    return type ? type !== 'feature' || looksAtCommits : isNoteWorthSaying(incident, task.text, moment);
+  };
+  const likely = commits.length > 0 ? [...query.files, ...listFiles().map(({ path }) => path)] : [];
+  return incidents.filter(isWorthSaying).flatMap((incident): Offer[] => {
+    const learning = conclusionIndex(board).memories.find(({ id }) => id === incident.id);
+    if (learning) return [offerMemory(board, learning)];
+    const item = incident.kind === 'commit' ? placeCommit(board, incident, likely) : incident;
+    const offers = [...offerRestingOn(board, item), { project: board.project, item }];
+    return offers.map((offer) => ({ ...offer, isRecurrence: isRecurrence(item) }));
+  });
+}
+
+function offerSameError(board: Board, errorKey: string | undefined): Offer[] {
+  const fixes = errorKey ? (indexByError(readFixes(board.ref.checkout)).get(errorKey) ?? []) : [];
+  return fixes
+    .toReversed()
+    .map((fix) => ({ ...offerFacts(board, factsOfFix(board, fix), 'the same error'), isRecurrence: true }));
+}
+
+export async function offerForPrompt(board: Board, task: TaskInHand, paths: readonly string[]): Promise<Offer[]> {
+  const mayMatch = !task.isRequest || board.learnings.length > 0;
+  return [
+    ...offerSameError(board, task.errorKey),
+    ...(mayMatch ? await offerIncidents(board, task, 'prompt') : []),
+    ...offerNamedIn(board, task.text, paths, !task.isRequest),
+    ...offerForRequestedCommand(board, task.text),
+  ];
+}
+
+/** For an agent that is debugging and has opened some code. */
+export async function offerForOpenCode(board: Board, task: TaskInHand, open: Omit<Query, 'text'>): Promise<Offer[]> {
+  const files = loadAftermath(board.ref.checkout).withOtherNames(open.files);
+  return offerIncidents(board, task, 'opening', { ...open, files });
+}
+
+/** After an edit, a failure is most likely the agent's own doing, so only a note about that very error is said. */
+export async function offerForFailure(board: Board, failure: Failure, session: Listener, hasEdited: boolean) {
+  const task = { text: failure.signature.join('\n'), bugChance: Number(failure.isSpecific && !hasEdited), ...session };
+  return [
+    ...offerSameError(board, failure.isSpecific ? failure.key : undefined),
+    ...(task.text ? await offerIncidents(board, task, 'failure') : []),
+  ];
+}
+
+/** For files that are read or edited. */
+export function offerForFiles(board: Board, paths: readonly string[]): Offer[] {
+  return offerConclusions(board, { task: '', paths, entries: [] }, isSettled);
+}
+
+/** For files that are edited for the first time: the bugs that are known to be in them. */
+export async function offerOpenBugs(board: Board, paths: readonly string[]): Promise<Offer[]> {
+  const isHere = (files: readonly string[]): boolean => paths.includes(files[0] ?? '');
+  const entries = board.entries
+    .filter((entry) => entry.type === 'bug' && !isResolved(entry) && entry.status !== 'in_progress')
+    .filter((entry) => listPaths(entry).some((path) => paths.includes(path)))
+    .sort((a, b) => priorityRank(a.priority) - priorityRank(b.priority));
+  const keys = [...indexFindings(board).notes].flatMap(([key, { finding }]) =>
+    finding.type === 'bug' && isHere(finding.files) ? [key] : [],
+  );
+  const findings = keys.length > 0 ? await findingSource(board) : undefined;
+  const facts = [
+    ...entries.slice(0, MOST_OPEN_BUGS).map((entry) => factsOfRecord(board, entry)),
+    ...keys.slice(-MOST_OPEN_BUGS).flatMap((key) => findings?.describe(key) ?? []),
+  ];
+  return facts.slice(0, MOST_OPEN_BUGS).map((known) => offerFacts(board, known, 'an open bug in this file'));
+}
+
+/** For a session's start: what is known about the entries in progress and the changed files. */
+export function offerForWorkInHand(board: Board, paths: readonly string[]): Offer[] {
+  const entries = board.entries.filter(({ status }) => status === 'in_progress').slice(0, MOST_IN_PROGRESS);
+  const changed = new Set(paths);
+  const isEarlier = (entry: Entry): boolean =>
+    entry.status !== 'in_progress' && listPaths(entry).some((path) => changed.has(path));
+  const incidents = (paths.length > 0 ? board.entries.filter(isEarlier) : [])
+    .slice(-MOST_IN_A_BRIEF)
+    .reverse()
+    .map((entry) => {
+      const facts = factsOfRecord(board, entry);
+      return offerFacts(board, { ...facts, files: facts.files.filter((path) => changed.has(path)) }, '');
+    });
+  return [...offerConclusions(board, { task: '', paths, entries }, () => true), ...incidents];
+}
