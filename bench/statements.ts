@@ -7,7 +7,7 @@ import { readRows, readSessionSets } from './real/sessions.ts';
 const [folder] = process.argv.slice(2);
 if (!folder) throw new Error('usage: statements.ts <data folder>');
 
-const answers = readSessionSets(join(folder, 'sets')).flatMap(({ name, events }) => {
+const answers = readSessionSets(join(folder, 'sessions')).flatMap(({ name, events }) => {
   const labels = readRows(join(folder, 'labels', `${name}.jsonl`)).filter(({ type }) => type === 'answer');
   const byTime = new Map(labels.map((label) => [label.time, label]));
   return events

@@ -9,7 +9,7 @@ import { Outcomes } from './outcomes.ts';
 import { loadProjects } from './projects.ts';
 import { askAll, FORMS, TOP } from './questions.ts';
 import { fitLeavingOut, toYesOrNo } from './regression.ts';
-import { type Section, writeConstant } from './section.ts';
+import { oncePerFolder, type Section, writeConstant } from './section.ts';
 
 interface Ask {
   project: string;
@@ -60,36 +60,40 @@ async function collectAsks(folder: string): Promise<Ask[]> {
   return asks;
 }
 
+export const fitCommitGate = oncePerFolder(async (folder) => {
+  const asks = await collectAsks(folder);
+  const lessons = asks.flatMap(({ project, weight, hits }) =>
+    hits.map(({ features, isRight }) => ({ project, ...toYesOrNo(features, isRight, weight) })),
+  );
+  const fit = fitLeavingOut(lessons, CAUTION);
+  const outcomes = new Outcomes();
+  for (const { project, row, hasAnswer, hits } of asks) {
+    const judged = hits.map((hit) => ({
+      ...hit,
+      ...judge(hit, { weights: fit.without(project), threshold: THRESHOLD }),
+    }));
+    const strong = judged.filter((hit) => hit.strong);
+    outcomes.note(`${row}: any is strong`, project, strong.length > 0);
+    if (hasAnswer)
+      outcomes.note(
+        `${row}: a right one is strong`,
+        project,
+        strong.some(({ isRight }) => isRight),
+      );
+    if (row === FOREIGN) continue;
+    for (const { isRight } of strong) outcomes.note(`${row}: a strong one is right`, project, isRight);
+    for (const { likelihood, isRight } of judged) {
+      outcomes.note(`right, at a likelihood from ${BANDS.findLast((band) => band <= likelihood)}`, project, isRight);
+    }
+  }
+  outcomes.print('The gate for commits');
+  return fit;
+});
+
 export const commitGate: Section = {
   name: 'commit-gate',
   fit: async (folder) => {
-    const asks = await collectAsks(folder);
-    const lessons = asks.flatMap(({ project, weight, hits }) =>
-      hits.map(({ features, isRight }) => ({ project, ...toYesOrNo(features, isRight, weight) })),
-    );
-    const fit = fitLeavingOut(lessons, CAUTION);
-    const outcomes = new Outcomes();
-    for (const { project, row, hasAnswer, hits } of asks) {
-      const judged = hits.map((hit) => ({
-        ...hit,
-        ...judge(hit, { weights: fit.without(project), threshold: THRESHOLD }),
-      }));
-      const strong = judged.filter((hit) => hit.strong);
-      outcomes.note(`${row}: any is strong`, project, strong.length > 0);
-      if (hasAnswer)
-        outcomes.note(
-          `${row}: a right one is strong`,
-          project,
-          strong.some(({ isRight }) => isRight),
-        );
-      if (row === FOREIGN) continue;
-      for (const { isRight } of strong) outcomes.note(`${row}: a strong one is right`, project, isRight);
-      for (const { likelihood, isRight } of judged) {
-        outcomes.note(`right, at a likelihood from ${BANDS.findLast((band) => band <= likelihood)}`, project, isRight);
-      }
-    }
-    outcomes.print('The gate for commits');
     const comment = 'The log odds that a well-ranked commit is relevant, and the likelihood from which it is strong.';
-    return writeConstant(comment, 'COMMIT_GATE', { weights: fit.all, threshold: THRESHOLD });
+    return writeConstant(comment, 'COMMIT_GATE', { weights: (await fitCommitGate(folder)).all, threshold: THRESHOLD });
   },
 };

@@ -1,5 +1,5 @@
+import { BUG_INTENT } from '../common/fitted.ts';
 import { type CuedSentence, readCuedSentences, statesSymptom } from './cues.ts';
-import { FITTED_INTENT } from './fitted-intent.ts';
 import { listIntentFeatures, weighIntentFeatures } from './intent-features.ts';
 import { stripPreamble } from './prompt.ts';
 
@@ -8,11 +8,11 @@ const ASKS_FOR_A_LOOK = /\b(?:why|look (?:at|into)|fix|debug|investigate|again)\
 
 /** The chance, from 0 to 1, that a prompt reports a specific defect. It takes the prompt as the host sent it. */
 export function estimateBugChance(prompt: string): number {
-  return weighIntentFeatures(listIntentFeatures(prompt), FITTED_INTENT.weights);
+  return weighIntentFeatures(listIntentFeatures(prompt), BUG_INTENT.weights);
 }
 
 export function isBugReport(prompt: string): boolean {
-  return estimateBugChance(prompt) >= FITTED_INTENT.threshold;
+  return estimateBugChance(prompt) >= BUG_INTENT.threshold;
 }
 
 const namesTrouble = (sentence: CuedSentence): boolean =>
