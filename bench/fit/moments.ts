@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { indexBy } from '../../src/common/collections.ts';
 import { isSourceFile } from '../../src/common/file-kinds.ts';
 import type { Features } from '../../src/common/linear.ts';
-import { isPlainRequest, saysOnlyThatChecksFail } from '../../src/reading/bug-intent.ts';
+import { type Intent, readIntent } from '../../src/reading/bug-intent.ts';
 import { listFunctionsIn } from '../../src/reading/code.ts';
 import { listIntentFeatures, weighIntentFeatures } from '../../src/reading/intent-features.ts';
 import { stripPreamble } from '../../src/reading/prompt.ts';
-import { type Intent, MOST_OPENINGS } from '../../src/recall/unasked/worth-saying.ts';
+import { MOST_OPENINGS } from '../../src/recall/unasked/worth-saying.ts';
 import { describeLead, judge } from '../../src/search/gate.ts';
 import { matchQuery, type Query } from '../../src/search/scoring/matches.ts';
 import { findSharedTerms } from '../../src/search/scoring/shared-terms.ts';
@@ -19,6 +19,7 @@ import { TOP } from './questions.ts';
 
 export interface Lead {
   hash: string;
+  width: number;
   likelihood: number;
 }
 
@@ -34,7 +35,7 @@ export interface RealTurn extends Intent {
 export type ModelsFor = (project: string) => Models & { gate: Features; intent: Features };
 
 /** No bar is tried below this. */
-export const LEAST_CHANCE = 0.04;
+const LEAST_CHANCE = 0.04;
 
 function readFunctions(gitDir: string, base: string, { path, lines }): string[] {
   try {
@@ -64,7 +65,11 @@ export async function collectTurns(folder: string, modelsFor: ModelsFor): Promis
         const named = commits.toSorted((a, b) => (b.features.named ?? 0) - (a.features.named ?? 0));
         return named.slice(0, TOP).map((commit) => {
           const lead = describeLead(matches, commit, findSharedTerms(matches, rarities, commit));
-          return { hash: commit.key, likelihood: judge(lead, { weights: models.gate, threshold: 0 }).likelihood };
+          return {
+            hash: commit.key,
+            width: corpus.files.countPaths(commit.slot),
+            likelihood: judge(lead, { weights: models.gate, threshold: 0 }).likelihood,
+          };
         });
       };
       let [text, opened, isOver] = ['', [] as string[], true];
@@ -72,8 +77,8 @@ export async function collectTurns(folder: string, modelsFor: ModelsFor): Promis
         if (event.type === 'prompt') {
           const { intent = '', relevant = [] } = byTime.get(event.time) ?? {};
           const bugChance = weighIntentFeatures(listIntentFeatures(event.text), models.intent);
-          const isRequest = isPlainRequest(event.text) || saysOnlyThatChecksFail(event.text);
-          [text, opened, isOver] = [stripPreamble(event.text), [], isRequest || bugChance < LEAST_CHANCE];
+          const { isRequest, isVague } = readIntent(event.text);
+          [text, opened, isOver] = [stripPreamble(event.text), [], isRequest || isVague || bugChance < LEAST_CHANCE];
           const moments = isOver ? [] : [ask({ text, files: [] })];
           turns.push({ project, session, intent, relevant, bugChance, isRequest, moments });
         }

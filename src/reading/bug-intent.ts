@@ -20,7 +20,7 @@ const namesTrouble = (sentence: CuedSentence): boolean =>
   (!sentence.isWish && sentence.cues.some((cue) => ['defect', 'trouble', 'meetsError'].includes(cue)));
 
 /** Whether a prompt opens with an order or a question, and names no symptom. A bare statement may still be a bug. */
-export function isPlainRequest(prompt: string): boolean {
+function isPlainRequest(prompt: string): boolean {
   const sentences = readCuedSentences(stripPreamble(prompt).slice(0, MOST_READ));
   const [first] = sentences;
   if (!first || isBugReport(prompt)) return !first;
@@ -34,8 +34,26 @@ const DETAIL = /[a-z][A-Z_]|\w[./]\w|`|Error\b|\d\d|\b(?:when|with|after|on|sinc
 const MOST_VAGUE_WORDS = 14;
 
 /** "The tests are failing" is about a bug, but gives nothing to match. The failure itself will. */
-export function saysOnlyThatChecksFail(prompt: string): boolean {
+function saysOnlyThatChecksFail(prompt: string): boolean {
   const text = stripPreamble(prompt).trim();
   const isShort = text.length <= MOST_READ && text.split(/\s+/).length <= MOST_VAGUE_WORDS;
   return isShort && CHECK.test(text) && /\b(?:fail|broken|red\b)/i.test(text) && !DETAIL.test(text);
+}
+
+/** What a prompt says about the work that it asks for. */
+export interface Intent {
+  /** From 0 to 1: that it is about a bug. */
+  bugChance: number;
+  /** It plainly asks for other work, or asks a question. */
+  isRequest?: boolean;
+  /** It says only that tests or a build fail. */
+  isVague?: boolean;
+}
+
+export function readIntent(prompt: string): Intent {
+  return {
+    bugChance: Number(estimateBugChance(prompt).toFixed(3)),
+    isRequest: isPlainRequest(prompt) || undefined,
+    isVague: saysOnlyThatChecksFail(prompt) || undefined,
+  };
 }

@@ -3,7 +3,7 @@ import { isSourceFile } from '../common/file-kinds.ts';
 import { escapeRegExp } from '../common/text.ts';
 import { type Commit, documentOfCommit, type HistoryIndex } from '../history/history-index.ts';
 import { type Message, readRevert } from '../history/message.ts';
-import { estimateBugChance, isPlainRequest } from '../reading/bug-intent.ts';
+import { readIntent } from '../reading/bug-intent.ts';
 import { shortHash } from '../records/ids.ts';
 import { Corpus } from '../search/index/corpus.ts';
 import { type Hit, rank } from '../search/rank.ts';
@@ -71,13 +71,16 @@ export function replayFixes(
   const earlier = new Map<string, Commit>();
   const ask = (text: string, files: string[]): Hit[] => rank([past], { text, files }, { limit: SHOWN });
 
+  const widths = new Map(commits.map(({ hash, files }) => [hash, files.length]));
+  const measure = (hits: Hit[]) => hits.map((hit) => ({ ...hit, width: widths.get(hit.key) }));
+
   /** What hooks say to an agent that gets the title as its prompt, and then opens the first file that was fixed. */
   const sayUnasked = (title: string, files: readonly string[], byTitle: Hit[]): Hit[] => {
-    const intent = { bugChance: estimateBugChance(title), isRequest: isPlainRequest(title) };
-    const atPrompt = chooseCommits(byTitle, intent, 'prompt');
+    const intent = readIntent(title);
+    const atPrompt = chooseCommits(measure(byTitle), intent, 'prompt');
     const opened = isDebugging(intent) && files.find(isSourceFile);
     const unseen = opened ? ask(title, [opened]).filter(({ key }) => !atPrompt.some((hit) => hit.key === key)) : [];
-    return [...atPrompt, ...chooseCommits(unseen, intent, 'opening')];
+    return [...atPrompt, ...chooseCommits(measure(unseen), intent, 'opening')];
   };
 
   const replay = (fix: Commit): void => {

@@ -1,6 +1,6 @@
 import { clip, oneLine } from '../common/text.ts';
 import { isFailing, type PromptReading, type WorkEvent, type WorkLog } from '../inbox/fixes/work-log.ts';
-import { estimateBugChance, isBugReport, isPlainRequest, saysOnlyThatChecksFail } from '../reading/bug-intent.ts';
+import { isBugReport, readIntent } from '../reading/bug-intent.ts';
 import { type CommandResult, type Failure, mayHaveFailed, readFailure } from '../reading/failure.ts';
 import { stripPreamble } from '../reading/prompt.ts';
 import { getCheckKey, onlyReads } from '../reading/shell-command.ts';
@@ -18,14 +18,12 @@ const GO_AHEAD =
 export function readPrompt(prompt: string, keepsText: boolean): PromptReading {
   const words = stripPreamble(prompt).trim();
   const isBug = isBugReport(prompt);
-  const isVague = saysOnlyThatChecksFail(prompt);
+  const intent = readIntent(prompt);
   const pasted = isBug ? readFailure({ command: 'test', output: words, hasFailed: false }) : undefined;
   return {
-    symptom: (keepsText && !isVague && describeSymptom(prompt, LONGEST.symptom)) || undefined,
-    bugChance: Number(estimateBugChance(prompt).toFixed(3)),
+    ...intent,
+    symptom: (keepsText && !intent.isVague && describeSymptom(prompt, LONGEST.symptom)) || undefined,
     isBug: isBug || undefined,
-    isRequest: isPlainRequest(prompt) || undefined,
-    isVague: isVague || undefined,
     saysStillBroken: saysStillBroken(prompt) || undefined,
     isGoAhead: (!isBug && words.length <= LONGEST.goAhead && GO_AHEAD.test(words)) || undefined,
     errorKey: pasted?.isSpecific ? pasted.key : undefined,

@@ -1,15 +1,10 @@
+import type { Intent } from '../../reading/bug-intent.ts';
 import type { FileEdit } from './fix.ts';
 
 /** What a prompt means for fixes. It holds no words when the user keeps text out of journals. */
-export interface PromptReading {
+export interface PromptReading extends Intent {
   symptom?: string;
-  /** From 0 to 1. */
-  bugChance: number;
   isBug?: boolean;
-  /** It plainly asks for other work, or asks a question. */
-  isRequest?: boolean;
-  /** It says only that tests or a build fail. */
-  isVague?: boolean;
   saysStillBroken?: boolean;
   /** It only tells the agent to carry on, as in "yes, fix it". */
   isGoAhead?: boolean;

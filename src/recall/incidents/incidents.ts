@@ -23,6 +23,7 @@ export interface Incident {
   date: string | null;
   status: string;
   files: string[];
+  files_omitted?: number;
   excerpt: string;
   why: string;
   strength: 'strong' | 'weak';
@@ -110,6 +111,7 @@ function toIncident({ body, since, aftermath, ...facts }: IncidentFacts, hit: Hi
     ...facts,
     title: clip(facts.title, 160),
     files: [...new Set(cited.map((path) => aftermath?.nameToday(path, since) ?? path))],
+    files_omitted: files.length - cited.length || undefined,
     functions: facts.functions && unique([...hit.functions, ...facts.functions]).slice(0, MOST_FUNCTIONS),
     code_note: since && aftermath?.noteOn(cited, since),
     excerpt: cutExcerpt(opensWithTitle ? text.slice(facts.title.length + 1) : text, hit.words),

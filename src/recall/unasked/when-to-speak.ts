@@ -4,8 +4,9 @@ import { findCommitsSince } from '../../history/since-tag.ts';
 import { readFixes } from '../../inbox/fixes/fix-store.ts';
 import { indexByError } from '../../inbox/fixes/relapses.ts';
 import { indexFindings } from '../../inbox/unreviewed.ts';
+import type { Intent } from '../../reading/bug-intent.ts';
 import type { Failure } from '../../reading/failure.ts';
-import { typeOfId } from '../../records/ids.ts';
+import { listIds, typeOfId } from '../../records/ids.ts';
 import { priorityRank } from '../../records/kinds.ts';
 import { type Entry, isResolved, listPaths } from '../../records/record.ts';
 import type { Query } from '../../search/rank.ts';
@@ -20,7 +21,7 @@ import { MOST_IN_A_BRIEF } from './brief.ts';
 import { offerForRequestedCommand } from './command-learnings.ts';
 import { isSettled, offerConclusions, offerMemory, offerNamedIn, offerRestingOn } from './conclusions.ts';
 import type { Offer } from './offers.ts';
-import { chooseCommits, type Intent, isDebugging, isNoteWorthSaying, type Moment } from './worth-saying.ts';
+import { chooseCommits, isDebugging, isNoteWorthSaying, type Moment } from './worth-saying.ts';
 
 /* Decides what to tell an agent unasked, at each moment of its work. */
 
@@ -65,18 +66,17 @@ async function offerIncidents(board: Board, task: TaskInHand, moment: Moment, op
   const query = { text: task.text, files: [], since, ...open };
   const { incidents, listFiles } = searchIncidents(sources, query, 2 * MOST_IN_A_BRIEF);
   const best = incidents.filter(({ kind }) => kind === 'commit').slice(0, MOST_IN_A_BRIEF);
-  const commits = chooseCommits(
-    best.filter(({ id }) => !task.hasSeen(id)),
-    task,
-    moment,
-  );
+  const leads = best
+    .filter(({ id }) => !task.hasSeen(id))
+    .map(({ id, likelihood, files, files_omitted = 0 }) => ({ id, likelihood, width: files.length + files_omitted }));
+  const commits = listIds(chooseCommits(leads, task, moment));
   const isWorthSaying = (incident: Incident): boolean => {
     const type = typeOfId(incident.id);
-    if (incident.kind === 'commit') return commits.includes(incident);
+    if (incident.kind === 'commit') return commits.includes(incident.id);
     if (incident.strength !== 'strong') return false;
     if (type === 'learning') return true;
     if (task.isRequest || task.isVague) return false;
-    return type ? type !== 'feature' || looksAtCommits : isNoteWorthSaying(incident, task.text, moment);
+    return type ? type !== 'feature' || looksAtCommits : isNoteWorthSaying(incident, task, moment);
   };
   const likely = commits.length > 0 ? [...query.files, ...listFiles().map(({ path }) => path)] : [];
   return incidents.filter(isWorthSaying).flatMap((incident): Offer[] => {
@@ -138,7 +138,7 @@ export async function offerOpenBugs(board: Board, paths: readonly string[]): Pro
   const findings = keys.length > 0 ? await findingSource(board) : undefined;
   const facts = [
     ...entries.slice(0, MOST_OPEN_BUGS).map((entry) => factsOfRecord(board, entry)),
-    ...keys.slice(-MOST_OPEN_BUGS).flatMap((key) => findings?.describe(key) ?? []),
+    ...keys.slice(-MOST_OPEN_BUGS).flatMap((key) => (findings?.accept?.(key) && findings.describe(key)) || []),
   ];
   return facts.slice(0, MOST_OPEN_BUGS).map((known) => offerFacts(board, known, 'an open bug in this file'));
 }

@@ -1,20 +1,11 @@
-import { SPEAKING } from '../../common/fitted.ts';
+import { BUG_INTENT, SPEAKING } from '../../common/fitted.ts';
 import { countSharedTerms } from '../../inbox/fixes/resemblance.ts';
+import type { Intent } from '../../reading/bug-intent.ts';
 import { tokenize } from '../../search/terms/tokenize.ts';
 import type { Incident } from '../incidents/incidents.ts';
 
 /** When a hook may speak: at a prompt, when the agent opens code, or at a failed command. */
 export type Moment = 'prompt' | 'opening' | 'failure';
-
-/** What is known of the work in hand. */
-export interface Intent {
-  /** From 0 to 1: that it is about a bug. */
-  bugChance: number;
-  /** It plainly asks for other work, or asks a question. */
-  isRequest?: boolean;
-  /** It says only that tests or a build fail. */
-  isVague?: boolean;
-}
 
 export type Bars = typeof SPEAKING;
 
@@ -23,16 +14,20 @@ export function isDebugging({ bugChance, isRequest, isVague }: Intent, bars: Bar
   return bugChance >= bars.leastBugChance && !isRequest && !isVague;
 }
 
+/** A commit of this many files, such as a first import or a rewrite, matches any bug and explains none. */
+const SWEEPING = 100;
+
 /**
  * The commits to name, out of the best that the agent has not seen. The less sure it is that this is a bug, the surer
  * the best match must be. Once a hook speaks, a runner-up costs only one more line.
  */
-export function chooseCommits<Lead extends { likelihood?: number }>(
-  leads: readonly Lead[],
+export function chooseCommits<Lead extends { likelihood?: number; width?: number }>(
+  best: readonly Lead[],
   intent: Intent,
   moment: Moment,
   bars: Bars = SPEAKING,
 ): Lead[] {
+  const leads = best.filter(({ width = 0 }) => width < SWEEPING);
   const weigh = ({ likelihood = 0 }: Lead): number => likelihood * intent.bugChance;
   if (!isDebugging(intent, bars) || !leads.some((lead) => weigh(lead) >= bars[moment])) return [];
   return leads.filter((lead) => weigh(lead) >= bars[moment] * bars.runnerUp);
@@ -41,13 +36,17 @@ export function chooseCommits<Lead extends { likelihood?: number }>(
 /** In one turn, history is ranked again for this many reads, or until that gives a brief. */
 export const MOST_OPENINGS = 8;
 
-/** The share of a text's terms that a note must hold, unless its wording is as close as `SURE_OF_A_NOTE`. */
-const LEAST_COVERAGE = { prompt: 0.35, opening: 0.35, failure: 0.6 };
-const SURE_OF_A_NOTE = 0.85;
+/** The gate for notes was fitted where every other question had an answer. Few prompts have one, so hooks ask for more. */
+const SURE = 0.8;
+const FAIRLY_SURE = 0.6;
+const MOST_OF_THE_TEXT = 0.6;
 
-/** Nobody has reviewed a fix or a finding, and there are many. So one must fit most of what was said, not just a part. */
-export function isNoteWorthSaying(note: Incident, text: string, moment: Moment): boolean {
-  const own = [note.title, note.cause, note.excerpt, ...(note.ruled_out ?? []), ...(note.functions ?? [])].join(' ');
-  const coverage = countSharedTerms(text, own) / new Set(tokenize(text)).size;
-  return coverage >= LEAST_COVERAGE[moment] || (moment === 'prompt' && (note.likelihood ?? 0) >= SURE_OF_A_NOTE);
+/** Nobody has reviewed a fix or a finding, and there are many. So one must match very closely, or fit most of a bug's words. */
+export function isNoteWorthSaying(note: Incident, task: Intent & { text: string }, moment: Moment): boolean {
+  const { title, cause, excerpt, ruled_out = [], likelihood = 0 } = note;
+  const shared = countSharedTerms(task.text, [title, cause, excerpt, ...ruled_out].join(' '));
+  const coversIt = shared >= MOST_OF_THE_TEXT * new Set(tokenize(task.text)).size;
+  // Two failures of one project share much of their wording.
+  if (moment === 'failure') return coversIt && likelihood >= SURE;
+  return likelihood >= SURE || (coversIt && likelihood >= FAIRLY_SURE && task.bugChance >= BUG_INTENT.threshold);
 }
