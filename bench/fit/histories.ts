@@ -70,7 +70,7 @@ export async function loadProjectHistory(folder: string, name: string, bases: st
 
 /** Gives a function that moves one corpus to a commit, so that nothing later can be seen. */
 export function createTimeMachine(history: ProjectHistory): (base: string) => { corpus: Corpus; renames: Aftermath } {
-  const corpus = new Corpus();
+  const corpus = new Corpus({ isHistory: true });
   return (base) => {
     const visible = new Set([base]);
     for (const hash of visible) for (const parent of history.parents.get(hash) ?? []) visible.add(parent);

@@ -37,13 +37,10 @@ export type ModelsFor = (project: string) => Models & { gate: Features; intent: 
 /** No bar is tried below this. */
 const LEAST_CHANCE = 0.04;
 
+/** A file that the session itself made has none. */
 function readFunctions(gitDir: string, base: string, { path, lines }): string[] {
-  try {
-    return lines?.[1] ? listFunctionsIn(gitIn(gitDir, ['cat-file', 'blob', `${base}:${path}`]), lines) : [];
-  } catch {
-    // The session itself made the file.
-    return [];
-  }
+  if (!lines?.[1]) return [];
+  return listFunctionsIn(gitIn(gitDir, ['cat-file', '--batch'], `${base}:${path}\n`).replace(/^.*\n?/, ''), lines);
 }
 
 export async function collectTurns(folder: string, modelsFor: ModelsFor): Promise<RealTurn[]> {

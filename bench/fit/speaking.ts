@@ -10,7 +10,7 @@ import { Outcomes } from './outcomes.ts';
 import { type Section, writeConstant } from './section.ts';
 
 /** A bug turn that is shown a relevant commit is worth this many briefs. */
-const WORTH_OF_A_HIT = 8;
+const WORTH_OF_A_HIT = 16;
 /** The share of prompts that are no bug and may get a brief of commits. The rest is left for the board's notes. */
 const MOST_NEEDLESS = 0.02;
 const BRIEFS_IN_A_SESSION = 10;
@@ -18,11 +18,7 @@ const BRIEFS_IN_A_SESSION = 10;
 const FAILURE = 0.5;
 const HEIGHTS = [0.03, 0.045, 0.06, 0.08, 0.11, 0.15, 0.2, 0.3];
 const CANDIDATES: Bars[] = [0.05, 0.08, 0.12, 0.2].flatMap((leastBugChance) =>
-  HEIGHTS.flatMap((prompt) =>
-    HEIGHTS.flatMap((opening) =>
-      [0.25, 0.5, 1].map((runnerUp) => ({ leastBugChance, prompt, opening, failure: FAILURE, runnerUp })),
-    ),
-  ),
+  HEIGHTS.flatMap((prompt) => HEIGHTS.map((opening) => ({ leastBugChance, prompt, opening, failure: FAILURE }))),
 );
 
 function play(turns: readonly RealTurn[], bars: Bars) {
@@ -55,7 +51,7 @@ function chooseBars(turns: readonly RealTurn[]): Bars {
   return CANDIDATES.map((bars) => ({ bars, worth: rate(bars) })).sort((a, b) => b.worth - a.worth)[0].bars;
 }
 
-export function fitBars(turns: readonly RealTurn[]): Bars {
+function fitBars(turns: readonly RealTurn[]): Bars {
   const outcomes = new Outcomes();
   for (const name of unique(turns.map(({ project }) => project))) {
     const bars = chooseBars(turns.filter(({ project }) => project !== name));

@@ -22,7 +22,7 @@ interface Ask {
 const CAUTION = 3;
 /** A strong record goes before every commit, so it has to be likelier than not. */
 const THRESHOLD = 0.5;
-const BOARD_SIZES = [1, 3, 10, 25, 50];
+const BOARD_SIZES = [1, 3, 10, 25, 50, 120, 250];
 const MOST_COMMITS_TO_FIX = 20;
 const LONGEST_SYMPTOM = 500;
 
@@ -51,7 +51,7 @@ function pairWithFixes({ bugs, history }: Project): { report: Document; fix: Doc
   });
 }
 
-/** Boards of 1 to 50, alone and beside the project's history, asked about one of their bugs and about other things. */
+/** Boards of 1 to 250, alone and beside the project's history, asked about one of their bugs and about other things. */
 function askBoards(project: Project, history: Corpus, chores: readonly string[]): Ask[] {
   const pairs = pairWithFixes(project);
   return pairs.flatMap(({ report, fix, text }, at) =>

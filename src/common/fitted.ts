@@ -143,22 +143,19 @@ export const COMMIT_GATE = {
 /** The log odds that a document without a diff is relevant, and the likelihood from which it is strong. */
 export const WORDING_GATE = {
   weights: {
-    base: -3.542,
-    passage: 1.689,
-    shared: 0.233,
-    corroboration: 0.438,
-    shareOfTitle: 4.539,
-    asked: -0.861,
-    growth: -4.039,
-    ageIfGrown: 0.091,
-    growthOfAll: 0.305,
+    base: -4.04,
+    passage: 1.68,
+    shared: 0.379,
+    corroboration: 0.312,
+    shareOfTitle: 4.492,
+    asked: -0.816,
+    growth: -1.787,
+    growthOfBoard: -3.064,
+    ageIfGrown: -0.233,
+    growthOfAll: 0.222,
   },
   threshold: 0.5,
 };
-
-// Section: speaking
-
-export const SPEAKING = { leastBugChance: 0.07, prompt: 0.08, opening: 0.11, failure: 0.5, runnerUp: 0.25 };
 
 // Section: bug-intent
 
@@ -294,3 +291,7 @@ export const BUG_INTENT = {
     wrong: 0.43,
   },
 };
+
+// Section: speaking
+
+export const SPEAKING = { leastBugChance: 0.05, prompt: 0.06, opening: 0.03, failure: 0.5 };

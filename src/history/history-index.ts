@@ -71,7 +71,7 @@ export class HistoryIndex {
   shallow = '';
   lastOrder = 0;
   gaps: Gaps | undefined;
-  corpus = new Corpus();
+  corpus = new Corpus({ isHistory: true });
   /** Commits stay JSON until one is needed, which makes the index quick to load. Oldest first. */
   rows = new Map<string, string>();
   traces = new Map<string, Trace>();

@@ -66,7 +66,7 @@ export function replayFixes(
   const replayed = new Set(commits.filter((commit) => commit.isFix && !readRevert(commit)).slice(-last));
   const found = { task_and_files: 0, title_only: 0, files_only: 0, unasked: 0 };
   const result: Backtest = { commits: commits.length, fixes: 0, spoke: 0, citing: 0, found, examples: [] };
-  const past = new Corpus();
+  const past = new Corpus({ isHistory: true });
   const code = index.corpus.listCode();
   const earlier = new Map<string, Commit>();
   const ask = (text: string, files: string[]): Hit[] => rank([past], { text, files }, { limit: SHOWN });

@@ -66,14 +66,15 @@ function describeEvidence(evidence: Evidence, { corpus, slot }: Candidate): Feat
 export function describeWording(matches: Matches, candidate: Candidate, shared: SharedTerms): GateCase {
   const { corpus, offset, slot } = candidate;
   const evidence = findEvidence(matches, candidate, shared);
-  // In a long history something old resembles almost any task. A few entries beside that history are not like it.
-  const growth = measureGrowth(corpus.size);
+  // In a long history something old resembles almost any task. A board of the same size is not like it.
+  const growth = corpus.isHistory ? measureGrowth(corpus.size) : 0;
   const newer = countNewer({ members: [{ corpus, offset }] }, corpus.columns.times[slot] as number);
   const sharedGrowth = measureGrowth(matches.collection.size);
   return {
     features: {
       ...describeEvidence(evidence, candidate),
       growth,
+      growthOfBoard: corpus.isHistory ? 0 : measureGrowth(corpus.size),
       ageIfGrown: growth * Math.log1p(Math.min(newer, MOST_NEWER_COUNTED)),
       growthOfAll: sharedGrowth,
     },

@@ -50,7 +50,6 @@ export function commitSource(
       .find((target) => index.rows.has(target) && aftermath.reverts.has(target) && listing(target).length === 0);
   return {
     corpus: index.corpus,
-    isHistory: true,
     aftermath,
     accept: (hash) =>
       before > 0 && !tooNew.has(hash) && (known.length === 0 || !listing(hash).some((entry) => known.includes(entry))),

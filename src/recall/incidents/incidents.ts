@@ -56,7 +56,6 @@ export type IncidentFacts = Omit<Incident, 'why' | 'strength' | 'likelihood' | '
 /** One place that incidents come from. All sources are ranked together. */
 export interface IncidentSource {
   corpus: Corpus;
-  isHistory?: boolean;
   /** Whether a document may be shown at all. */
   accept?: (key: string) => boolean;
   describe: (key: string) => IncidentFacts | undefined;
@@ -83,13 +82,19 @@ export function searchIncidents(
   sources: readonly IncidentSource[],
   query: Query,
   limit: number,
+  ignoreDiffs = false,
 ): { incidents: Incident[] } & Pick<Ranking, 'listFiles'> {
   const renames = sources.find(({ aftermath }) => aftermath)?.aftermath;
   const sourceByCorpus = new Map(sources.map((source) => [source.corpus, source]));
   const accept = (key: string, corpus: Corpus): boolean => sourceByCorpus.get(corpus)?.accept?.(key) ?? true;
   // Several documents can stand for one incident, as an entry and its commits do.
   for (let asked = limit; ; asked *= 4) {
-    const { hits, listFiles } = rankWithFiles([...sourceByCorpus.keys()], query, { limit: asked, accept, renames });
+    const { hits, listFiles } = rankWithFiles([...sourceByCorpus.keys()], query, {
+      limit: asked,
+      accept,
+      renames,
+      ignoreDiffs,
+    });
     const found = new Map<string, Incident>();
     for (const hit of hits) {
       const facts = found.size < limit ? sourceByCorpus.get(hit.corpus)?.describe(hit.key) : undefined;

@@ -61,10 +61,9 @@ async function offerIncidents(board: Board, task: TaskInHand, moment: Moment, op
   const since = looksAtCommits ? await findCommitsSince(board.ref.checkout, task.text) : undefined;
   // Commits that are left out still tell which words are common here.
   const { sources } = await incidentSources(board, { wait: false, before: looksAtCommits ? task.startedAt : 0 });
-  if (!looksAtCommits && sources.filter(({ isHistory }) => !isHistory).every(({ corpus }) => corpus.size === 0))
-    return [];
+  if (!looksAtCommits && sources.every(({ corpus }) => corpus.isHistory || corpus.size === 0)) return [];
   const query = { text: task.text, files: [], since, ...open };
-  const { incidents, listFiles } = searchIncidents(sources, query, 2 * MOST_IN_A_BRIEF);
+  const { incidents, listFiles } = searchIncidents(sources, query, 2 * MOST_IN_A_BRIEF, !looksAtCommits);
   const best = incidents.filter(({ kind }) => kind === 'commit').slice(0, MOST_IN_A_BRIEF);
   const leads = best
     .filter(({ id }) => !task.hasSeen(id))

@@ -1,4 +1,4 @@
-import { BUG_INTENT, SPEAKING } from '../../common/fitted.ts';
+import { SPEAKING } from '../../common/fitted.ts';
 import { countSharedTerms } from '../../inbox/fixes/resemblance.ts';
 import type { Intent } from '../../reading/bug-intent.ts';
 import { tokenize } from '../../search/terms/tokenize.ts';
@@ -28,9 +28,8 @@ export function chooseCommits<Lead extends { likelihood?: number; width?: number
   bars: Bars = SPEAKING,
 ): Lead[] {
   const leads = best.filter(({ width = 0 }) => width < SWEEPING);
-  const weigh = ({ likelihood = 0 }: Lead): number => likelihood * intent.bugChance;
-  if (!isDebugging(intent, bars) || !leads.some((lead) => weigh(lead) >= bars[moment])) return [];
-  return leads.filter((lead) => weigh(lead) >= bars[moment] * bars.runnerUp);
+  const reachesBar = leads.some(({ likelihood = 0 }) => likelihood * intent.bugChance >= bars[moment]);
+  return isDebugging(intent, bars) && reachesBar ? leads : [];
 }
 
 /** In one turn, history is ranked again for this many reads, or until that gives a brief. */
@@ -38,15 +37,14 @@ export const MOST_OPENINGS = 8;
 
 /** The gate for notes was fitted where every other question had an answer. Few prompts have one, so hooks ask for more. */
 const SURE = 0.8;
-const FAIRLY_SURE = 0.6;
-const MOST_OF_THE_TEXT = 0.6;
+const MOST_OF_THE_TEXT = 0.55;
 
-/** Nobody has reviewed a fix or a finding, and there are many. So one must match very closely, or fit most of a bug's words. */
+/** Nobody has reviewed a fix or a finding, and there are many. So a strong one must also match very closely, or fit most of a bug's words. */
 export function isNoteWorthSaying(note: Incident, task: Intent & { text: string }, moment: Moment): boolean {
   const { title, cause, excerpt, ruled_out = [], likelihood = 0 } = note;
   const shared = countSharedTerms(task.text, [title, cause, excerpt, ...ruled_out].join(' '));
   const coversIt = shared >= MOST_OF_THE_TEXT * new Set(tokenize(task.text)).size;
   // Two failures of one project share much of their wording.
   if (moment === 'failure') return coversIt && likelihood >= SURE;
-  return likelihood >= SURE || (coversIt && likelihood >= FAIRLY_SURE && task.bugChance >= BUG_INTENT.threshold);
+  return likelihood >= SURE || (coversIt && isDebugging(task));
 }

@@ -36,6 +36,7 @@ export interface Columns {
 }
 
 interface PackedCorpus {
+  isHistory: boolean;
   columns: Columns;
   terms: PackedIndex;
   files: PackedFiles;
@@ -56,15 +57,23 @@ export class Corpus {
   #totalCodeLength = 0;
   #sortedTimes: Float64Array | undefined;
 
+  /** Whether it holds commits, and not what someone wrote down about bugs. */
+  readonly isHistory: boolean;
+
+  constructor({ isHistory = false } = {}) {
+    this.isHistory = isHistory;
+  }
+
   static decode(bytes: Uint8Array): Corpus {
-    const { columns, terms, files, code } = deserialize(bytes) as PackedCorpus;
-    const corpus = new Corpus();
+    const { isHistory, columns, terms, files, code } = deserialize(bytes) as PackedCorpus;
+    const corpus = new Corpus({ isHistory });
     corpus.#load(columns, new InvertedIndex(terms), new FileIndex(files), new CodeIndex(code));
     return corpus;
   }
 
   encode(): Uint8Array {
     const packed: PackedCorpus = {
+      isHistory: this.isHistory,
       columns: this.#columns,
       terms: this.#terms.pack(),
       files: this.#files.pack(),
