@@ -1,8 +1,8 @@
 import { getMessage } from '../common/errors.ts';
 import { clip } from '../common/text.ts';
 import { BRIEF_LIMIT } from '../recall/unasked/brief.ts';
+import type { Listener } from '../recall/unasked/incident-offers.ts';
 import { briefUnseen, hasBriefsLeft, type Offer } from '../recall/unasked/offers.ts';
-import type { Listener } from '../recall/unasked/when-to-speak.ts';
 import type { SessionEvent } from '../sessions/journal/events.ts';
 import { recordEvents, sessionState } from '../sessions/journal/journal.ts';
 import { type SessionState, wasShown } from '../sessions/journal/session-state.ts';

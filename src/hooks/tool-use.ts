@@ -42,7 +42,11 @@ async function findOffers(hook: Hook, activity: ToolActivity, failure: Failure |
   const paths = [...read, ...edits.map(({ path }) => path)].filter((path) => isCode(hook, path));
   const runs = result !== undefined && !onlyReads(result.command);
   if ((paths.length === 0 && !runs) || !canBrief(hook)) return undefined;
-  const boards = await hook.workspace.boards(undefined);
+  // Most commands need only the learnings to be current, which spares a look at every record.
+  const boards = await hook.workspace.boards(
+    undefined,
+    failure || paths.length > 0 ? undefined : ({ type }) => type === 'learning',
+  );
   const { turn } = hook.state;
   const [errors, known]: [Offer[], Offer[]] = [[], []];
   for (const board of boards) {

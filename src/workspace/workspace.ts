@@ -68,11 +68,11 @@ export class Workspace {
   }
 
   /** The named board, or all of them. */
-  async boards(project: string | undefined): Promise<Board[]> {
+  async boards(project: string | undefined, recheck?: Recheck): Promise<Board[]> {
     await settle(this.checkout);
     const { boards, problems } = boardsFor(this.checkout, project);
     for (const problem of problems) this.warnings.add(problem);
-    return Promise.all(boards.map((ref) => this.#open(ref)));
+    return Promise.all(boards.map((ref) => this.#open(ref, recheck)));
   }
 
   /** Holds the clone's lock for `work`. */

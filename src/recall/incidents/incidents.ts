@@ -83,7 +83,7 @@ export function searchIncidents(
   query: Query,
   limit: number,
   ignoreDiffs = false,
-): { incidents: Incident[] } & Pick<Ranking, 'listFiles'> {
+): { incidents: Incident[]; foundInHistory: ReadonlySet<Incident> } & Pick<Ranking, 'listFiles'> {
   const renames = sources.find(({ aftermath }) => aftermath)?.aftermath;
   const sourceByCorpus = new Map(sources.map((source) => [source.corpus, source]));
   const accept = (key: string, corpus: Corpus): boolean => sourceByCorpus.get(corpus)?.accept?.(key) ?? true;
@@ -96,14 +96,19 @@ export function searchIncidents(
       ignoreDiffs,
     });
     const found = new Map<string, Incident>();
+    const foundInHistory = new Set<Incident>();
     for (const hit of hits) {
       const facts = found.size < limit ? sourceByCorpus.get(hit.corpus)?.describe(hit.key) : undefined;
       if (!facts) continue;
       const key = JSON.stringify([facts.id, facts.branch, facts.title]);
       const first = found.get(key);
-      if (!first || (hit.strong && first.strength === 'weak')) found.set(key, toIncident(facts, hit));
+      if (first && !(hit.strong && first.strength === 'weak')) continue;
+      const incident = toIncident(facts, hit);
+      found.set(key, incident);
+      if (hit.corpus.isHistory) foundInHistory.add(incident);
     }
-    if (found.size === limit || hits.length < asked) return { incidents: [...found.values()], listFiles };
+    if (found.size === limit || hits.length < asked)
+      return { incidents: [...found.values()], foundInHistory, listFiles };
   }
 }
 

@@ -1,39 +1,22 @@
-import { isSourceFile } from '../../common/file-kinds.ts';
 import { loadAftermath } from '../../history/history.ts';
-import { findCommitsSince } from '../../history/since-tag.ts';
 import { readFixes } from '../../inbox/fixes/fix-store.ts';
 import { indexByError } from '../../inbox/fixes/relapses.ts';
 import { indexFindings } from '../../inbox/unreviewed.ts';
-import type { Intent } from '../../reading/bug-intent.ts';
 import type { Failure } from '../../reading/failure.ts';
-import { listIds, typeOfId } from '../../records/ids.ts';
 import { priorityRank } from '../../records/kinds.ts';
 import { type Entry, isResolved, listPaths } from '../../records/record.ts';
 import type { Query } from '../../search/rank.ts';
 import type { Board } from '../../store/board.ts';
-import { readCode } from '../../store/files/source-file.ts';
-import { incidentSources } from '../context.ts';
 import { factsOfFix, findingSource } from '../incidents/inbox.ts';
-import { type Incident, type IncidentFacts, isRecurrence, searchIncidents } from '../incidents/incidents.ts';
+import type { IncidentFacts } from '../incidents/incidents.ts';
 import { factsOfRecord } from '../incidents/records.ts';
-import { conclusionIndex } from '../memories/memories.ts';
 import { MOST_IN_A_BRIEF } from './brief.ts';
 import { offerForRequestedCommand } from './command-learnings.ts';
-import { isSettled, offerConclusions, offerMemory, offerNamedIn, offerRestingOn } from './conclusions.ts';
+import { isSettled, offerConclusions, offerNamedIn } from './conclusions.ts';
+import { type Listener, offerIncidents, type TaskInHand } from './incident-offers.ts';
 import type { Offer } from './offers.ts';
-import { chooseCommits, isDebugging, isNoteWorthSaying, type Moment } from './worth-saying.ts';
 
 /* Decides what to tell an agent unasked, at each moment of its work. */
-
-/** The agent that would be told. */
-export interface Listener {
-  /** When its session began. A later commit is most likely its own work. */
-  startedAt: number;
-  hasSeen: (key: string) => boolean;
-}
-
-/** What an agent is working on. */
-type TaskInHand = Intent & Listener & { text: string; errorKey?: string };
 
 const MOST_IN_PROGRESS = 10;
 const MOST_OPEN_BUGS = 2;
@@ -41,50 +24,6 @@ const MOST_OPEN_BUGS = 2;
 /** An incident that was found by its path or its error, and not by its words. */
 function offerFacts(board: Board, { body, since, aftermath, ...facts }: IncidentFacts, why: string): Offer {
   return { project: board.project, item: { ...facts, excerpt: '', why, strength: 'weak' } };
-}
-
-/** A commit may change many files. The one to name is where the bug probably lies, with a function of that file. */
-function placeCommit({ ref }: Board, commit: Incident, likely: readonly string[]): Incident {
-  const sources = commit.files.filter(isSourceFile);
-  const file = likely.find((path) => sources.includes(path)) ?? sources[0];
-  const code = file && sources.length > 1 ? readCode(ref.checkout.root, file) : undefined;
-  return {
-    ...commit,
-    files: file ? [file] : [],
-    functions: commit.functions?.filter((name) => code?.includes(name) ?? true),
-  };
-}
-
-/** Each incident worth saying, after the conclusions that rest on it. A learning is given in full. */
-async function offerIncidents(board: Board, task: TaskInHand, moment: Moment, open?: Omit<Query, 'text'>) {
-  const looksAtCommits = isDebugging(task);
-  const since = looksAtCommits ? await findCommitsSince(board.ref.checkout, task.text) : undefined;
-  // Commits that are left out still tell which words are common here.
-  const { sources } = await incidentSources(board, { wait: false, before: looksAtCommits ? task.startedAt : 0 });
-  if (!looksAtCommits && sources.every(({ corpus }) => corpus.isHistory || corpus.size === 0)) return [];
-  const query = { text: task.text, files: [], since, ...open };
-  const { incidents, listFiles } = searchIncidents(sources, query, 2 * MOST_IN_A_BRIEF, !looksAtCommits);
-  const best = incidents.filter(({ kind }) => kind === 'commit').slice(0, MOST_IN_A_BRIEF);
-  const leads = best
-    .filter(({ id }) => !task.hasSeen(id))
-    .map(({ id, likelihood, files, files_omitted = 0 }) => ({ id, likelihood, width: files.length + files_omitted }));
-  const commits = listIds(chooseCommits(leads, task, moment));
-  const isWorthSaying = (incident: Incident): boolean => {
-    const type = typeOfId(incident.id);
-    if (incident.kind === 'commit') return commits.includes(incident.id);
-    if (incident.strength !== 'strong') return false;
-    if (type === 'learning') return true;
-    if (task.isRequest || task.isVague) return false;
-    return type ? type !== 'feature' || looksAtCommits : isNoteWorthSaying(incident, task, moment);
-  };
-  const likely = commits.length > 0 ? [...query.files, ...listFiles().map(({ path }) => path)] : [];
-  return incidents.filter(isWorthSaying).flatMap((incident): Offer[] => {
-    const learning = conclusionIndex(board).memories.find(({ id }) => id === incident.id);
-    if (learning) return [offerMemory(board, learning)];
-    const item = incident.kind === 'commit' ? placeCommit(board, incident, likely) : incident;
-    const offers = [...offerRestingOn(board, item), { project: board.project, item }];
-    return offers.map((offer) => ({ ...offer, isRecurrence: isRecurrence(item) }));
-  });
 }
 
 function offerSameError(board: Board, errorKey: string | undefined): Offer[] {
@@ -111,7 +50,12 @@ export async function offerForOpenCode(board: Board, task: TaskInHand, open: Omi
 }
 
 /** After an edit, a failure is most likely the agent's own doing, so only a note about that very error is said. */
-export async function offerForFailure(board: Board, failure: Failure, session: Listener, hasEdited: boolean) {
+export async function offerForFailure(
+  board: Board,
+  failure: Failure,
+  session: Listener,
+  hasEdited: boolean,
+): Promise<Offer[]> {
   const task = { text: failure.signature.join('\n'), bugChance: Number(failure.isSpecific && !hasEdited), ...session };
   return [
     ...offerSameError(board, failure.isSpecific ? failure.key : undefined),

@@ -1,0 +1,79 @@
+import { isSourceFile } from '../../common/file-kinds.ts';
+import { findCommitsSince } from '../../history/since-tag.ts';
+import type { Intent } from '../../reading/bug-intent.ts';
+import { listIds, typeOfId } from '../../records/ids.ts';
+import type { Query } from '../../search/rank.ts';
+import type { Board } from '../../store/board.ts';
+import { readCode } from '../../store/files/source-file.ts';
+import { incidentSources } from '../context.ts';
+import { type Incident, isRecurrence, searchIncidents } from '../incidents/incidents.ts';
+import { conclusionIndex } from '../memories/memories.ts';
+import { MOST_IN_A_BRIEF } from './brief.ts';
+import { offerMemory, offerRestingOn } from './conclusions.ts';
+import type { Offer } from './offers.ts';
+import { chooseCommits, isDebugging, isNoteWorthSaying, type Moment } from './worth-saying.ts';
+
+/** The agent that would be told. */
+export interface Listener {
+  /** When its session began. A later commit is most likely its own work. */
+  startedAt: number;
+  hasSeen: (key: string) => boolean;
+}
+
+/** What an agent is working on. */
+export type TaskInHand = Intent & Listener & { text: string; errorKey?: string };
+
+/** A commit may change many files. The one to name is where the bug probably lies, with a function of that file. */
+function placeCommit({ ref }: Board, commit: Incident, likely: readonly string[]): Incident {
+  const sources = commit.files.filter(isSourceFile);
+  const file = likely.find((path) => sources.includes(path)) ?? sources[0];
+  const code = file && sources.length > 1 ? readCode(ref.checkout.root, file) : undefined;
+  return {
+    ...commit,
+    files: file ? [file] : [],
+    functions: commit.functions?.filter((name) => code?.includes(name) ?? true),
+  };
+}
+
+/** Each incident worth saying, after the conclusions that rest on it. A learning is given in full. */
+export async function offerIncidents(
+  board: Board,
+  task: TaskInHand,
+  moment: Moment,
+  open?: Omit<Query, 'text'>,
+): Promise<Offer[]> {
+  const looksAtCommits = isDebugging(task);
+  const since = looksAtCommits ? await findCommitsSince(board.ref.checkout, task.text) : undefined;
+  // Commits that are left out still tell which words are common here.
+  const { sources } = await incidentSources(board, { wait: false, before: looksAtCommits ? task.startedAt : 0 });
+  if (!looksAtCommits && sources.every(({ corpus }) => corpus.isHistory || corpus.size === 0)) return [];
+  const query = { text: task.text, files: [], since, ...open };
+  const { incidents, foundInHistory, listFiles } = searchIncidents(
+    sources,
+    query,
+    2 * MOST_IN_A_BRIEF,
+    !looksAtCommits,
+  );
+  const best = incidents.filter((incident) => foundInHistory.has(incident)).slice(0, MOST_IN_A_BRIEF);
+  const leads = best
+    .filter(({ id }) => !task.hasSeen(id))
+    .map(({ id, likelihood, files, files_omitted = 0 }) => ({ id, likelihood, width: files.length + files_omitted }));
+  const commits = listIds(chooseCommits(leads, task, moment));
+  const isWorthSaying = (incident: Incident): boolean => {
+    const type = typeOfId(incident.id);
+    // A fix or an entry stands for its commit, so it is named whenever that would be.
+    if (foundInHistory.has(incident)) return commits.includes(incident.id);
+    if (incident.strength !== 'strong') return false;
+    if (type === 'learning') return true;
+    if (task.isRequest || task.isVague) return false;
+    return type ? type !== 'feature' || looksAtCommits : isNoteWorthSaying(incident, task, moment);
+  };
+  const likely = commits.length > 0 ? [...query.files, ...listFiles().map(({ path }) => path)] : [];
+  return incidents.filter(isWorthSaying).flatMap((incident): Offer[] => {
+    const learning = conclusionIndex(board).memories.find(({ id }) => id === incident.id);
+    if (learning) return [offerMemory(board, learning)];
+    const item = incident.kind === 'commit' ? placeCommit(board, incident, likely) : incident;
+    const offers = [...offerRestingOn(board, item), { project: board.project, item }];
+    return offers.map((offer) => ({ ...offer, isRecurrence: isRecurrence(item) }));
+  });
+}
