@@ -159,6 +159,7 @@ export const WORDING_GATE = {
 
 // Section: bug-intent
 
+/** What each sign adds to the log odds that a prompt reports a bug, and the chance from which it does. */
 export const BUG_INTENT = {
   threshold: 0.217,
   weights: {
@@ -294,4 +295,5 @@ export const BUG_INTENT = {
 
 // Section: speaking
 
+/** The bars that a commit's likelihood, times the chance that the task is a bug, must reach. */
 export const SPEAKING = { leastBugChance: 0.05, prompt: 0.06, opening: 0.03, failure: 0.5 };

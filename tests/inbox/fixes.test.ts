@@ -47,6 +47,7 @@ test('a turn that finds a cause becomes a private fix, which another worktree is
     },
   );
   assert.match(error, /expected 899 to be 900/);
+  assert.match(cli(board.root, ['status', session.id, '--events']).stdout, /applied\n.*edit +src\/cart.ts total\n/s);
   assert.equal(git(board.root, 'status', '--porcelain'), ` M ${CART}`);
   assert.equal((await board.call('board_status')).boards[0].unpromoted_scratch, 0);
   assert.equal(await session.prompt(SYMPTOM_AGAIN), '');

@@ -178,3 +178,8 @@ test('masking twice changes nothing more', () => {
     { seed: 1 },
   );
 });
+
+test('what a token is passed to is kept, and what it is set to is masked', () => {
+  assert.equal(maskSecrets('Pass the token to NuGetPublisher'), 'Pass the token to NuGetPublisher');
+  assert.doesNotMatch(maskSecrets('I set the token to Summer24x'), /Summer24x/);
+});

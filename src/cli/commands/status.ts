@@ -8,8 +8,13 @@ import { createToolCommand } from '../operation-command.ts';
 import { sessionTable } from '../render/sessions.ts';
 import { paragraphs, table } from '../terminal.ts';
 
+/** Digests and scores, which mean nothing to a reader. */
+const FOR_MATCHING = ['reading', 'head', 'time', 'marks', 'checkKey', 'errorKey'];
+
 function eventRow({ at, type, ...details }: Recorded): string[] {
-  const words = Object.entries(details).map(([name, value]) => (value === true ? name : String(value)));
+  const words = Object.entries(details)
+    .filter(([name]) => !FOR_MATCHING.includes(name))
+    .map(([name, value]) => (value === true ? name : String(value)));
   return [at, type, clip(oneLine(words.join(' ')), 160)];
 }
 

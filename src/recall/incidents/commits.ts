@@ -40,7 +40,10 @@ export function commitSource(
 ): IncidentSource {
   const { keys, times } = index.corpus.columns;
   const hasNewer = before > 0 && (index.corpus.sortedTimes.at(-1) ?? 0) > before;
-  const tooNew = new Set(hasNewer ? keys.filter((_, slot) => (times[slot] as number) > before) : []);
+  const hidden = new Set(hasNewer ? keys.filter((_, slot) => (times[slot] as number) > before) : []);
+  // A project's first commit brought everything in, which is no news to an agent that has not asked.
+  const [first = ''] = index.rows.keys();
+  if (Number.isFinite(before) && !index.get(first)?.isFix) hidden.add(first);
   const listing = entriesListing(board);
   const aftermath = loadAftermath(board.ref.checkout);
   const findFailedChange = (hash: string): string | undefined =>
@@ -52,7 +55,7 @@ export function commitSource(
     corpus: index.corpus,
     aftermath,
     accept: (hash) =>
-      before > 0 && !tooNew.has(hash) && (known.length === 0 || !listing(hash).some((entry) => known.includes(entry))),
+      before > 0 && !hidden.has(hash) && (known.length === 0 || !listing(hash).some((entry) => known.includes(entry))),
     describe: (hash) => {
       const [entry] = listing(hash);
       if (entry) return factsOfRecord(board, entry);

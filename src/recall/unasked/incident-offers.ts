@@ -1,4 +1,5 @@
 import { isSourceFile } from '../../common/file-kinds.ts';
+import { BUG_INTENT } from '../../common/fitted.ts';
 import { findCommitsSince } from '../../history/since-tag.ts';
 import type { Intent } from '../../reading/bug-intent.ts';
 import { listIds, typeOfId } from '../../records/ids.ts';
@@ -74,6 +75,7 @@ export async function offerIncidents(
     if (learning) return [offerMemory(board, learning)];
     const item = incident.kind === 'commit' ? placeCommit(board, incident, likely) : incident;
     const offers = [...offerRestingOn(board, item), { project: board.project, item }];
-    return offers.map((offer) => ({ ...offer, isRecurrence: isRecurrence(item) }));
+    const isSurelyABug = item.kind !== 'commit' || task.bugChance >= BUG_INTENT.threshold;
+    return offers.map((offer) => ({ ...offer, isRecurrence: isSurelyABug && isRecurrence(item) }));
   });
 }

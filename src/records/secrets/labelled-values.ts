@@ -35,6 +35,7 @@ const VALUE_KEY = String.raw`(?:,?\s{1,20}["']?value["']? ?[:=])`;
 const ASSIGNMENT = new RegExp(String.raw`${CLOSERS}(?:${VALUE_KEY}|${TYPE}[ \t]{0,40}${OPERATOR})(?:\*\*|__)?`, 'y');
 const COPULA =
   /^(?:is|was|are|be|set|as|to|ist|lautet|est|es|é|è|это|(?:.{0,6}[是为為はがを]「?|[은는이가])|.{0,20}[:：=]|\*\*)$/i;
+const SETS_A_VALUE = /\b(?:(?:re)?set|chang|updat|rotat|default|hard-?cod)/i;
 const QUOTED = /(\\{0,7}["'`])((?:\\.|[^\n\\])*?)\1|[“‘「](.*?)[”’」]/y;
 /** Quotes and scripts without spaces end a bare value, and so does the next pair of `a=1&b=2` or `a=1;b=2`. */
 const BARE = /(?:(?![&;,] ?[A-Za-z][a-z][\w .-]{0,30}=[^=])[^\s"'`“”‘’|\0\u2e80-\ud7af\uff00-\uffef])+/y;
@@ -113,7 +114,9 @@ function findValuesAfter(text: string, from: number, isAtLabel: boolean): Candid
     // What touches the label, as in `token.go`, is part of its name.
     const range = index > 0 || /[^ -~]/.test(text.charAt(from - 1)) ? readValue(text, from + index)?.range : undefined;
     if (range) candidates.push({ range, tie, isQuoted });
-    isNext &&= COPULA.test(word);
+    // "Set the token to x" gives its value, but "pass the token to x" does not.
+    isNext &&=
+      COPULA.test(word) && (word !== 'to' || SETS_A_VALUE.test(text.slice(Math.max(0, from - 60), from + index)));
     previous = { word, end: index + word.length };
   }
   return candidates;
