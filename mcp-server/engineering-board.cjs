@@ -124,7 +124,7 @@ function explainOldNode(argv) {
 }
 
 // src/cli/start/launch.ts
-var BUILD_ID = "01e96e7c145ffa53";
+var BUILD_ID = "b01163b6983d9b7b";
 var UNUSED_FOR_MS = 14 * 864e5;
 var CHECKSUM_BYTES = 20;
 function findCacheFolder() {
