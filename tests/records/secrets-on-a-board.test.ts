@@ -42,7 +42,7 @@ test('a secret typed into a record is named by the edit hook, doctor and check, 
     await session.prompt('The connection pool reconnects forever and logs in with the password'),
     await session.tool('Read', join(board.root, 'src/db.ts')),
   ];
-  assert.match(briefs.join(), /L001.*B001/s);
+  assert.match(briefs.join(), /B001.*L001/s);
   const commands = [
     ['get', 'B001'],
     ['list'],

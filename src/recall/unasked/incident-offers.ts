@@ -12,7 +12,7 @@ import { conclusionIndex } from '../memories/memories.ts';
 import { MOST_IN_A_BRIEF } from './brief.ts';
 import { offerMemory, offerRestingOn } from './conclusions.ts';
 import type { Offer } from './offers.ts';
-import { chooseCommits, isDebugging, isNoteWorthSaying, type Moment } from './worth-saying.ts';
+import { chooseCommits, isDebugging, isNoteWorthSaying, type Occasion } from './worth-saying.ts';
 
 /** The agent that would be told. */
 export interface Listener {
@@ -40,7 +40,7 @@ function placeCommit({ ref }: Board, commit: Incident, likely: readonly string[]
 export async function offerIncidents(
   board: Board,
   task: TaskInHand,
-  moment: Moment,
+  moment: Occasion,
   open?: Omit<Query, 'text'>,
 ): Promise<Offer[]> {
   const looksAtCommits = isDebugging(task);

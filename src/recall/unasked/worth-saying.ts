@@ -5,7 +5,7 @@ import { tokenize } from '../../search/terms/tokenize.ts';
 import type { Incident } from '../incidents/incidents.ts';
 
 /** When a hook may speak: at a prompt, when the agent opens code, or at a failed command. */
-export type Moment = 'prompt' | 'opening' | 'failure';
+export type Occasion = 'prompt' | 'opening' | 'failure';
 
 export type Bars = typeof SPEAKING;
 
@@ -24,7 +24,7 @@ const SWEEPING = 100;
 export function chooseCommits<Lead extends { likelihood?: number; width?: number }>(
   best: readonly Lead[],
   intent: Intent,
-  moment: Moment,
+  moment: Occasion,
   bars: Bars = SPEAKING,
 ): Lead[] {
   const leads = best.filter(({ width = 0 }) => width < SWEEPING);
@@ -40,7 +40,7 @@ const SURE = 0.8;
 const MOST_OF_THE_TEXT = 0.55;
 
 /** Nobody has reviewed a fix or a finding, and there are many. So a strong one must also match very closely, or fit most of a bug's words. */
-export function isNoteWorthSaying(note: Incident, task: Intent & { text: string }, moment: Moment): boolean {
+export function isNoteWorthSaying(note: Incident, task: Intent & { text: string }, moment: Occasion): boolean {
   const { title, cause, excerpt, ruled_out = [], likelihood = 0 } = note;
   const shared = countSharedTerms(task.text, [title, cause, excerpt, ...ruled_out].join(' '));
   const coversIt = shared >= MOST_OF_THE_TEXT * new Set(tokenize(task.text)).size;
