@@ -4,9 +4,9 @@ import { clip } from '../common/text.ts';
 import { listIds } from '../records/ids.ts';
 import { describeState } from '../records/record.ts';
 import { type Board, sourceFingerprint } from '../store/board.ts';
-import { requireCluster } from './clusters/clusters.ts';
+import { hypothesesByCluster, refuseFingerprint, requireCluster } from './clusters/listed-clusters.ts';
 import { type RankedCluster, rankedClusters, referenceDate } from './clusters/rank-clusters.ts';
-import { findRejection, type HypothesisReference, hypothesesByCluster, referenceTo } from './hypotheses/hypotheses.ts';
+import { findRejection, type HypothesisReference, referenceTo } from './hypotheses/hypotheses.ts';
 import { getLabel, isRegistered } from './patterns/identity.ts';
 
 const MOST_MEMBERS_IN_A_LIST = 25;
@@ -80,6 +80,7 @@ const negativeMemory = memoize((board: Board) => {
 export function listInsights(board: Board, request: PageRequest & { cluster_fingerprint?: string }): Insights {
   const one = request.cluster_fingerprint && requireCluster(board, request.cluster_fingerprint).fingerprint;
   const clusters = one ? rankedClusters(board).filter(({ fingerprint }) => fingerprint === one) : rankedClusters(board);
+  if (one && clusters.length === 0) refuseFingerprint(one);
   const toRow = (cluster: RankedCluster) =>
     one ? detailedRow(board, cluster) : clusterRow(board, cluster, MOST_MEMBERS_IN_A_LIST);
   const { rows, ...page } = paginate(clusters, request, toRow, SHARE_OF_CLUSTERS);
@@ -92,7 +93,7 @@ export function listInsights(board: Board, request: PageRequest & { cluster_fing
     negative_memory: rejected.rows.toReversed(),
     warnings: rejected.next_cursor ? [cut] : [],
     graph_source_fingerprint: sourceFingerprint(board),
-    ranking_rule_version: '1',
+    ranking_rule_version: '2',
     reference_discovered: referenceDate(board),
   };
 }

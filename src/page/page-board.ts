@@ -1,9 +1,8 @@
 import { deflateSync } from 'node:zlib';
 import { indexBy } from '../common/collections.ts';
 import { getMessage, orUnusable } from '../common/errors.ts';
-import { requireCluster } from '../knowledge/clusters/clusters.ts';
+import { hypothesesByCluster, requireCluster } from '../knowledge/clusters/listed-clusters.ts';
 import { rankedClusters, SCORE_PARTS } from '../knowledge/clusters/rank-clusters.ts';
-import { hypothesesByCluster } from '../knowledge/hypotheses/hypotheses.ts';
 import { valueReport } from '../knowledge/outcomes/value-report.ts';
 import { resolveLearningIdentities } from '../knowledge/patterns/identity.ts';
 import { readResolutionDates } from '../records/archive-rows.ts';

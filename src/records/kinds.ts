@@ -55,6 +55,11 @@ export function isWork(type: string): boolean {
   return type === 'bug' || type === 'feature';
 }
 
+/** A bug or an observation reports something that happened. A feature or a question does not. */
+export function isBreakage({ type }: { type: string }): boolean {
+  return type === 'bug' || type === 'observation';
+}
+
 /** 0 for P0, and last place for no priority. */
 export function priorityRank(priority: string | undefined): number {
   return isOneOf(PRIORITIES, priority) ? PRIORITIES.indexOf(priority) : PRIORITIES.length;

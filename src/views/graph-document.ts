@@ -1,6 +1,6 @@
 import { ifAny } from '../common/collections.ts';
-import { clustersByEntry } from '../knowledge/clusters/clusters.ts';
 import { type Edge, findEdges, SIMILAR } from '../knowledge/clusters/edges.ts';
+import { clustersByEntry } from '../knowledge/clusters/listed-clusters.ts';
 import { type RankedCluster, rankedClusters } from '../knowledge/clusters/rank-clusters.ts';
 import { getLabel, isRegistered, resolveIdentities } from '../knowledge/patterns/identity.ts';
 import { listIds } from '../records/ids.ts';
@@ -55,6 +55,7 @@ function toCluster(board: Board, cluster: RankedCluster, shown: ReadonlySet<Entr
     id: cluster.id,
     fingerprint: cluster.fingerprint,
     member_count: cluster.members.length,
+    incident_count: cluster.inputs.incident_count,
     members: listIds(cluster.members.filter((member) => shown.has(member))),
     pattern_ids: cluster.identities.filter(isRegistered),
     patterns: cluster.identities.map((identity) => getLabel(board, identity)),
@@ -90,12 +91,12 @@ export function graphDocument(board: Board, entries: readonly Entry[] = board.en
         .map((identity) => ({ entry: entry.id, label: getLabel(board, identity), identity, source: entry.file })),
     ),
     findings: clusters
-      .filter(({ patterns }) => patterns.length > 0)
-      .map(({ pattern_ids, patterns, member_count, members }) => ({
+      .filter(({ patterns, incident_count }) => patterns.length > 0 && incident_count > 1)
+      .map(({ pattern_ids, patterns, incident_count, members }) => ({
         type: 'pattern-recurrence',
         pattern_id: pattern_ids[0],
         pattern: patterns[0],
-        count: member_count,
+        count: incident_count,
         members,
       })),
     read_order: [...listIds(clusters), ...isolated],

@@ -67,6 +67,18 @@ describe('the page in a browser', { skip: !BROWSER && 'no Chromium or Chrome is 
     assert.equal(await page.locator('.cluster', { hasText: 'local-midnight' }).locator('.returned').count(), 0);
   });
 
+  test('a feature of a pattern is related work, and neither an incident nor a fix', async (t) => {
+    const slow = { ...BUG, pattern: ['slow'] };
+    const files = {
+      ...recordFile('F001', { ...slow, title: 'Add a cache', status: 'resolved', resolved: '2026-06-01' }),
+      ...recordFile('B001', { ...slow, title: 'Search lags' }),
+      ...recordFile('B002', { ...slow, title: 'Cart lags' }),
+    };
+    const card = (await open(t, writtenPage(writeFiles(emptyBoard(), files)))).locator('.cluster');
+    await shows(card, 'Related work');
+    assert.equal(await card.locator('.timeline .key').textContent(), '2 incidents');
+  });
+
   test('a record opens from the graph, with its Markdown, its file and the reason for each link', async (t) => {
     const page = await open(t, sample);
     await region(page, 'Graph').getByRole('link', { name: /^B004/ }).locator('.mark').click();

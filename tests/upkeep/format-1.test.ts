@@ -1,40 +1,10 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { firstRelease } from '../support/first-release.ts';
 import { ASIDE, commandHook } from '../support/hooks.ts';
 import { BOARD, cli, cliJson, proposal } from '../support/product.ts';
-import {
-  commitAll,
-  ENV,
-  filesUnder,
-  git,
-  PROJECT_ROOT,
-  repository,
-  scratchFolder,
-  worktreeOf,
-  writeFiles,
-} from '../support/scratch.ts';
-
-const FORMAT_1 = '796a7a0';
-
-/** Runs the bundle of the release that defined format 1, taken from this repository's history. */
-function firstRelease() {
-  const files = ['engineering-board.cjs', 'dist/main.cjs'].map((file) => [
-    file,
-    git(PROJECT_ROOT, 'show', `${FORMAT_1}:mcp-server/${file}`),
-  ]);
-  const executable = join(writeFiles(scratchFolder('release'), Object.fromEntries(files)), 'engineering-board.cjs');
-  return (cwd, args, input = undefined) => {
-    const stdout = execFileSync(process.execPath, [executable, ...args, '--json'], {
-      cwd,
-      env: ENV,
-      input: JSON.stringify(input),
-      encoding: 'utf8',
-    });
-    return stdout && JSON.parse(stdout);
-  };
-}
+import { commitAll, filesUnder, git, repository, worktreeOf } from '../support/scratch.ts';
 
 test('a board and clone state of format 1 open whole', () => {
   const old = firstRelease();

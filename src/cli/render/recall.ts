@@ -83,7 +83,7 @@ export function renderInsights({ ranked_clusters, negative_memory }: Insights): 
   );
   return paragraphs(
     clusters.join('\n') ||
-      'Nothing recurs yet. Entries cluster when they share a pattern, link to each other, or share a rare file and wording.',
+      'Nothing recurs yet. Bugs cluster when they share a pattern, are marked as related or recurring, or share a rare file and wording.',
     ruledOut.length > 0 && `Ruled out\n${ruledOut.join('\n')}`,
   );
 }

@@ -1,14 +1,15 @@
 import { indexBy, memoize, unique } from '../../common/collections.ts';
 import { sha256 } from '../../common/digest.ts';
-import { BoardError } from '../../common/errors.ts';
 import { findDomain } from '../../common/paths.ts';
 import { compareText } from '../../common/text.ts';
 import { compareIds, listIds } from '../../records/ids.ts';
+import { isBreakage } from '../../records/kinds.ts';
 import { type Entry, listPaths } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import { entriesByIdentity, getLabel, type Identity, resolveIdentities } from '../patterns/identity.ts';
-import { edgesByEntry, findEdges } from './edges.ts';
+import { type Edge, edgesByEntry, findEdges, showsRecurrence } from './edges.ts';
 import { formGroups } from './groups.ts';
+import { nameGroup } from './name-group.ts';
 
 /** One pattern's entries, or a small group that links or rare files and wording tie together. */
 export interface Cluster {
@@ -19,6 +20,12 @@ export interface Cluster {
   members: Entry[];
   /** The pattern, for a pattern's cluster. Empty for a group. */
   identities: Identity[];
+}
+
+export interface ClusterSet {
+  all: Cluster[];
+  byFingerprint: Map<string, Cluster>;
+  byEntry: Map<Entry, Cluster[]>;
 }
 
 const fingerprintCluster = (key: string): string => `c-${sha256(key, 16)}`;
@@ -39,41 +46,50 @@ export const patternClusters = memoize((board: Board): Map<string, Cluster> => {
   return clusters;
 });
 
-export const findClusters = memoize((board: Board): Cluster[] => {
-  const groups = formGroups(findEdges(board))
+function clusterByEdges(board: Board, edges: readonly Edge[]): Cluster[] {
+  return formGroups(edges)
     .filter((members) => !sharesOnePattern(board, members))
     .map((group) => group.sort((a, b) => compareIds(a.id, b.id)))
     .map((members) => ({
       fingerprint: fingerprintCluster(listIds(members).join()),
-      title: members[0]?.title ?? '',
+      title: nameGroup(board, members),
       members,
       identities: [],
     }));
-  return [...new Set(patternClusters(board).values()), ...groups].sort(
-    (a, b) => compareIds(a.members[0]?.id ?? '', b.members[0]?.id ?? '') || compareText(a.fingerprint, b.fingerprint),
-  );
+}
+
+export function compareClusters(a: Cluster, b: Cluster): number {
+  return compareIds(a.members[0]?.id ?? '', b.members[0]?.id ?? '') || compareText(a.fingerprint, b.fingerprint);
+}
+
+function indexClusters(clusters: Cluster[]): ClusterSet {
+  const all = unique(clusters).sort(compareClusters);
+  return {
+    all,
+    byFingerprint: new Map(all.map((cluster) => [cluster.fingerprint, cluster])),
+    byEntry: indexBy(all, ({ members }) => members),
+  };
+}
+
+/** The clusters in which something broke more than once. */
+export const recurringClusters = memoize(
+  (board: Board): ClusterSet =>
+    indexClusters([
+      ...[...patternClusters(board).values()].filter(({ members }) => members.filter(isBreakage).length > 1),
+      ...clusterByEdges(board, findEdges(board).filter(showsRecurrence)),
+    ]),
+);
+
+/** What every link and every kind of entry form. Earlier releases offered these, so stored hypotheses are about them. */
+export const formerClusters = memoize((board: Board): ClusterSet => {
+  const { byFingerprint } = recurringClusters(board);
+  const groups = clusterByEdges(board, findEdges(board)).map((group) => byFingerprint.get(group.fingerprint) ?? group);
+  return indexClusters([...patternClusters(board).values(), ...groups]);
 });
 
 function sharesOnePattern(board: Board, members: Entry[]): boolean {
   const [first = [], ...others] = members.map((member) => resolveIdentities(board, member));
   return first.some((identity) => others.every((identities) => identities.includes(identity)));
-}
-
-export const clustersByEntry = memoize((board: Board) => indexBy(findClusters(board), ({ members }) => members));
-
-const clustersByFingerprint = memoize(
-  (board: Board) => new Map(findClusters(board).map((cluster) => [cluster.fingerprint, cluster])),
-);
-
-export function findCluster(board: Board, fingerprint: string): Cluster | undefined {
-  return patternClusters(board).get(fingerprint) ?? clustersByFingerprint(board).get(fingerprint);
-}
-
-export function requireCluster(board: Board, fingerprint: string): Cluster {
-  const cluster = findCluster(board, fingerprint);
-  if (!cluster)
-    throw new BoardError(`No cluster ${JSON.stringify(fingerprint)} exists now. The insights list the current ones.`);
-  return cluster;
 }
 
 export const domainOfEntry = memoize((entry: Entry): string => findDomain(listPaths(entry)[0] ?? '') ?? '');
@@ -82,10 +98,10 @@ export function listDomains(entries: readonly Entry[]): string[] {
   return unique(entries.map(domainOfEntry)).filter(Boolean).sort(compareText);
 }
 
-/** The kinds of fact that tie a cluster's members to each other. */
+/** The kinds of fact that tie a cluster's incidents to each other. */
 export function listSignalKinds(board: Board, { members, identities }: Cluster): string[] {
   const inside = new Set(members);
-  const edges = members.flatMap((member) => edgesByEntry(board).get(member) ?? []);
+  const edges = members.flatMap((member) => edgesByEntry(board).get(member) ?? []).filter(showsRecurrence);
   const kinds = edges.filter(({ from, to }) => inside.has(from) && inside.has(to)).map(({ kind }) => kind);
   return unique([...(identities.length > 0 ? ['shared-pattern'] : []), ...kinds]).sort(compareText);
 }

@@ -1,5 +1,5 @@
 import { indexBy, memoize } from '../../common/collections.ts';
-import { LINK_FIELDS } from '../../records/kinds.ts';
+import { isBreakage, LINK_FIELDS } from '../../records/kinds.ts';
 import { type Entry, isEntry, listPaths } from '../../records/record.ts';
 import { tokenize } from '../../search/terms/tokenize.ts';
 import type { Board } from '../../store/board.ts';
@@ -23,11 +23,20 @@ const MOST_ENTRIES_ON_A_RARE_FILE = 12;
 const MOST_FILES_OF_A_FOCUSED_ENTRY = 8;
 const LEAST_SIMILARITY = 0.4;
 
-const titleTerms = memoize((entry: Entry) => new Set(tokenize(entry.title).filter((term) => !/^\d+$/.test(term))));
+export const titleTerms = memoize(
+  (entry: Entry) => new Set(tokenize(entry.title).filter((term) => !/^\d+$/.test(term))),
+);
 
 export const findEdges = memoize((board: Board): Edge[] => [...findStatedLinks(board), ...findSimilarPairs(board)]);
 
 export const edgesByEntry = memoize((board: Board) => indexBy(findEdges(board), ({ from, to }) => [from, to]));
+
+const RECURRENCE_KINDS = ['recurrence-of', 'related', SIMILAR];
+
+/** Whether an edge suggests the same trouble twice. The other links order work, or settle which report stands. */
+export function showsRecurrence({ from, to, kind }: Edge): boolean {
+  return RECURRENCE_KINDS.includes(kind) && isBreakage(from) && isBreakage(to);
+}
 
 function findStatedLinks(board: Board): Edge[] {
   const edges: Edge[] = [];

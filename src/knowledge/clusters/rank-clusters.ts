@@ -2,11 +2,12 @@ import { memoize } from '../../common/collections.ts';
 import { DAY_MS } from '../../common/dates.ts';
 import { compareText } from '../../common/text.ts';
 import { formatId } from '../../records/ids.ts';
-import { PRIORITIES, priorityRank } from '../../records/kinds.ts';
+import { isBreakage, PRIORITIES, priorityRank } from '../../records/kinds.ts';
 import { discoveredTime, type Entry } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import { resolveIdentities } from '../patterns/identity.ts';
-import { type Cluster, findClusters, listDomains, listSignalKinds } from './clusters.ts';
+import { type Cluster, listDomains, listSignalKinds } from './clusters.ts';
+import { findClusters } from './listed-clusters.ts';
 
 /** The most that each part of the investigation score can give. They add up to 100. */
 export const SCORE_PARTS = {
@@ -32,6 +33,8 @@ export interface RankedCluster extends Cluster {
   components: Record<keyof typeof SCORE_PARTS, number>;
   inputs: {
     member_count: number;
+    /** The members that the score counts. */
+    incident_count: number;
     domain_count: number;
     highest_priority: string | null;
     newest_discovered: string | null;
@@ -59,25 +62,28 @@ export const rankedClusters = memoize((board: Board): RankedCluster[] =>
 
 function scoreCluster(board: Board, cluster: Cluster, id: string): RankedCluster {
   const { members } = cluster;
+  const incidents = members.filter(isBreakage);
+  const domainCount = listDomains(incidents).length;
   const domains = listDomains(members);
   const signalKinds = listSignalKinds(board, cluster);
-  const highest = members.reduce<number>(
+  const highest = incidents.reduce<number>(
     (best, { priority }) => Math.min(best, priorityRank(priority)),
     PRIORITIES.length,
   );
-  const newest = newestDate(members);
+  const newest = newestDate(incidents);
   const days = (Date.parse(referenceDate(board) ?? '') - Date.parse(newest ?? '')) / DAY_MS;
-  const labelled = members.filter((member) => resolveIdentities(board, member).length > 0).length;
+  const labelled = incidents.filter((member) => resolveIdentities(board, member).length > 0).length;
   const components = {
-    recurrence: 5 * Math.min(members.length, 5),
-    domain_diversity: 5 * Math.min(domains.length, 5),
+    recurrence: 5 * Math.min(incidents.length, 5),
+    domain_diversity: 5 * Math.min(domainCount, 5),
     severity: 20 - 5 * highest,
     relative_recency: RECENCY.find(({ withinDays }) => days <= withinDays)?.points ?? 0,
-    evidence_quality: Math.floor((10 * labelled) / members.length) + (signalKinds.length > 1 ? 5 : 0),
+    evidence_quality: Math.floor((10 * labelled) / (incidents.length || 1)) + (signalKinds.length > 1 ? 5 : 0),
   };
   const inputs = {
     member_count: members.length,
-    domain_count: domains.length,
+    incident_count: incidents.length,
+    domain_count: domainCount,
     highest_priority: PRIORITIES[highest] ?? null,
     newest_discovered: newest,
     canonical_pattern_members: labelled,

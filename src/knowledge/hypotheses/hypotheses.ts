@@ -1,4 +1,4 @@
-import { indexBy, memoize, unique } from '../../common/collections.ts';
+import { unique } from '../../common/collections.ts';
 import { joinSome } from '../../common/text.ts';
 import { listIds, sortedIds } from '../../records/ids.ts';
 import {
@@ -10,35 +10,11 @@ import {
   knownFields,
 } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
-import { type Cluster, clustersByEntry, findCluster, patternClusters } from '../clusters/clusters.ts';
-import { resolveIdentities } from '../patterns/identity.ts';
+import { clustersOfHypothesis } from '../clusters/of-hypothesis.ts';
 
 export function entriesNamed(board: Board, ids: readonly string[]): Entry[] {
   return ids.flatMap((id) => board.all(id)).filter(isEntry);
 }
-
-/**
- * The current clusters of a hypothesis. A group's fingerprint changes as it grows, so the fallback is the cluster that
- * holds most of the cited entries.
- */
-export function clustersOfHypothesis(board: Board, hypothesis: Hypothesis): Cluster[] {
-  const ofPatterns = resolveIdentities(board, hypothesis).flatMap(
-    (identity) => patternClusters(board).get(identity) ?? [],
-  );
-  if (ofPatterns.length > 0) return ofPatterns;
-  const exact = findCluster(board, hypothesis.cluster_fingerprint ?? '');
-  if (exact) return [exact];
-  const overlaps = indexBy(
-    entriesNamed(board, hypothesis.derived_from),
-    (entry) => clustersByEntry(board).get(entry) ?? [],
-  );
-  const [best] = [...overlaps].filter(([, cited]) => cited.length > 1).sort((a, b) => b[1].length - a[1].length);
-  return best ? [best[0]] : [];
-}
-
-export const hypothesesByCluster = memoize((board: Board) =>
-  indexBy(board.hypotheses, (hypothesis) => clustersOfHypothesis(board, hypothesis)),
-);
 
 /** The entries that it cites, and the rest of its cluster. */
 export function listScope(board: Board, hypothesis: Hypothesis): Entry[] {

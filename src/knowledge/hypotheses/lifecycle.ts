@@ -13,8 +13,9 @@ import { type Board, sourceFingerprint } from '../../store/board.ts';
 import { findCommit } from '../../store/git/run.ts';
 import type { Draft } from '../../store/writing/draft.ts';
 import { type Cluster, listDomains } from '../clusters/clusters.ts';
+import { clustersOfHypothesis } from '../clusters/of-hypothesis.ts';
 import { getLabel, isRegistered } from '../patterns/identity.ts';
-import { clustersOfHypothesis, entriesNamed, evidenceMark, getRevision } from './hypotheses.ts';
+import { entriesNamed, evidenceMark, getRevision } from './hypotheses.ts';
 
 /** Where each status may go, by an evaluation or an outcome alike. Only `reopen` takes `rejected` to `proposed`. */
 const NEXT_STATUSES: Record<HypothesisStatus, readonly HypothesisStatus[]> = {

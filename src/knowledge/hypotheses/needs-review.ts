@@ -5,13 +5,16 @@ import { loadAftermath } from '../../history/history.ts';
 import { formatDay, type Trace } from '../../history/history-index.ts';
 import { findReverts, isSameCommit } from '../../history/reverts.ts';
 import { listIds, shortHash } from '../../records/ids.ts';
+import { isBreakage } from '../../records/kinds.ts';
 import { type Entry, type Hypothesis, isFixed, isResolved, type Outcome } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import { entriesNamed, listScope } from './hypotheses.ts';
 
 const CLOSED = ['rejected', 'split', 'merged'];
 
-const recurrences = memoize((board: Board) => indexBy(board.entries, (entry) => entry.recurrence_of));
+const recurrences = memoize((board: Board) =>
+  indexBy(board.entries.filter(isBreakage), (entry) => entry.recurrence_of),
+);
 
 function describeReverts(board: Board, hypothesis: Hypothesis, aftermath: Aftermath): string[] {
   if (aftermath.reverts.size === 0) return [];

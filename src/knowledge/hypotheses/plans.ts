@@ -10,7 +10,8 @@ import { A_HYPOTHESIS, type Hypothesis } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import type { Draft } from '../../store/writing/draft.ts';
 import type { Plan, Planned, Settled } from '../../store/writing/plans.ts';
-import { type Cluster, requireCluster } from '../clusters/clusters.ts';
+import type { Cluster } from '../clusters/clusters.ts';
+import { requireCluster } from '../clusters/listed-clusters.ts';
 import { describeChange, type RecordChange } from '../previewed-record.ts';
 import { findRejection, type HypothesisReference, referenceTo, staleReason } from './hypotheses.ts';
 import {

@@ -16,7 +16,8 @@ import {
 import { type Board, sourceFingerprint } from '../../store/board.ts';
 import type { Draft } from '../../store/writing/draft.ts';
 import type { Planned } from '../../store/writing/plans.ts';
-import { clustersOfHypothesis, listScope } from '../hypotheses/hypotheses.ts';
+import { clustersOfHypothesis } from '../clusters/of-hypothesis.ts';
+import { listScope } from '../hypotheses/hypotheses.ts';
 import { addEvidence, checkTransition, listPlanBasis, resolveEvidence, revise } from '../hypotheses/lifecycle.ts';
 import { assessPattern } from '../learnings/standing.ts';
 import { type Identity, resolveIdentities } from '../patterns/identity.ts';

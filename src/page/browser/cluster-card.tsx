@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { plural } from '../../common/text.ts';
+import { isBreakage } from '../../records/kinds.ts';
 import type { PageCluster, PageRecord, ScorePart } from '../model.ts';
 import { sortPreferring } from './catalog.ts';
 import { usePage } from './context.ts';
@@ -53,10 +54,20 @@ function Details({ members, conclusions }: { members: PageRecord[]; conclusions:
   const row = (member: PageRecord): VNode => (
     <RecordRow record={member}>{returns.has(member) && <span class="again">after a fix</span>}</RecordRow>
   );
+  const list = (heading: string, records: PageRecord[]): VNode | false =>
+    records.length > 0 && (
+      <>
+        <h4>{heading}</h4>
+        <Paged items={sortPreferring(records, matching)} firstCount={6} row={row} />
+      </>
+    );
   return (
     <>
-      <h4>What broke</h4>
-      <Paged items={sortPreferring(members, matching)} firstCount={6} row={row} />
+      {list('What broke', members.filter(isBreakage))}
+      {list(
+        'Related work',
+        members.filter((member) => !isBreakage(member)),
+      )}
       <h4>What is known about why</h4>
       <Paged
         items={conclusions}
@@ -98,7 +109,7 @@ export function ClusterCard({ cluster, isOpen }: { cluster: PageCluster; isOpen:
         </span>
       </a>
       <ScoreParts parts={cluster.parts} />
-      <Timeline members={members} />
+      <Timeline members={members.filter(isBreakage)} />
       {isOpen ? (
         <Details members={members} conclusions={[...hypotheses, ...catalog.recordsAt(cluster.learnings)]} />
       ) : (

@@ -38,7 +38,7 @@ export function Investigations(): VNode {
         <Section title="What keeps breaking" count={found.length}>
           {catalog.clusters.length === 0 && (
             <p class="empty">
-              Nothing recurs yet. Entries form a cluster when they share a pattern or link to each other: name a pattern
+              Nothing recurs yet. Bugs form a cluster when they share a pattern or are marked as related: name a pattern
               with <code>/board-pattern</code>.
             </p>
           )}

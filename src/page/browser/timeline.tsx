@@ -1,15 +1,17 @@
 import type { VNode } from 'preact';
 import { indexBy } from '../../common/collections.ts';
 import { plural } from '../../common/text.ts';
+import { isBreakage } from '../../records/kinds.ts';
 import type { PageRecord } from '../model.ts';
 
 const [WIDTH, MARGIN, SLOT, TALLEST] = [372, 6, 10, 30];
 
-/** The members that were found after one of the cluster's fixes, or that name an entry that they repeat. */
+/** The incidents that were found after one of the cluster's fixes, or that name an entry that they repeat. */
 export function returnsAmong(members: PageRecord[]): Set<PageRecord> {
-  const [firstFix] = members.flatMap(({ fixedOn }) => fixedOn ?? []).sort();
+  const incidents = members.filter(isBreakage);
+  const [firstFix] = incidents.flatMap(({ fixedOn }) => fixedOn ?? []).sort();
   return new Set(
-    members.filter(({ isRecurrence, discovered = '' }) => isRecurrence || (firstFix && discovered > firstFix)),
+    incidents.filter(({ isRecurrence, discovered = '' }) => isRecurrence || (firstFix && discovered > firstFix)),
   );
 }
 

@@ -1,7 +1,8 @@
 import { addTo, indexBy, memoize } from '../../common/collections.ts';
 import { splitPath } from '../../common/paths.ts';
 import { joinSome } from '../../common/text.ts';
-import { type Cluster, findClusters, listDomains } from '../../knowledge/clusters/clusters.ts';
+import { type Cluster, listDomains } from '../../knowledge/clusters/clusters.ts';
+import { findClusters } from '../../knowledge/clusters/listed-clusters.ts';
 import { entriesNamed, findRejection } from '../../knowledge/hypotheses/hypotheses.ts';
 import {
   getLabel,

@@ -1,5 +1,6 @@
 import { fingerprint } from '../../common/digest.ts';
-import { clustersOfHypothesis, evidenceMark, formerEvidenceMark } from '../../knowledge/hypotheses/hypotheses.ts';
+import { clustersOfHypothesis } from '../../knowledge/clusters/of-hypothesis.ts';
+import { evidenceMark, formerEvidenceMark } from '../../knowledge/hypotheses/hypotheses.ts';
 import { fingerprintCause } from '../../knowledge/hypotheses/lifecycle.ts';
 import { hasGeneratedTakeaway, takeawayDigest } from '../../knowledge/learnings/takeaway.ts';
 import { changedFields, setFields } from '../../records/frontmatter/write.ts';
