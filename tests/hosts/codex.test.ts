@@ -38,18 +38,18 @@ test('Codex with trusted hooks', async (t) => {
     );
   });
 
-  await t.test('a patch and a failed command each bring their memory', async () => {
+  await t.test('a failed command and a patch each bring their memory', async () => {
     const patch =
       '*** Begin Patch\n*** Update File: src/mail.ts\n@@\n-export const send = () => {};\n+export const send = () => 1;\n*** End Patch\n';
     const cmd = 'echo "Error: duplicate key value violates unique constraint mail_outbox_pkey"; exit 1';
     play(
-      { code: `await tools.apply_patch(${JSON.stringify(patch)})` },
       { code: `await tools.exec_command(${JSON.stringify({ cmd })})` },
+      { code: `await tools.apply_patch(${JSON.stringify(patch)})` },
       'Done.',
     );
     await codex.exec('Have a look around.', { cwd: projectWithMemory() });
     assert.deepEqual(
-      [LESSON, INCIDENT].map((text) => requests.findIndex((request) => request.text.includes(text))),
+      [INCIDENT, LESSON].map((text) => requests.findIndex((request) => request.text.includes(text))),
       [1, 2],
     );
   });
