@@ -13,10 +13,13 @@ export interface BranchCommit {
 export interface Change {
   base: string;
   baseCommit: string;
+  /** Where the branch left the base, or the base itself when that is not known. */
+  forkCommit: string;
   /** A renamed file is listed under both names, because records may name the old one. */
   files: string[];
   /** Every file that git does not ignore, changed or not. */
   allFiles: string[];
+  untracked: string[];
   added: Set<string>;
   removed: Set<string>;
   commits: BranchCommit[];
@@ -84,6 +87,8 @@ export async function readChangeSince(checkout: Checkout, base: string): Promise
   return {
     base,
     baseCommit,
+    forkCommit: fork ?? baseCommit,
+    untracked,
     commits,
     warnings,
     files: unique([...pathsWith(/./), ...untracked]).sort(compareText),

@@ -8,10 +8,11 @@ import { diagnose, toRouterProblems } from '../upkeep/doctor.ts';
 import type { Problem } from '../workspace/problems.ts';
 import { readChangeSince } from './change.ts';
 import { createFootprint } from './footprint.ts';
+import { type GuardReview, guardChange } from './guard-change.ts';
 import { type Review, reviewChange } from './review.ts';
 import { findTakenIds, type TakenId } from './taken-ids.ts';
 
-export interface CheckReport extends Review {
+export interface CheckReport extends Review, GuardReview {
   /** Whether the board is valid. Recalled causes and learnings never make it false. */
   ok: boolean;
   base: string;
@@ -34,6 +35,7 @@ export async function checkChange(checkout: Checkout, base: string, project?: st
   const files = change.files.filter((file) => !own.some((path) => isUnder(file, path)));
   const footprint = createFootprint(files, change.allFiles);
   const reviews = boards.map((board) => reviewChange(board, footprint, change.commits));
+  const { warnings, ...guarded } = await guardChange(checkout, change, files);
   const problems = [
     ...toRouterProblems(listed.problems),
     // The inbox is not in git, so it is no part of a change.
@@ -48,10 +50,15 @@ export async function checkChange(checkout: Checkout, base: string, project?: st
     files,
     commits: change.commits.length,
     problems,
+    ...guarded,
     rejected: reviews.flatMap((review) => review.rejected),
     confirmed: reviews.flatMap((review) => review.confirmed),
     learnings: reviews.flatMap((review) => review.learnings),
     left_alone: reviews.flatMap((review) => review.left_alone),
-    warnings: [...change.warnings, ...(boards.length + problems.length === 0 ? [noBoard(checkout).message] : [])],
+    warnings: [
+      ...change.warnings,
+      ...warnings,
+      ...(boards.length + problems.length === 0 ? [noBoard(checkout).message] : []),
+    ],
   });
 }

@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
 import { unique } from '../common/collections.ts';
 import { isSourceFile } from '../common/file-kinds.ts';
+import { isStatement } from '../reading/code.ts';
 import type { Checkout } from '../store/checkout.ts';
 import { gitIfAble } from '../store/git/run.ts';
 
@@ -27,7 +28,6 @@ const MOST_PLACES = 5;
 /** A shape that is used more often than this is the normal way to write it. */
 const MOST_USES = 8;
 
-const COMMENT = /^\s*(?:\/\/|\/\*|\*(?:\s|\/|$)|#(?:\s|$)|--\s)/;
 const TOKEN =
   /\/\/.*|#\s.*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`|\d[\w.]*|[A-Za-z_$][\w$]*(?:(?:\.|::|->)[A-Za-z_$][\w$]*)*|[=!]==?|[<>:]=|=>|&&|\|\||\?[?.]|[^\s;]/g;
 const LITERAL = '…';
@@ -37,7 +37,6 @@ const NOTHING = /^(?:null|nil|None|undefined)$/;
 const COMPARISON = /^(?:[=!]==?|is|not|!)$/;
 const OPERATOR = /^(?:[=!]==?|[<>]=?|&&|\|\||\?[?.]|[!.]|await|not|and|or|is)$/;
 const DEFINING = /^(?:func|function|def|fn|class)$/;
-const IMPORT = /^\s*(?:import|from|use|using|#include)\b/;
 
 const isName = (token = ''): boolean => /^[A-Za-z_$]/.test(token) && !KEYWORD.test(token);
 const splitName = (name: string): string[] => name.split(/\.|::|->/);
@@ -46,7 +45,7 @@ const isDistinct = (name: string): boolean => /[a-z][A-Z]|[A-Za-z][_.:>][A-Za-z:
 
 function splitCode(lines: readonly string[]): string[] {
   return lines
-    .filter((line) => !COMMENT.test(line) && !IMPORT.test(line))
+    .filter(isStatement)
     .flatMap((line) => line.match(TOKEN) ?? [])
     .filter((token) => !/^(?:\/\/|#\s)/.test(token))
     .map((token) => (/^(?:\d|["'`].)/.test(token) ? LITERAL : token));
@@ -103,7 +102,7 @@ function findSwappedOperator(old: readonly string[], fresh: readonly string[]): 
 /** The correction that one hunk makes. Its lines come without git's `+` and `-`. */
 export function findCorrection(removed: readonly string[], added: readonly string[]): Correction | undefined {
   const [old, fresh] = [removed, added].map((lines) => {
-    const code = lines.filter((line) => line.trim() && !COMMENT.test(line));
+    const code = lines.filter(isStatement);
     return code.length > MOST_LINES || code.some((line) => line.length > LONGEST_LINE) ? [] : splitCode(code);
   }) as [string[], string[]];
   if (old.length === 0 || fresh.length === 0) return undefined;

@@ -5,6 +5,7 @@ import { Corpus, type Document } from '../search/index/corpus.ts';
 import type { Code } from '../search/terms/code-terms.ts';
 import { detached } from '../search/terms/tokenize.ts';
 import type { DiffSummary } from './diffs/change.ts';
+import type { FileMarks } from './diffs/commit-marks.ts';
 import type { LoggedChange, LoggedCommit } from './git-log.ts';
 import { isPlainlyFix, type Message, readRevert } from './message.ts';
 
@@ -46,6 +47,8 @@ export interface Trace {
   reason?: string;
 }
 
+/** Only the latest commits keep marks, so that a long history takes no more memory. */
+export const MOST_MARKED_COMMITS = 5000;
 const MOST_FILES = 100;
 /** The diff of a wider commit is a sweep or an import, which is slow to read and says little. */
 const MOST_FILES_COMPARED = 400;
@@ -75,6 +78,8 @@ export class HistoryIndex {
   /** Commits stay JSON until one is needed, which makes the index quick to load. Oldest first. */
   rows = new Map<string, string>();
   traces = new Map<string, Trace>();
+  /** The changed lines of recent commits, as digests. */
+  marks = new Map<string, FileMarks[]>();
   /** The commits whose diffs are still to be read. Oldest first. */
   unread = new Set<string>();
   /** The shared snapshot that it grew from, and the commits added or removed since, with their diffs. */
@@ -104,6 +109,17 @@ export class HistoryIndex {
     if (functions.length > 0) this.rows.set(commit.hash, JSON.stringify({ ...commit, functions }));
     this.corpus.addCode(hash, code);
     this.#noteChange(commit.hash, code);
+  }
+
+  /** Drops the marks of commits that are no longer among the latest, and gives those that are. */
+  trimMarks(): Set<string> {
+    const latest = new Set([...this.rows.keys()].slice(-MOST_MARKED_COMMITS));
+    for (const hash of this.marks.keys()) if (!latest.has(hash)) this.marks.delete(hash);
+    return latest;
+  }
+
+  addMarks(hash: string, marks: FileMarks[]): void {
+    if (marks.length > 0) this.marks.set(detached(hash), marks);
   }
 
   noteGaps(): Gaps {
@@ -141,6 +157,7 @@ export class HistoryIndex {
   remove(hash: string): void {
     if (this.gaps && this.get(hash)?.lacksFiles) this.gaps.commitsWithoutFiles--;
     this.traces.delete(hash);
+    this.marks.delete(hash);
     this.corpus.remove(hash);
     this.unread.delete(hash);
     if (this.rows.delete(hash)) this.#noteChange(hash);

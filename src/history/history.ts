@@ -161,6 +161,15 @@ export async function loadHistory(checkout: Checkout, options: HistoryOptions): 
   return { index, warnings: [...warnings, `Git history lacks some changed lines: ${state.diffFailure.cause}.`] };
 }
 
+/** The index as it is, if HEAD has all its commits. It starts no git. */
+export function peekHistory(checkout: Checkout): HistoryIndex | undefined {
+  const { git } = checkout;
+  if (!git) return undefined;
+  const state = getState(checkout);
+  if (!state.update) state.index ??= loadIndex(checkout, (loaded) => state.index === loaded);
+  return state.index && isWithin(state, git, state.index, readHead(git)) ? state.index : undefined;
+}
+
 /** Renames, deletions and reverts as last indexed. It starts no git, and does not load the whole index. */
 export function loadAftermath(checkout: Checkout): Aftermath {
   const { git, root } = checkout;

@@ -25,6 +25,7 @@ const CHORE =
 const REVERT_LINE = /\bThis reverts commit\s+([0-9a-f]{7,64})\b(?:,\s+reversing\s+changes made to \w+)?\.?/gi;
 const REVERT_TITLE = /^(?:Revert|Reapply):? "(.+)"|^revert: (.+)/i;
 const UNDOING = /\b(?:revert|undo|back(?:ed)? out|roll(?:ed)? ?back)/i;
+const UNDOING_TITLE = /(?:^|[:\]-] )(?:partial(?:ly)? )?(?:revert(?:ed|s)?|back(?:ed)? out|roll(?:ed)? back)\b/i;
 const SQUASHED_TITLE = /^(?:\* |\s*(?:- )?Revert ")/m;
 
 export interface Message {
@@ -54,6 +55,11 @@ export function cleanMessages(messages: readonly string[], mask: (text: string) 
 
 export function isPlainlyFix({ title, body }: Message): boolean {
   return !CHORE.test(title) && (FIX_IN_TITLE.test(title) || FIX_IN_BODY.test(body));
+}
+
+/** For a revert that was written by hand, and names no commit. */
+export function isUndoingTitle(title: string): boolean {
+  return UNDOING_TITLE.test(title);
 }
 
 /** What a revert says that it undid, and why. Undefined for any other commit. */

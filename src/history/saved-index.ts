@@ -4,6 +4,7 @@ import { Corpus } from '../search/index/corpus.ts';
 import type { Code } from '../search/terms/code-terms.ts';
 import { readCache, saveCacheLater } from '../store/cache.ts';
 import { type Checkout, checkoutKey } from '../store/checkout.ts';
+import type { FileMarks } from './diffs/commit-marks.ts';
 import { type Gaps, HistoryIndex, type Trace } from './history-index.ts';
 
 // All worktrees share one large snapshot. Each stores only its difference, so a new commit means a small write.
@@ -18,8 +19,15 @@ export interface Position {
   snapshotId: string;
 }
 
-type Snapshot = Position & { rows: Map<string, string>; unread: Set<string>; corpus: Uint8Array };
-type Difference = Position & { changed: { hash: string; row?: string; code?: Code; isUnread: boolean }[] };
+type Snapshot = Position & {
+  rows: Map<string, string>;
+  unread: Set<string>;
+  marks: HistoryIndex['marks'];
+  corpus: Uint8Array;
+};
+type Difference = Position & {
+  changed: { hash: string; row?: string; code?: Code; marks?: FileMarks[]; isUnread: boolean }[];
+};
 
 /** Asked at the time of saving: an index in the middle of an update is not saved. */
 type IsWhole = (index: HistoryIndex) => boolean;
@@ -38,14 +46,16 @@ export function loadIndex(checkout: Checkout, isWhole: IsWhole): HistoryIndex | 
     const index = new HistoryIndex();
     index.rows = snapshot.rows;
     index.unread = snapshot.unread;
+    index.marks = snapshot.marks;
     index.corpus = Corpus.decode(snapshot.corpus);
     index.snapshot = { id: snapshot.snapshotId, changed: new Map() };
     const saved = readDifference(checkout);
     const difference = saved?.snapshotId === snapshot.snapshotId ? saved : undefined;
-    for (const { hash, row, code, isUnread } of difference?.changed ?? []) {
+    for (const { hash, row, code, marks = [], isUnread } of difference?.changed ?? []) {
       if (row) {
         index.put(JSON.parse(row));
         index.unread.add(hash);
+        index.addMarks(hash, marks);
         if (!isUnread) index.addChange(hash, { functions: [], code: code?.slice() ?? new Uint32Array() });
       } else index.remove(hash);
     }
@@ -64,8 +74,8 @@ export function saveIndexLater(checkout: Checkout, index: HistoryIndex, isWhole:
   };
   if (!index.snapshot) {
     saveCacheLater(checkout, SNAPSHOT, () => {
-      const { rows, unread, corpus } = index;
-      const snapshot = { ...position(), snapshotId: randomUUID(), rows, unread, corpus: corpus.encode() };
+      const { rows, unread, marks, corpus } = index;
+      const snapshot = { ...position(), snapshotId: randomUUID(), rows, unread, marks, corpus: corpus.encode() };
       index.snapshot = { id: snapshot.snapshotId, changed: new Map() };
       return serialize(snapshot);
     });
@@ -75,6 +85,7 @@ export function saveIndexLater(checkout: Checkout, index: HistoryIndex, isWhole:
       hash,
       row: index.rows.get(hash),
       code,
+      marks: index.marks.get(hash),
       isUnread: index.unread.has(hash),
     }));
     return serialize({ ...position(), changed });

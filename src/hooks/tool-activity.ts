@@ -1,8 +1,8 @@
 import { unique } from '../common/collections.ts';
-import { describeEdit, describeSwap, joinEdits } from '../inbox/fixes/edits.ts';
+import { describeEdit, describeSwap, joinEdits, widenSwap } from '../inbox/fixes/edits.ts';
 import type { FileEdit } from '../inbox/fixes/fix.ts';
 import type { CommandResult } from '../reading/failure.ts';
-import { readPatch } from '../reading/patch.ts';
+import { compareTexts, type Replacement, readPatch } from '../reading/patch.ts';
 import { isReadingCommand, listCommands } from '../reading/shell-command.ts';
 import { readCode } from '../store/files/source-file.ts';
 import type { Hook } from './hook-context.ts';
@@ -14,9 +14,13 @@ export interface ToolActivity {
   /** The first and last line that was read, when only a part was. */
   range?: [number, number];
   edits: FileEdit[];
+  /** The edits with their text, which is never stored. */
+  replacements?: Replacement[];
   /** Set for a shell command that ran to its end. */
   result?: CommandResult;
 }
+
+type Edited = Pick<ToolActivity, 'edits' | 'replacements'>;
 
 const SHELLS = ['Bash', 'PowerShell'];
 const SED_RANGE = /\bsed -n ['"]?(\d{1,7}),(\d{1,7})p/;
@@ -37,35 +41,37 @@ function readShellCall(hook: Hook): ToolActivity {
   };
 }
 
-function readPatchCall(hook: Hook): FileEdit[] {
+function readPatchCall(hook: Hook): Edited {
   const { root } = hook.workspace.checkout;
-  const edits = readPatch(hook.event.command)
+  const replacements = readPatch(hook.event.command)
     .slice(0, MOST_HUNKS)
     .flatMap((hunk) => {
       const path = toolPath(hook, hunk.path);
-      return path ? [describeEdit({ ...hunk, path }, readCode(root, path))] : [];
+      return path ? [{ ...hunk, path }] : [];
     });
-  return joinEdits(edits).slice(0, MOST_FILES);
+  const edits = replacements.map((hunk) => describeEdit(hunk, readCode(root, hunk.path)));
+  return { edits: joinEdits(edits).slice(0, MOST_FILES), replacements };
 }
 
 /** A file that was written whole gets no marks here, since what it held before is not known. */
-function readEditCall({ workspace, event: { toolInput } }: Hook, path: string): FileEdit[] {
+function readEditCall({ workspace, event: { toolInput } }: Hook, path: string): Edited {
   const swaps = (Array.isArray(toolInput.edits) ? toolInput.edits.slice(0, MOST_HUNKS) : [toolInput])
     .map((swap) => Object(swap))
     .filter((swap) => typeof swap.old_string === 'string' && typeof swap.new_string === 'string');
   const text = swaps.length > 0 ? readCode(workspace.checkout.root, path) : '';
   const edits = swaps.map((swap) => describeSwap(path, swap.old_string, swap.new_string, text));
-  return joinEdits([{ path, functions: [], marks: [] }, ...edits]);
+  const replacements = swaps.map((swap) => compareTexts(path, ...widenSwap(swap.old_string, swap.new_string, text)));
+  return { edits: joinEdits([{ path, functions: [], marks: [] }, ...edits]), replacements };
 }
 
 export function readActivity(hook: Hook): ToolActivity {
   const { name, tool, filePath } = hook.event;
   if (SHELLS.includes(tool)) return readShellCall(hook);
   if (name === 'PostToolUseFailure') return { read: [], edits: [] };
-  if (tool === 'apply_patch') return { read: [], edits: readPatchCall(hook) };
+  if (tool === 'apply_patch') return { read: [], ...readPatchCall(hook) };
   const path = filePath ? toolPath(hook, filePath.trim()) : undefined;
   if (!path) return { read: [], edits: [] };
-  if (/Edit|Write/.test(tool)) return { read: [], edits: readEditCall(hook, path) };
+  if (/Edit|Write/.test(tool)) return { read: [], ...readEditCall(hook, path) };
   const [first, count] = [Number(hook.event.toolInput.offset ?? 1), Number(hook.event.toolInput.limit)];
   return {
     read: [path],

@@ -27,3 +27,11 @@ export function listFunctionsIn(text: string, [first, last]: readonly [number, n
   const middle = findEnclosingFunction(lines, Math.min(lines.length, Math.floor((first + last) / 2)) - 1);
   return unique([middle, ...lines.slice(first - 1, last).map(findDefinedName)].filter((name) => name !== undefined));
 }
+
+const COMMENT_OR_IMPORT =
+  /^\s*(?:\/\/|\/\*|\*(?:\s|\/|$)|#(?:\s|$)|--\s|(?:import|use|using|#include)\s|from \S+ import\b)/;
+
+/** False for a blank line, a comment or an import, which only follow what the code does. */
+export function isStatement(line: string): boolean {
+  return /\S/.test(line) && !COMMENT_OR_IMPORT.test(line);
+}

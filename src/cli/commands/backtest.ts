@@ -1,8 +1,10 @@
 import { BoardError, UsageError } from '../../common/errors.ts';
 import { plural, share } from '../../common/text.ts';
+import { replayGuard } from '../../guard/replay.ts';
 import { loadHistory } from '../../history/history.ts';
 import { type Backtest, replayFixes } from '../../recall/backtest.ts';
 import type { Command } from '../command.ts';
+import { renderGuardBacktest } from '../render/guard.ts';
 import { warningLines } from '../render/result.ts';
 import { paragraphs, startProgressLine, table } from '../terminal.ts';
 
@@ -42,8 +44,13 @@ export const command: Command = {
     const onProgress = (commits: number): void => progress.show(`Reading git history: ${plural(commits, 'commit')}`);
     const { index, warnings } = await loadHistory(checkout(), { wait: true, onProgress });
     const result = index && replayFixes(index, last, (done, of) => progress.show(`Replaying fix ${done} of ${of}`));
+    const guard =
+      index && (await replayGuard(checkout(), index, (done, of) => progress.show(`Replaying commit ${done} of ${of}`)));
     progress.end();
-    if (!result) throw new BoardError(warnings.join(' '));
-    return { result: { ...result, warnings }, text: paragraphs(render(result), warningLines(warnings)) };
+    if (!result || !guard) throw new BoardError(warnings.join(' '));
+    return {
+      result: { ...result, guard, warnings },
+      text: paragraphs(render(result), renderGuardBacktest(guard), warningLines(warnings)),
+    };
   },
 };

@@ -1,6 +1,7 @@
 import { classifyFile, type FileKind, GENERATED_ENDINGS, GENERATED_FOLDERS } from '../../common/file-kinds.ts';
+import type { Replacement } from '../../reading/patch.ts';
 import type { Checkout } from '../../store/checkout.ts';
-import { GitRefusal, streamGit } from '../../store/git/run.ts';
+import { GitRefusal, git, streamGit } from '../../store/git/run.ts';
 import { LOG } from '../git-log.ts';
 
 export interface Hunk {
@@ -39,10 +40,11 @@ const SETTINGS = [
   'core.bigFileThreshold=1m',
 ].flatMap((setting) => ['-c', setting]);
 
-const PATCH = [
-  ...['--format=%x00%H', '-M', '--irreversible-delete', '--no-prefix', '--submodule=short', '-O/dev/null'],
-  ...['--diff-algorithm=myers', '--inter-hunk-context=0', '--no-walk=unsorted', '--full-history', '--sparse'],
+const DIFF = [
+  ...['-M', '--irreversible-delete', '--no-prefix', '--submodule=short', '-O/dev/null'],
+  ...['--diff-algorithm=myers', '--inter-hunk-context=0'],
 ];
+const PATCH = ['--format=%x00%H', ...DIFF, '--no-walk=unsorted', '--full-history', '--sparse'];
 
 /** Leaving these to git saves it from comparing them. */
 const WRITTEN_FILES = [
@@ -118,4 +120,21 @@ export async function* readPatches(checkout: Checkout, hashes: readonly string[]
   const last = parser.finish();
   if (last) yield last;
   if (refusal) throw refusal;
+}
+
+/** What the working tree's tracked files have changed since a commit. The text is not masked. */
+export async function readWorkingPatch(checkout: Checkout, commit: string): Promise<FilePatch[]> {
+  const plain = ['-U0', '--relative', '--no-color', '--no-ext-diff', '--no-textconv'];
+  const diff = await git(checkout, [...SETTINGS, 'diff', ...DIFF, ...plain, commit, '--', ...WRITTEN_FILES]);
+  const parser = new PatchParser();
+  for (const line of ['\0', ...diff.split('\n')]) parser.read(line);
+  return parser.finish()?.files ?? [];
+}
+
+/** One for each hunk. */
+export function listReplacements({ path, hunks }: FilePatch): Replacement[] {
+  return hunks.map(({ lines }) => {
+    const select = (sign: string): string[] => lines.filter((line) => line[0] === sign).map((line) => line.slice(1));
+    return { path, removed: select('-'), added: select('+') };
+  });
 }

@@ -3,6 +3,7 @@ import { isPartialClone } from '../../store/git/head.ts';
 import { GitRefusal } from '../../store/git/run.ts';
 import type { HistoryIndex } from '../history-index.ts';
 import { type DiffSummary, summarizePatch } from './change.ts';
+import { markPatch } from './commit-marks.ts';
 import { readPatches } from './patches.ts';
 
 interface DiffEvents {
@@ -22,11 +23,13 @@ const NO_CHANGE: DiffSummary = { functions: [], code: new Uint32Array() };
 export async function readDiffs(checkout: Checkout, index: HistoryIndex, events: DiffEvents): Promise<void> {
   for (let restarts = 0; index.unread.size > 0 && events.isInUse(); ) {
     const round = [...index.unread].slice(-COMMITS_IN_A_ROUND).reverse();
+    const latest = index.trimMarks();
     let givenUp = round;
     try {
       for await (const patch of readPatches(checkout, round)) {
         if (!events.isInUse()) return;
         index.addChange(patch.hash, summarizePatch(patch));
+        if (latest.has(patch.hash)) index.addMarks(patch.hash, markPatch(patch));
         events.onProgress();
       }
     } catch (error) {

@@ -1,5 +1,6 @@
 import { indexBy, unique } from '../../common/collections.ts';
 import { timestamp } from '../../common/dates.ts';
+import { markLines } from '../../reading/line-marks.ts';
 import { readPatch } from '../../reading/patch.ts';
 import { shortHash } from '../../records/ids.ts';
 import { type Checkout, statePath } from '../../store/checkout.ts';
@@ -8,7 +9,7 @@ import { arrayOf, isText, readState } from '../../store/files/state-files.ts';
 import { readHead } from '../../store/git/head.ts';
 import { BARE_PATCH, gitIfAble } from '../../store/git/run.ts';
 import { exclusively } from '../../store/writing/transaction.ts';
-import { isCarriedBy, markLines } from './edits.ts';
+import { isCarriedBy } from './edits.ts';
 import type { FileEdit, Fix } from './fix.ts';
 import { readFixes, readSomeFixes, saveFixes } from './fix-store.ts';
 

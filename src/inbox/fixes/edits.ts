@@ -1,33 +1,13 @@
 import { indexBy, unique } from '../../common/collections.ts';
 import { findDefinedName } from '../../common/definitions.ts';
-import { sha256 } from '../../common/digest.ts';
 import { splitLines } from '../../common/text.ts';
 import { findEnclosingFunction } from '../../reading/code.ts';
+import { cancelOut, digestLine, markLines } from '../../reading/line-marks.ts';
 import { compareTexts, type Replacement } from '../../reading/patch.ts';
 import type { FileEdit } from './fix.ts';
 
 const MOST_MARKS = 60;
 const MOST_FUNCTIONS = 5;
-const LEAST_CHARACTERS = 4;
-
-/** A formatter may change spaces, quotes and separators between the edit and its commit. */
-function digestLine(line: string): string | undefined {
-  const bare = line.replace(/[\s'"`;,]+/g, '');
-  return bare.length >= LEAST_CHARACTERS ? sha256(bare, 8) : undefined;
-}
-
-/** A line that was added and then removed, or only moved, is no change. */
-function cancelOut(marks: readonly string[]): string[] {
-  const sums = new Map<string, number>();
-  for (const mark of marks) sums.set(mark.slice(1), (sums.get(mark.slice(1)) ?? 0) + (mark[0] === '+' ? 1 : -1));
-  return [...sums].flatMap(([digest, sum]) => (sum === 0 ? [] : `${sum > 0 ? '+' : '-'}${digest}`));
-}
-
-export function markLines({ added, removed }: Pick<Replacement, 'added' | 'removed'>): string[] {
-  const mark = (sign: string, lines: string[]): string[] =>
-    lines.flatMap((line) => digestLine(line)?.replace(/^/, sign) ?? []);
-  return cancelOut([...mark('+', added), ...mark('-', removed)]);
-}
 
 /** `text` is the file before or after the edit. The line that is found least often in it places the edit. */
 function findFunctions({ added, removed }: Replacement, text: string, anchors: readonly string[]): string[] {
@@ -53,12 +33,16 @@ export function describeEdit(replacement: Replacement, text = '', anchors: reado
 }
 
 /** For a tool that replaced `old` with `fresh` in a file, which now holds `text`. Both grow to whole lines, as in git. */
-export function describeSwap(path: string, old: string, fresh: string, text: string): FileEdit {
+export function widenSwap(old: string, fresh: string, text: string): [before: string, after: string] {
   const at = fresh ? text.indexOf(fresh) : -1;
   const lead = at > 0 ? text.slice(text.lastIndexOf('\n', at - 1) + 1, at) : '';
   const [tail = ''] = at < 0 || fresh.endsWith('\n') ? [] : text.slice(at + fresh.length).split('\n', 1);
-  const after = lead + fresh + tail;
-  return describeEdit(compareTexts(path, lead + old + tail, after), text, splitLines(after));
+  return [lead + old + tail, lead + fresh + tail];
+}
+
+export function describeSwap(path: string, old: string, fresh: string, text: string): FileEdit {
+  const [before, after] = widenSwap(old, fresh, text);
+  return describeEdit(compareTexts(path, before, after), text, splitLines(after));
 }
 
 /** One edit for each file. */

@@ -1,0 +1,57 @@
+import { compareText } from '../../common/text.ts';
+import { isStatement } from '../../reading/code.ts';
+import { mapChangedLines } from '../../reading/line-marks.ts';
+import { maskPatch } from './mask-patch.ts';
+import { type FilePatch, listReplacements, type Patch } from './patches.ts';
+
+/** What one change did to one file. */
+export interface FileMarks {
+  path: string;
+  /** How many lines changed. Of a large change, `marks` holds only a sample. */
+  size: number;
+  /** With a space between them, since one string is far smaller than a list. */
+  marks: string;
+}
+
+const MOST_FILES = 24;
+const MARKS_OF_A_COMMIT = 96;
+const MOST_LINES_OF_A_FILE = 1500;
+const LONGEST_LINE = 400;
+const PROSE = /\.(?:mdx?|rst|txt|adoc)$|(?:^|\/)[A-Z]+$/;
+
+/** Source files, or for a commit with none its tests and settings. A revert often leaves the tests in place. */
+function selectFiles({ files }: Patch): FilePatch[] {
+  const sources = files.filter(({ kind }) => kind === 'source');
+  const chosen = sources.length > 0 ? sources : files.filter(({ path }) => !PROSE.test(path));
+  // Deleting a file shows no lines, so a new one would make a whole revert look partial.
+  const edited = chosen.filter(({ hunks }) => !hunks[0]?.header.startsWith('@@ -0,0 '));
+  const countLines = ({ hunks }: FilePatch): number => hunks.reduce((sum, { lines }) => sum + lines.length, 0);
+  return (edited.length > 0 ? edited : chosen)
+    .filter((file) => countLines(file) <= MOST_LINES_OF_A_FILE)
+    .slice(0, MOST_FILES);
+}
+
+export function markPatch(patch: Patch): FileMarks[] {
+  const files = selectFiles(patch);
+  const samples = files.map((file) => {
+    const lines = [...mapChangedLines(listReplacements(file))].filter(
+      ([, { text }]) => text.length <= LONGEST_LINE && isStatement(text),
+    );
+    // The order of digests is as good as a random one, and is the same every time.
+    lines.sort(([a], [b]) => compareText(a.slice(1), b.slice(1)));
+    return { file, size: lines.length, kept: lines.slice(0, Math.ceil(MARKS_OF_A_COMMIT / files.length)) };
+  });
+  // A short secret could be guessed from its line's digest, so such a line gets no mark.
+  const masked = maskPatch(
+    samples.map(({ file, kept }) => ({
+      ...file,
+      hunks: [{ header: '@', lines: kept.map(([, { text }]) => `+${text}`) }],
+    })),
+  );
+  return samples.flatMap(({ file, size, kept }, at) => {
+    const safe = kept.filter(([, { text }], line) => masked[at]?.hunks[0]?.lines[line] === `+${text}`);
+    const marks = safe.map(([mark]) => mark).join(' ');
+    // The copy lets go of the chunk of git's output that the path was cut from.
+    return marks ? [structuredClone({ path: file.path, size: size - kept.length + safe.length, marks })] : [];
+  });
+}
