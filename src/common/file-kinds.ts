@@ -20,6 +20,7 @@ const TEST =
 const DOCUMENTATION = /^(?:docs?|examples?)\//;
 const CODE =
   /\.(?:[cm]?[jt]sx?|py[xi]?|rb|go|rs|java|kts?|swift|cs|fs|c|cc|cpp|cxx|h|hh|hpp|mm?|php|exs?|erl|hs|ml|clj[sc]?|scala|groovy|dart|lua|r|jl|p[lm]|zig|nim|sol|sh|bash|zsh|ps1|sql|vue|svelte|astro|html|s?css|tf|proto|wgsl|glsl)$/i;
+const PROSE = /\.(?:mdx?|rst|adoc)$|(?:^|\/)docs?\/.*\.txt$|(?:^|\/)[A-Z]+(?:\.txt)?$/;
 const ORDER: readonly FileKind[] = ['source', 'test', 'other', 'generated'];
 
 /** What a file is, by its path alone. */
@@ -31,6 +32,10 @@ export function classifyFile(path: string): FileKind {
 
 export function isSourceFile(path: string): boolean {
   return classifyFile(path) === 'source';
+}
+
+export function isProse(path: string): boolean {
+  return PROSE.test(path);
 }
 
 /** Sources, then tests, then the rest, each in the order given. */

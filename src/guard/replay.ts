@@ -1,7 +1,8 @@
 import { indexBy } from '../common/collections.ts';
+import { isProse } from '../common/file-kinds.ts';
 import { listReplacements, readPatches } from '../history/diffs/patches.ts';
 import { loadAftermath } from '../history/history.ts';
-import { type Commit, type HistoryIndex, MOST_MARKED_COMMITS } from '../history/history-index.ts';
+import type { Commit, HistoryIndex } from '../history/history-index.ts';
 import { readRevert } from '../history/message.ts';
 import { shortHash } from '../records/ids.ts';
 import type { Checkout } from '../store/checkout.ts';
@@ -26,6 +27,7 @@ export interface GuardBacktest {
 
 type Group = 'reverts_of_fixes' | 'relandings' | 'other_reverts';
 
+const MOST_REPLAYED = 5000;
 const MOST_MISSES = 20;
 /** Restarting git after each unreadable commit is slow in a clone that lacks many. */
 const MOST_RESTARTS = 30;
@@ -69,7 +71,7 @@ async function replayCommits(
   const result = { commits: 0, spoke: 0, reverts_of_fixes: start(), relandings: start(), other_reverts: start() };
   const aftermath = loadAftermath(checkout);
   const findAnswer = createAnswerKey(index);
-  const hashes = [...index.rows.keys()].slice(-MOST_MARKED_COMMITS).filter((hash) => index.get(hash)?.files.length);
+  const hashes = [...index.rows.keys()].slice(-MOST_REPLAYED).filter((hash) => index.get(hash)?.files.length);
   for (let next = 0, restarts = 0; next < hashes.length && restarts < MOST_RESTARTS; restarts++) {
     const from = next;
     try {
@@ -81,7 +83,7 @@ async function replayCommits(
         result.spoke += Number(setbacks.length > 0);
         onCommit(++result.commits, hashes.length, commit, setbacks);
         const answer = findAnswer(commit);
-        if (!answer) continue;
+        if (!answer || commit.files.every(isProse)) continue;
         const group = result[answer.group];
         group.cases++;
         if (setbacks.some(({ id, reverted_by = id }) => answer.ids.includes(reverted_by))) group.caught++;

@@ -110,26 +110,34 @@ const listAttempts = memoize((fix: Fix) => {
   ];
 });
 
-function matchFixes(change: ChangedLines, { fixes, skipsFix }: Past): Match[] {
-  const touching = [...(fixes?.values() ?? [])].filter(({ edits }) => edits.some(({ path }) => change.has(path)));
-  return touching.reverse().flatMap((fix) =>
-    (skipsFix?.(fix) ? [] : listAttempts(fix)).flatMap(({ kind, marks, reason }): Match[] => {
-      const { files, lines } = findUndoing(marks, kind === 'undoes_fix' ? 'fix' : 'revert', change) ?? {};
-      const { id, title, endedAt } = fix;
-      return files && lines ? [{ setback: { kind, id, title, date: endedAt.slice(0, 10), reason, files }, lines }] : [];
-    }),
-  );
+/** Whether the change is this very fix, which may have kept the edits of its earlier attempts. */
+function isMadeBy({ edits, failedEdits, failure }: Fix, change: ChangedLines): boolean {
+  return !failure && findUndoing(toFileMarks(edits.slice(failedEdits), invertMark), 'revert', change) !== undefined;
+}
+
+function matchFix(fix: Fix, change: ChangedLines): Match[] {
+  const { id, title, endedAt } = fix;
+  return (isMadeBy(fix, change) ? [] : listAttempts(fix)).flatMap(({ kind, marks, reason }): Match[] => {
+    const { files, lines } = findUndoing(marks, kind === 'undoes_fix' ? 'fix' : 'revert', change) ?? {};
+    return files && lines ? [{ setback: { kind, id, title, date: endedAt.slice(0, 10), reason, files }, lines }] : [];
+  });
 }
 
 /** Each changed line is put down to one piece of earlier work: a fix in the inbox, or else the latest commit. */
 export function findSetbacks(change: ChangedLines, past: Past): Setback[] {
+  const fixes = [...(past.fixes?.values() ?? [])].filter(({ edits }) => edits.some(({ path }) => change.has(path)));
+  const ofFixes = fixes.reverse().flatMap((fix) => (past.skipsFix?.(fix) ? [] : matchFix(fix, change)));
+  // It is no setback to take back a fix that did not hold.
+  const failed = fixes.flatMap(({ commits, failure, failedCommits = 0 }) =>
+    failure ? commits : commits.slice(0, failedCommits),
+  );
+  const ofCommits = matchCommits(change, past).filter(
+    ({ setback }) => setback.reverted_by || !failed.some((hash) => isSameCommit(hash, setback.id)),
+  );
   const explained = new Set<MarkedLine>();
-  const carriers: string[] = [];
-  return [...matchFixes(change, past), ...matchCommits(change, past)].flatMap(({ setback, lines }) => {
-    const isTold = 2 * lines.filter((line) => explained.has(line)).length >= lines.length;
-    if (isTold || carriers.some((hash) => isSameCommit(hash, setback.id))) return [];
+  return [...ofFixes, ...ofCommits].flatMap(({ setback, lines }) => {
+    if (2 * lines.filter((line) => explained.has(line)).length >= lines.length) return [];
     for (const line of lines) explained.add(line);
-    carriers.push(...(past.fixes?.get(setback.id)?.commits ?? []));
     return [setback];
   });
 }

@@ -48,7 +48,7 @@ export interface Trace {
 }
 
 /** Only the latest commits keep marks, so that a long history takes no more memory. */
-export const MOST_MARKED_COMMITS = 5000;
+export const MOST_MARKED_COMMITS = 10_000;
 const MOST_FILES = 100;
 /** The diff of a wider commit is a sweep or an import, which is slow to read and says little. */
 const MOST_FILES_COMPARED = 400;

@@ -1,3 +1,4 @@
+import { isProse } from '../../common/file-kinds.ts';
 import { compareText } from '../../common/text.ts';
 import { isStatement } from '../../reading/code.ts';
 import { mapChangedLines } from '../../reading/line-marks.ts';
@@ -17,12 +18,11 @@ const MOST_FILES = 24;
 const MARKS_OF_A_COMMIT = 96;
 const MOST_LINES_OF_A_FILE = 1500;
 const LONGEST_LINE = 400;
-const PROSE = /\.(?:mdx?|rst|txt|adoc)$|(?:^|\/)[A-Z]+$/;
 
 /** Source files, or for a commit with none its tests and settings. A revert often leaves the tests in place. */
 function selectFiles({ files }: Patch): FilePatch[] {
   const sources = files.filter(({ kind }) => kind === 'source');
-  const chosen = sources.length > 0 ? sources : files.filter(({ path }) => !PROSE.test(path));
+  const chosen = sources.length > 0 ? sources : files.filter(({ path }) => !isProse(path));
   // Deleting a file shows no lines, so a new one would make a whole revert look partial.
   const edited = chosen.filter(({ hunks }) => !hunks[0]?.header.startsWith('@@ -0,0 '));
   const countLines = ({ hunks }: FilePatch): number => hunks.reduce((sum, { lines }) => sum + lines.length, 0);
