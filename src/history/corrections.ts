@@ -69,8 +69,16 @@ function findSwappedCall(old: readonly string[], fresh: readonly string[]): Corr
     listCalls(from).filter((name) => !listCalls(to).map(shorten).includes(shorten(name)));
   const [[before, ...otherLost], [after, ...otherGained]] = [findLost(old, fresh), findLost(fresh, old)];
   if (!before || !after || otherLost.length + otherGained.length > 0) return undefined;
+  // With another first argument, the new call does another job.
+  if (old[old.indexOf(before) + 2] !== fresh[fresh.indexOf(after) + 2]) return undefined;
+  const isSwapOnly = subtractTokens(old, fresh).length + subtractTokens(fresh, old).length <= MOST_CHANGED_TOKENS;
   const key = `${shorten(before)}() > ${shorten(after)}()`;
-  return { key, before: `${before}()`, after: `${after}()`, sought: isDistinct(before) ? [before, '('] : [] };
+  return {
+    key,
+    before: `${before}()`,
+    after: `${after}()`,
+    sought: isSwapOnly && isDistinct(before) ? [before, '('] : [],
+  };
 }
 
 /** The old tokens from one before the name that the change is about to one after the change. */
