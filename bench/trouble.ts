@@ -1,0 +1,63 @@
+/*
+ * Prints each repository's top groups of recurring trouble as their commits alone, for a reader who must not see our
+ * label. Usage: <bundle> <repository folder>... A repository without a board gets one.
+ */
+import { execFileSync } from 'node:child_process';
+import { basename, resolve } from 'node:path';
+import { clip } from '../src/common/text.ts';
+
+interface Group {
+  commits: { id: string; title: string; date: string }[];
+}
+
+const TOP_GROUPS = 5;
+const MOST_COMMITS = 5;
+const GROUP_LENGTH = 2500;
+const MOST_HUNKS = 3;
+const MOST_LINES_OF_A_HUNK = 8;
+const LONGEST_LINE = 110;
+
+const [bundle, ...folders] = process.argv.slice(2).map((path) => resolve(path));
+if (!bundle || folders.length === 0) throw new Error('Usage: tsx bench/trouble.ts <bundle> <repository folder>...');
+
+function runCli<Result>(cwd: string, ...words: string[]): Result {
+  const options = { cwd, encoding: 'utf8', maxBuffer: 2 ** 28 } as const;
+  return JSON.parse(execFileSync(process.execPath, [bundle as string, ...words, '--json'], options));
+}
+
+/** The changed lines of the first hunks that `get` shows, which come in the same order whatever made the group. */
+function shortenDiff(diff: string, room: number): string {
+  const lines: string[] = [];
+  let path = '';
+  for (const hunk of diff.split(/^(?=--- \S+\n@@|(?<!^--- \S+\n)@@)/m).slice(0, MOST_HUNKS)) {
+    const [first = '', ...rest] = hunk.split('\n');
+    if (first.startsWith('--- ')) path = first.slice(4);
+    const header = first.startsWith('@@') ? first : (rest.shift() ?? '');
+    const changed = rest.filter((line) => /^[+-]\s*\S/.test(line)).map((line) => line.replace(/^(.)\s*/, '$1 '));
+    lines.push(`@ ${path}${header.replace(/^@@.*?@@/, '')}`, ...changed.slice(0, MOST_LINES_OF_A_HUNK));
+  }
+  let text = '';
+  for (const line of lines.map((whole) => `    ${clip(whole, LONGEST_LINE)}\n`)) {
+    if (text.length + line.length > room) break;
+    text += line;
+  }
+  return text;
+}
+
+function showGroup(folder: string, group: Group): string {
+  const commits = group.commits.slice(0, MOST_COMMITS);
+  const shown = commits.map(({ id, date, title }) => {
+    const subject = `  ${date} ${title}\n`;
+    const { diff } = runCli<{ diff: string }>(folder, 'get', id);
+    return subject + shortenDiff(diff, GROUP_LENGTH / commits.length - subject.length);
+  });
+  return shown.join('');
+}
+
+for (const folder of folders) {
+  runCli(folder, 'setup', '--no-agents-md');
+  const groups = runCli<{ groups: Group[] }>(folder, 'trouble').groups.slice(0, TOP_GROUPS);
+  console.log(`# ${basename(folder)}: ${groups.length} groups\n`);
+  for (const [at, group] of groups.entries())
+    console.log(`## ${basename(folder)} ${at + 1}\n${showGroup(folder, group)}`);
+}
