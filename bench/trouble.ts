@@ -5,6 +5,8 @@
 import { execFileSync } from 'node:child_process';
 import { basename, resolve } from 'node:path';
 import { clip } from '../src/common/text.ts';
+import { showCommit } from '../src/history/show-commit.ts';
+import { openOwnCheckout } from '../src/store/checkout.ts';
 
 interface Group {
   commits: { id: string; title: string; date: string }[];
@@ -44,14 +46,15 @@ function shortenDiff(diff: string, room: number): string {
   return text;
 }
 
-function showGroup(folder: string, group: Group): string {
+/** The hunks do not come from the bundle, so that every bundle's groups are shown alike. */
+async function showGroup(folder: string, group: Group): Promise<string> {
   const commits = group.commits.slice(0, MOST_COMMITS);
-  const shown = commits.map(({ id, date, title }) => {
+  const shown = commits.map(async ({ id, date, title }) => {
     const subject = `  ${date} ${title}\n`;
-    const { diff } = runCli<{ diff: string }>(folder, 'get', id);
+    const { diff } = await showCommit(openOwnCheckout(folder), id);
     return subject + shortenDiff(diff, GROUP_LENGTH / commits.length - subject.length);
   });
-  return shown.join('');
+  return (await Promise.all(shown)).join('');
 }
 
 for (const folder of folders) {
@@ -59,5 +62,5 @@ for (const folder of folders) {
   const groups = runCli<{ groups: Group[] }>(folder, 'trouble').groups.slice(0, TOP_GROUPS);
   console.log(`# ${basename(folder)}: ${groups.length} groups\n`);
   for (const [at, group] of groups.entries())
-    console.log(`## ${basename(folder)} ${at + 1}\n${showGroup(folder, group)}`);
+    console.log(`## ${basename(folder)} ${at + 1}\n${await showGroup(folder, group)}`);
 }
