@@ -8,6 +8,7 @@ import { listSessions } from '../sessions/resuming/in-flight.ts';
 import type { Board } from '../store/board.ts';
 import { repoPath } from '../store/boards.ts';
 import { findTrouble } from '../trouble/groups.ts';
+import { toSpot } from '../trouble/spots.ts';
 import type { Activity } from './model.ts';
 
 export async function readLiveActivity(board: Board): Promise<Activity> {
@@ -24,7 +25,7 @@ export async function readLiveActivity(board: Board): Promise<Activity> {
       .filter(({ handled }) => !handled)
       .map(({ finding: { id, type, title, files, evidence } }) => ({ id, type, title, files, evidence })),
     // A long history is indexed in the background, so its trouble spots appear on a later poll.
-    trouble: (await findTrouble(board, { wait: false })).spots,
+    trouble: (await findTrouble(board, { wait: false })).groups.map(toSpot),
     notices: [...unreadable, ...[...problems].map(([file, cause]) => `${repoPath(board.ref, file)}: ${cause}`)],
   };
   const masked = maskDeep(activity).value;

@@ -82,7 +82,13 @@ export interface Activity {
   fixed: { entry: string; commit: string }[];
   sessions: { id: string; state: string; mode: string; entry: string | null; worktree: string; lastActive: string }[];
   inbox: { id: string; type: string; title: string; files: string[]; evidence: string }[];
-  trouble: { id: string; title: string; files: string[]; commits: { id: string; title: string; date: string }[] }[];
+  trouble: {
+    id: string;
+    title: string;
+    why: string;
+    files: string[];
+    commits: { id: string; title: string; date: string }[];
+  }[];
   notices: string[];
 }
 

@@ -10,7 +10,7 @@ import { shortHash } from '../records/ids.ts';
 import { blockquote, section } from '../records/markdown/compose.ts';
 import type { Draft } from '../store/writing/draft.ts';
 import type { Planned } from '../store/writing/plans.ts';
-import { isAdopted, type TroubleGroup, troubleGroups } from './groups.ts';
+import { hasPattern, type TroubleGroup, troubleGroups } from './groups.ts';
 
 export type Adoption =
   | {
@@ -38,7 +38,7 @@ async function adoptCommit(draft: Draft, group: TroubleGroup, commit: Commit, pa
       status: 'resolved',
       resolved: date,
       source: 'git history',
-      ...pathFields([group.files[0], ...commit.files]),
+      ...pathFields([...group.files.filter((path) => commit.files.includes(path)), ...commit.files]),
       commits: [commit.hash],
       pattern_ids: [pattern],
     },
@@ -56,23 +56,23 @@ export async function planAdoption(
   request: { group: string; label?: string },
 ): Promise<Planned<Adoption>> {
   const { board } = draft;
-  const { groups, warnings } = await troubleGroups(board, { wait: true });
+  const { groups, warnings } = await troubleGroups(board.ref.checkout, { wait: true });
   const group = groups.find(({ id }) => id === request.group.toLowerCase());
   if (!group) {
     const advice = warnings[0] ?? 'The action "trouble" lists the groups.';
     throw new BoardError(`No group of fixes has the id ${JSON.stringify(request.group)}. ${advice}`);
   }
-  if (isAdopted(board, group)) return { settled: { group: group.id, disposition: 'already_applied' }, isDone: true };
+  if (group.commits.every((fix) => hasPattern(board, fix)))
+    return { settled: { group: group.id, disposition: 'already_applied' }, isDone: true };
 
-  const label = normalizeLabel(request.label ?? clip(group.words.join(' '), 80));
+  const label = normalizeLabel(request.label ?? group.label);
   const [existing] = patternsByLabel(board).get(label) ?? [];
   const { id: pattern_id } = existing
     ? requireActivePattern(board, existing.merged_into ?? existing.id)
     : await addPattern(draft, {
         label,
         definition: `Fixes that keep returning: ${group.title}.`,
-        inclusion_evidence:
-          'Adopted from git history. The fixes share a file and wording; no common cause is shown yet.',
+        inclusion_evidence: `Adopted from git history. ${group.why} No common cause is shown yet.`,
       });
   const entries: { id: string; title: string; commit: string }[] = [];
   for (const commit of group.commits.toReversed()) {

@@ -1,79 +1,70 @@
-import { indexBy } from '../common/collections.ts';
 import { fingerprint } from '../common/digest.ts';
-import { clip } from '../common/text.ts';
-import { type HistoryOptions, loadAftermath, loadHistory } from '../history/history.ts';
-import { type Commit, formatDay, type HistoryIndex } from '../history/history-index.ts';
+import { type HistoryOptions, loadHistory } from '../history/history.ts';
+import type { HistoryIndex } from '../history/history-index.ts';
 import { entriesListing } from '../history/listed-commits.ts';
 import type { Board } from '../store/board.ts';
 import type { Checkout } from '../store/checkout.ts';
+import { GitError, keepAlive } from '../store/git/run.ts';
+import { describeRecurrence, type TroubleWording } from './describe.ts';
+import { loadPastFixes, type PastFix } from './past-fixes.ts';
 import { findRecurrences } from './recurring.ts';
 
-/** Fixes that keep returning to the same code for a similar reason. */
-export interface TroubleSpot {
+/** Fixes of one problem that keeps returning. */
+export interface TroubleGroup extends TroubleWording {
   id: string;
-  title: string;
-  files: string[];
   /** Latest first. */
-  commits: { id: string; title: string; date: string }[];
+  commits: PastFix[];
 }
 
-export interface TroubleGroup extends Omit<TroubleSpot, 'commits'> {
-  words: string[];
-  commits: Commit[];
+interface Trouble {
+  /** Best first. */
+  groups: TroubleGroup[];
+  /** Why history is absent or incomplete. */
+  warnings: string[];
 }
 
-const MOST_FILES = 3;
-const known = new WeakMap<HistoryIndex, { mark: string; groups: TroubleGroup[] }>();
+const searches = new WeakMap<HistoryIndex, { mark: string; work: Promise<Trouble>; found?: Trouble }>();
 
-function buildGroups(checkout: Checkout, index: HistoryIndex): TroubleGroup[] {
-  const aftermath = loadAftermath(checkout);
-  const fixes = [...index.commits()]
-    .filter(({ hash, isFix }) => isFix && !index.traces.get(hash)?.undid)
-    .sort((a, b) => a.order - b.order)
-    .map((fix) => ({ ...fix, files: fix.files.flatMap((path) => aftermath.findSurvivor(path, fix) ?? []) }));
-  return findRecurrences(fixes).map(({ file, terms, words, commits }) => {
-    const common = [...indexBy(commits, ({ files }) => files)].filter(([, some]) => some.length > commits.length / 2);
-    return {
-      id: `t-${fingerprint([file, terms], 8)}`,
-      title: `${clip(words.join(' '), 80)} in ${file}`,
-      words,
-      commits,
-      files: [...new Set([file, ...common.map(([path]) => path)])].slice(0, MOST_FILES),
-    };
-  });
+async function buildGroups(checkout: Checkout, index: HistoryIndex): Promise<Trouble> {
+  try {
+    const groups = findRecurrences(await loadPastFixes(checkout, index)).map((group) => ({
+      // The first fix names a group, so the id stays when another joins.
+      id: `t-${fingerprint(group.fixes.at(-1)?.hash, 8)}`,
+      ...describeRecurrence(group),
+      commits: group.fixes,
+    }));
+    return { groups, warnings: [] };
+  } catch (error) {
+    searches.delete(index);
+    if (error instanceof GitError) return { groups: [], warnings: [`The fixes were not compared: ${error.message}.`] };
+    throw error;
+  }
 }
 
-/** Every group, adopted or not, and why history is absent if it is. */
-export async function troubleGroups(
-  board: Board,
-  options: HistoryOptions,
-): Promise<{ groups: TroubleGroup[]; warnings: string[] }> {
-  const { checkout } = board.ref;
+/** Every group, adopted or not. Without `wait`, there are none until the search has ended in the background. */
+export async function troubleGroups(checkout: Checkout, options: HistoryOptions): Promise<Trouble> {
   const { index, warnings } = await loadHistory(checkout, options);
-  if (index && known.get(index)?.mark !== index.mark)
-    known.set(index, { mark: index.mark, groups: buildGroups(checkout, index) });
-  return { groups: (index && known.get(index)?.groups) ?? [], warnings };
+  if (!index) return { groups: [], warnings };
+  let search = searches.get(index);
+  if (search?.mark !== index.mark) {
+    const started: NonNullable<typeof search> = { mark: index.mark, work: buildGroups(checkout, index) };
+    // A caller that waits gets the error.
+    started.work.then((found) => Object.assign(started, { found })).catch(() => undefined);
+    searches.set(index, started);
+    search = started;
+  }
+  const found = options.wait ? await keepAlive(search.work) : search.found;
+  return { groups: found?.groups ?? [], warnings: [...warnings, ...(found?.warnings ?? [])] };
 }
 
-export function isAdopted(board: Board, { commits }: TroubleGroup): boolean {
-  return commits.every(({ hash }) => entriesListing(board)(hash).some((entry) => entry.pattern_ids.length > 0));
+export function hasPattern(board: Board, { hash }: PastFix): boolean {
+  return entriesListing(board)(hash).some((entry) => entry.pattern_ids.length > 0);
 }
 
-/** The groups that are not adopted yet, best first. */
-export async function findTrouble(
-  board: Board,
-  options: HistoryOptions,
-): Promise<{ spots: TroubleSpot[]; warnings: string[] }> {
-  const { groups, warnings } = await troubleGroups(board, options);
-  const spots = groups
-    .filter((group) => !isAdopted(board, group))
-    .map(
-      ({ id, title, files, commits }): TroubleSpot => ({
-        id,
-        title,
-        files,
-        commits: commits.map((commit) => ({ id: commit.hash, title: commit.title, date: formatDay(commit) })),
-      }),
-    );
-  return { spots, warnings };
+/** The groups that are news to this board. A reader may have left a fix out of a pattern, so only a later one counts. */
+export async function findTrouble(board: Board, options: HistoryOptions): Promise<Trouble> {
+  const { groups, warnings } = await troubleGroups(board.ref.checkout, options);
+  const isKnown = ({ commits: [latest, ...earlier] }: TroubleGroup): boolean =>
+    latest !== undefined && hasPattern(board, latest) && earlier.some((fix) => hasPattern(board, fix));
+  return { groups: groups.filter((group) => !isKnown(group)), warnings };
 }

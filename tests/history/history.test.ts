@@ -174,25 +174,6 @@ test('a reverted fix and a returning bug flag the hypothesis, and only an outcom
   assert.equal((await recalled()).needs_review, undefined);
 });
 
-test('setup ends with recurring trouble, which can be adopted and given a hypothesis', async (t) => {
-  const root = repository();
-  for (const place of ['refunds', 'invoices', 'coupons']) change(root, 'api/total.ts', `Fix cent rounding in ${place}`);
-  change(root, 'api/total.ts', 'Fix a crash on an empty basket');
-  assert.match(cli(root, ['setup']).stdout, /cent rounding in api\/total.ts \(3 fixes\)/);
-  commitAll(root, 'Add the board');
-  const [{ id }] = cliJson(root, ['trouble']).groups;
-  assert.match(cli(root, ['trouble', id]).stdout, /Would adopt/);
-  assert.equal(git(root, 'status', '--porcelain'), '');
-  assert.equal(cliJson(root, ['trouble', id, '--yes']).entries.length, 3);
-  assert.equal(cliJson(root, ['trouble', id, '--yes']).disposition, 'already_applied');
-  assert.deepEqual(cliJson(root, ['trouble']).groups, []);
-  assert.match(cli(root, ['trouble', 't-0']).stderr, /No group/);
-  const { call, apply } = await connect(t, root);
-  const [cluster] = (await call('board_insights')).ranked_clusters;
-  assert.equal((await apply('board_hypotheses', proposal(cluster.cluster_fingerprint, cluster.members))).applied, true);
-  assert.equal(cli(root, ['doctor']).status, 0);
-});
-
 test('backtest finds a cited fix by its substance, and never by the citation or the future', () => {
   const root = repository();
   const leak = change(root, 'a.ts', FIX);

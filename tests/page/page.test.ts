@@ -7,7 +7,7 @@ import axe from 'axe-core';
 import type { Browser, Locator, Page } from 'playwright-core';
 import { formatId } from '../../src/records/ids.ts';
 import { BOARD, connect } from '../support/product.ts';
-import { commitAll, writeFiles } from '../support/scratch.ts';
+import { commitAll, commitOnDay, writeFiles } from '../support/scratch.ts';
 import { BROWSER, launchBrowser, servedPage, writtenPage } from './browser.ts';
 import { emptyBoard, hypothesisFile, recordFile, sampleBoard } from './sample-board.ts';
 
@@ -223,7 +223,8 @@ describe('the page in a browser', { skip: !BROWSER && 'no Chromium or Chrome is 
   test('an empty board says what to do first, and the served page follows the files', async (t) => {
     const root = emptyBoard();
     for (const [index, cause] of ['on retry', 'after a timeout', 'on restart', 'on a double click'].entries()) {
-      commitAll(writeFiles(root, { 'pay/charge.ts': `// ${index}\n` }), `Fix duplicate charge ${cause}`);
+      const code = `function charge() {\n  sendOnce(idempotencyKey, attempt${index});\n${'  markCharged();\n'.repeat(index + 1)}}\n`;
+      commitOnDay(writeFiles(root, { 'pay/charge.ts': code }), index * 10, `Fix duplicate charge ${cause}`);
     }
     const page = await open(t, await servedPage(t, root));
     await shows(page, '/board-promote');

@@ -69,6 +69,13 @@ export function commitAll(root: string, message = 'Change') {
   return git(root, 'rev-parse', 'HEAD');
 }
 
+/** Like `commitAll`, but written on this day of 2024. */
+export function commitOnDay(root: string, day: number, message: string) {
+  git(root, 'add', '-A');
+  git(root, 'commit', '-qm', message, '--date', new Date(Date.UTC(2024, 0, 1 + day)).toJSON());
+  return git(root, 'rev-parse', 'HEAD');
+}
+
 /** A git repository named `shop` with one commit. */
 export function repository(files: Record<string, string | Uint8Array> = {}) {
   const root = writeFiles(scratchFolder(), files);

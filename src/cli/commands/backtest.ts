@@ -3,9 +3,11 @@ import { plural, share } from '../../common/text.ts';
 import { replayGuard } from '../../guard/replay.ts';
 import { loadHistory } from '../../history/history.ts';
 import { type Backtest, replayFixes } from '../../recall/backtest.ts';
+import { showTopSpots } from '../../trouble/spots.ts';
 import type { Command } from '../command.ts';
 import { renderGuardBacktest } from '../render/guard.ts';
 import { warningLines } from '../render/result.ts';
+import { renderSpots } from '../render/trouble.ts';
 import { paragraphs, startProgressLine, table } from '../terminal.ts';
 
 const DEFAULT_FIXES = 2000;
@@ -48,9 +50,8 @@ export const command: Command = {
       index && (await replayGuard(checkout(), index, (done, of) => progress.show(`Replaying commit ${done} of ${of}`)));
     progress.end();
     if (!result || !guard) throw new BoardError(warnings.join(' '));
-    return {
-      result: { ...result, guard, warnings },
-      text: paragraphs(render(result), renderGuardBacktest(guard), warningLines(warnings)),
-    };
+    const trouble = await showTopSpots(checkout());
+    const text = paragraphs(render(result), renderGuardBacktest(guard), renderSpots(trouble), warningLines(warnings));
+    return { result: { ...result, guard, trouble, warnings }, text };
   },
 };

@@ -11,7 +11,7 @@ import { paragraphs } from '../terminal.ts';
 export const command: Command = {
   words: '[group]',
   description:
-    'Lists groups of fixes in git history that keep returning to the same code. With a group, previews adopting it as a pattern with resolved entries.',
+    'Lists groups of fixes in git history that keep returning to one problem. With a group, previews adopting it as a pattern with resolved entries.',
   flags: {
     project: { type: 'string', help: 'The board, when there are several' },
     label: { type: 'string', help: 'The label of the pattern' },

@@ -1,20 +1,28 @@
 import type { PlanResult } from '../../tools/operation.ts';
 import type { ToolResult } from '../../tools/table.ts';
 import type { Adoption } from '../../trouble/adopt.ts';
+import type { TroubleSpot } from '../../trouble/spots.ts';
 import { details, paragraphs, table } from '../terminal.ts';
 
 export type TroubleList = Extract<ToolResult<'board_patterns'>, { groups: unknown }>;
 
-export function renderTrouble({ groups, total }: TroubleList): string {
-  if (groups.length === 0) return 'No recurring trouble was found in git history.';
-  const shown = groups.map(({ id, title, fixes, commits }) =>
+export function renderSpots(spots: readonly TroubleSpot[]): string {
+  if (spots.length === 0) return 'No recurring trouble was found in git history.';
+  const shown = spots.map(({ id, title, why, fixes, commits, unfixed }) =>
     details(
       `  ${id}  ${title} (${fixes} fixes)`,
+      why,
       ...commits.map((commit) => `${commit.id} ${commit.date} ${commit.title}`),
+      unfixed && `Still has the old shape: ${unfixed.join(', ')}`,
     ),
   );
+  return `Recurring trouble in git history\n${shown.join('\n')}`;
+}
+
+export function renderTrouble({ groups, total }: TroubleList): string {
+  if (groups.length === 0) return renderSpots(groups);
   return paragraphs(
-    `Recurring trouble in git history\n${shown.join('\n')}`,
+    renderSpots(groups),
     total > groups.length && `"engineering-board trouble" lists all ${total} groups.`,
     `To adopt a group as a pattern: engineering-board trouble ${groups[0]?.id}`,
   );

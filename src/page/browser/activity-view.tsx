@@ -41,7 +41,7 @@ function renderFinding({ type, title, files, evidence }: Row<'inbox'>): VNode {
   );
 }
 
-function renderTroubleSpot({ title, files, commits }: Row<'trouble'>): VNode {
+function renderTroubleSpot({ title, why, files, commits }: Row<'trouble'>): VNode {
   const row = ({ id, title: subject, date }: (typeof commits)[number]): VNode => (
     <p class="row">
       <span class="id">{id.slice(0, 7)}</span> <span class="title">{subject}</span> <time>{date.slice(0, 10)}</time>
@@ -51,7 +51,7 @@ function renderTroubleSpot({ title, files, commits }: Row<'trouble'>): VNode {
     <article class="card">
       <h3>{title}</h3>
       <p class="aside">
-        {plural(commits.length, 'fix', 'fixes')} in {joinSome(files, 3)}
+        {plural(commits.length, 'fix', 'fixes')} in {joinSome(files, 3)}. {why}
       </p>
       <Paged items={commits} firstCount={4} row={row} />
     </article>

@@ -2,14 +2,12 @@ import { ifAny } from '../../common/collections.ts';
 import { paginate } from '../../common/paging.ts';
 import { clip } from '../../common/text.ts';
 import { entriesByIdentity, getLabel, isRegistered } from '../../knowledge/patterns/identity.ts';
-import { shortHash } from '../../records/ids.ts';
 import { id, labels, line, paging, project } from '../fields.ts';
 import { defineOperation, direct, planned } from '../operation.ts';
 import { REWRITES_GRAPH } from './facts.ts';
 
 const MOST_UNREGISTERED = 20;
 const DEFAULT_GROUPS = 5;
-const MOST_COMMITS = 5;
 const plans = () => import('../../knowledge/patterns/plans.ts');
 const label = line(120);
 
@@ -45,17 +43,12 @@ const list = direct({ ...project, ...paging }, async (args, workspace) => {
 const trouble = direct({ ...project, ...paging }, async (args, workspace) => {
   const board = await workspace.board(args);
   const { findTrouble } = await import('../../trouble/groups.ts');
-  const { spots, warnings } = await findTrouble(board, { wait: true });
-  const { rows, ...page } = paginate(
-    spots,
-    { ...args, limit: args.limit ?? DEFAULT_GROUPS },
-    ({ commits, ...spot }) => ({
-      ...spot,
-      fixes: commits.length,
-      commits: commits.slice(0, MOST_COMMITS).map((commit) => ({ ...commit, id: shortHash(commit.id) })),
-    }),
-  );
-  return { project: board.project, ...page, groups: rows, warnings: ifAny(warnings) };
+  const { showSpots, toSpot } = await import('../../trouble/spots.ts');
+  const { groups, warnings } = await findTrouble(board, { wait: true });
+  const { rows, ...page } = paginate(groups, { ...args, limit: args.limit ?? DEFAULT_GROUPS }, toSpot);
+  const shown = groups.filter(({ id }) => rows.some((row) => row.id === id));
+  const spots = await showSpots(board.ref.checkout, shown);
+  return { project: board.project, ...page, groups: spots, warnings: ifAny(warnings) };
 });
 
 export const patterns = defineOperation({

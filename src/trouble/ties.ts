@@ -1,0 +1,117 @@
+import { addTo, indexBy, memoize, unique } from '../common/collections.ts';
+import { type Correction, findCorrection } from '../history/corrections.ts';
+import { readDiagnosis } from '../reading/statements/statements.ts';
+import { readTellingTerms } from './likeness.ts';
+import type { PastFix } from './past-fixes.ts';
+
+/** Something that several fixes have in common. It makes them candidates for a group. */
+export interface Tie {
+  kind: 'rewrite' | 'function' | 'correction' | 'call' | 'cause';
+  /** The function, the correction's key, the call, a term of the cause, or the fix that the others are linked to. */
+  subject: string;
+  path?: string;
+  /** Oldest first. */
+  fixes: PastFix[];
+}
+
+/** A shorter line, such as `return null;`, could be anyone's. */
+const SHORTEST_OWN_LINE = 20;
+/** A call that more fixes bring in is an everyday one. */
+const MOST_NEW_CALLERS = 12;
+/** A call that was mostly added by other fixes is an idiom of the language. */
+const LEAST_SHARE_OF_CALLERS = 0.4;
+const LEAST_SHARE_OF_A_FIX = 0.2;
+const CALL = /\b((?:[A-Z]\w*\.)?[A-Za-z_]\w{3,})\(/g;
+
+function tieByFunction(fixes: readonly PastFix[]): Tie[] {
+  const listPlaces = ({ mends }: PastFix): string[] =>
+    unique(mends.flatMap(({ path, within }) => (within ? `${within}\0${path}` : [])));
+  return [...indexBy(fixes, listPlaces)].map(([key, tied]) => {
+    const [subject = '', path] = key.split('\0');
+    return { kind: 'function', subject, path, fixes: tied };
+  });
+}
+
+function listOwnLines({ mends }: PastFix, side: 'added' | 'removed'): Set<string> {
+  const keys = mends.flatMap((mend) =>
+    mend[side].filter(({ length }) => length >= SHORTEST_OWN_LINE).map((line) => `${mend.path}\0${line}`),
+  );
+  return new Set(keys);
+}
+
+/** A fix, with the fixes whose lines it rewrote and those that rewrote its own. Moving a line does not rewrite it. */
+function tieByRewrite(fixes: readonly PastFix[]): Tie[] {
+  const authors = new Map<string, PastFix>();
+  const links = new Map<PastFix, { other: PastFix; path: string }[]>();
+  for (const fix of fixes) {
+    const [added, removed] = [listOwnLines(fix, 'added'), listOwnLines(fix, 'removed')];
+    for (const key of removed) {
+      const author = !added.has(key) && authors.get(key);
+      if (!author) continue;
+      const path = key.slice(0, key.indexOf('\0'));
+      addTo(links, fix, { other: author, path });
+      addTo(links, author, { other: fix, path });
+      authors.delete(key);
+    }
+    for (const key of added) if (!removed.has(key)) authors.set(key, fix);
+  }
+  return [...links].flatMap(([fix, linked]) =>
+    [...indexBy(linked, ({ path }) => [path])].map(([path, some]): Tie => {
+      const tied = unique([fix, ...some.map(({ other }) => other)]).sort((a, b) => a.time - b.time);
+      return { kind: 'rewrite', subject: fix.hash, path, fixes: tied };
+    }),
+  );
+}
+
+function listNewCalls({ mends }: PastFix): string[] {
+  const listCalls = (lines: string[]): string[] => [...lines.join('\n').matchAll(CALL)].map(([, name = '']) => name);
+  const before = new Set(mends.flatMap(({ removed }) => listCalls(removed)));
+  return unique(mends.flatMap(({ added }) => listCalls(added))).filter((name) => !before.has(name));
+}
+
+function tieByCall(fixes: readonly PastFix[]): Tie[] {
+  return [...indexBy(fixes, listNewCalls)]
+    .filter(([, tied]) => tied.length <= MOST_NEW_CALLERS)
+    .map(([subject, tied]) => ({ kind: 'call', subject, fixes: tied }));
+}
+
+/** The corrections that make up a good part of a fix, or that replace a call with a telling name. */
+export const listCorrections = memoize(({ mends }: PastFix): (Correction & { path: string })[] => {
+  const all = mends.flatMap(({ path, removed, added }) => {
+    const correction = findCorrection(removed, added);
+    return correction ? { ...correction, path } : [];
+  });
+  const isMain = ({ key }: Correction): boolean =>
+    all.filter((other) => other.key === key).length >= mends.length * LEAST_SHARE_OF_A_FIX;
+  return all.filter((made) => isMain(made) || (made.before.endsWith('()') && made.sought.length > 0));
+});
+
+/** Once a fix has made a correction, a later commit that makes it too is a fix, whatever its title says. */
+function tieByCorrection(changes: readonly PastFix[]): Tie[] {
+  const byKey = indexBy(changes, (change) => unique(listCorrections(change).map(({ key }) => key)));
+  return [...byKey].map(([subject, all]) => {
+    const first = all.findIndex(({ isFix }) => isFix);
+    return { kind: 'correction', subject, fixes: first < 0 ? [] : all.slice(first) };
+  });
+}
+
+function tieByCause(fixes: readonly PastFix[]): Tie[] {
+  const byTerm = indexBy(fixes, (fix) => readTellingTerms(readDiagnosis(fix.body).cause ?? ''));
+  return [...byTerm].map(([subject, tied]) => ({ kind: 'cause', subject, fixes: tied }));
+}
+
+/** The most telling kinds come first. `changes` are oldest first. */
+export function findTies(changes: readonly PastFix[]): Tie[] {
+  const fixes = changes.filter(({ isFix }) => isFix);
+  const others = [tieByRewrite, tieByFunction, tieByCause, tieByCall].flatMap((tie) => tie(fixes));
+  return [...tieByCorrection(changes), ...others].filter((tie) => tie.fixes.length > 1);
+}
+
+/** Whether the tie still holds for these few of its fixes. */
+export function isTiedBy({ kind, subject, fixes: all }: Tie, fixes: readonly PastFix[]): boolean {
+  if (kind === 'rewrite') return fixes.some(({ hash }) => hash === subject);
+  if (kind === 'call') return fixes.length / all.length >= LEAST_SHARE_OF_CALLERS;
+  if (kind !== 'correction') return true;
+  const paths = fixes.flatMap(listCorrections).flatMap(({ key, path }) => (key === subject ? path : []));
+  return fixes.some(({ isFix }) => isFix) && unique(paths).length > 1;
+}
