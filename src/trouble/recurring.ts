@@ -2,11 +2,11 @@ import { memoize } from '../common/collections.ts';
 import { DAY_MS } from '../common/dates.ts';
 import { prepareLikeness } from './likeness.ts';
 import type { PastFix } from './past-fixes.ts';
-import { findTies, isTiedBy, type Tie } from './ties.ts';
+import { type FixTie, findTies, isTiedBy } from './ties.ts';
 
 /** Fixes that are tied, and alike enough to be one problem. */
 export interface Recurrence {
-  tie: Tie;
+  tie: FixTie;
   /** One for each sitting, latest first. */
   fixes: PastFix[];
   likeness: number;
@@ -35,7 +35,7 @@ const WEIGHT_WHEN_LONG_OVER = 0.35;
 const isOneSitting = (a: PastFix, b: PastFix): boolean => Math.abs(a.time - b.time) < SITTING_MS;
 const hasRecurred = (fixes: readonly PastFix[]): boolean =>
   (fixes[0]?.time ?? 0) - (fixes.at(-1)?.time ?? 0) >= LEAST_SPAN_MS;
-const measureBonus = ({ kind, subject }: Tie): number =>
+const measureBonus = ({ kind, subject }: FixTie): number =>
   kind === 'correction' && /[a-z]/i.test(subject) ? LIKENESS_OF_A_CORRECTION : 0;
 
 /** Halfway between the average and the worst, so that a chain of look-alikes is no group. */
@@ -45,7 +45,7 @@ function measureFit(fix: PastFix, members: readonly PastFix[], compare: Compare)
 }
 
 /** The closest pair that has `seed`, and the larger group that grows from it by adding the closest fix each time. */
-function growGroups(tie: Tie, seed: PastFix, compare: Compare): Recurrence[] {
+function growGroups(tie: FixTie, seed: PastFix, compare: Compare): Recurrence[] {
   const members = [seed];
   const fits: number[] = [];
   let rest = tie.fixes.slice(-MOST_FIXES_OF_A_TIE);

@@ -5,7 +5,7 @@ import { readTellingTerms } from './likeness.ts';
 import type { PastFix } from './past-fixes.ts';
 
 /** Something that several fixes have in common. It makes them candidates for a group. */
-export interface Tie {
+export interface FixTie {
   kind: 'rewrite' | 'function' | 'correction' | 'call' | 'cause';
   /** The function, the correction's key, the call, a term of the cause, or the fix that the others are linked to. */
   subject: string;
@@ -23,7 +23,7 @@ const LEAST_SHARE_OF_CALLERS = 0.4;
 const LEAST_SHARE_OF_A_FIX = 0.2;
 const CALL = /\b((?:[A-Z]\w*\.)?[A-Za-z_]\w{3,})\(/g;
 
-function tieByFunction(fixes: readonly PastFix[]): Tie[] {
+function tieByFunction(fixes: readonly PastFix[]): FixTie[] {
   const listPlaces = ({ mends }: PastFix): string[] =>
     unique(mends.flatMap(({ path, within }) => (within ? `${within}\0${path}` : [])));
   return [...indexBy(fixes, listPlaces)].map(([key, tied]) => {
@@ -40,7 +40,7 @@ function listOwnLines({ mends }: PastFix, side: 'added' | 'removed'): Set<string
 }
 
 /** A fix, with the fixes whose lines it rewrote and those that rewrote its own. Moving a line does not rewrite it. */
-function tieByRewrite(fixes: readonly PastFix[]): Tie[] {
+function tieByRewrite(fixes: readonly PastFix[]): FixTie[] {
   const authors = new Map<string, PastFix>();
   const links = new Map<PastFix, { other: PastFix; path: string }[]>();
   for (const fix of fixes) {
@@ -56,7 +56,7 @@ function tieByRewrite(fixes: readonly PastFix[]): Tie[] {
     for (const key of added) if (!removed.has(key)) authors.set(key, fix);
   }
   return [...links].flatMap(([fix, linked]) =>
-    [...indexBy(linked, ({ path }) => [path])].map(([path, some]): Tie => {
+    [...indexBy(linked, ({ path }) => [path])].map(([path, some]): FixTie => {
       const tied = unique([fix, ...some.map(({ other }) => other)]).sort((a, b) => a.time - b.time);
       return { kind: 'rewrite', subject: fix.hash, path, fixes: tied };
     }),
@@ -69,7 +69,7 @@ function listNewCalls({ mends }: PastFix): string[] {
   return unique(mends.flatMap(({ added }) => listCalls(added))).filter((name) => !before.has(name));
 }
 
-function tieByCall(fixes: readonly PastFix[]): Tie[] {
+function tieByCall(fixes: readonly PastFix[]): FixTie[] {
   return [...indexBy(fixes, listNewCalls)]
     .filter(([, tied]) => tied.length <= MOST_NEW_CALLERS)
     .map(([subject, tied]) => ({ kind: 'call', subject, fixes: tied }));
@@ -87,7 +87,7 @@ export const listCorrections = memoize(({ mends }: PastFix): (Correction & { pat
 });
 
 /** Once a fix has made a correction, a later commit that makes it too is a fix, whatever its title says. */
-function tieByCorrection(changes: readonly PastFix[]): Tie[] {
+function tieByCorrection(changes: readonly PastFix[]): FixTie[] {
   const byKey = indexBy(changes, (change) => unique(listCorrections(change).map(({ key }) => key)));
   return [...byKey].map(([subject, all]) => {
     const first = all.findIndex(({ isFix }) => isFix);
@@ -95,20 +95,20 @@ function tieByCorrection(changes: readonly PastFix[]): Tie[] {
   });
 }
 
-function tieByCause(fixes: readonly PastFix[]): Tie[] {
+function tieByCause(fixes: readonly PastFix[]): FixTie[] {
   const byTerm = indexBy(fixes, (fix) => readTellingTerms(readDiagnosis(fix.body).cause ?? ''));
   return [...byTerm].map(([subject, tied]) => ({ kind: 'cause', subject, fixes: tied }));
 }
 
 /** The most telling kinds come first. `changes` are oldest first. */
-export function findTies(changes: readonly PastFix[]): Tie[] {
+export function findTies(changes: readonly PastFix[]): FixTie[] {
   const fixes = changes.filter(({ isFix }) => isFix);
   const others = [tieByRewrite, tieByFunction, tieByCause, tieByCall].flatMap((tie) => tie(fixes));
   return [...tieByCorrection(changes), ...others].filter((tie) => tie.fixes.length > 1);
 }
 
 /** Whether the tie still holds for these few of its fixes. */
-export function isTiedBy({ kind, subject, fixes: all }: Tie, fixes: readonly PastFix[]): boolean {
+export function isTiedBy({ kind, subject, fixes: all }: FixTie, fixes: readonly PastFix[]): boolean {
   if (kind === 'rewrite') return fixes.some(({ hash }) => hash === subject);
   if (kind === 'call') return fixes.length / all.length >= LEAST_SHARE_OF_CALLERS;
   if (kind !== 'correction') return true;

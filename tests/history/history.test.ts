@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { today } from '../../src/common/dates.ts';
-import { boardWithHypothesis, cli, cliJson, connect, newBoard, proposal } from '../support/product.ts';
+import { boardWithHypothesis, cli, cliJson, newBoard } from '../support/product.ts';
 import { outcome } from '../support/results.ts';
 import { commitAll, filesUnder, git, repository, scratchFolder, worktreeOf, writeFiles } from '../support/scratch.ts';
 

@@ -7,7 +7,7 @@ import axe from 'axe-core';
 import type { Browser, Locator, Page } from 'playwright-core';
 import { formatId } from '../../src/records/ids.ts';
 import { BOARD, connect } from '../support/product.ts';
-import { commitAll, commitOnDay, writeFiles } from '../support/scratch.ts';
+import { commitOnDay, writeFiles } from '../support/scratch.ts';
 import { BROWSER, launchBrowser, servedPage, writtenPage } from './browser.ts';
 import { emptyBoard, hypothesisFile, recordFile, sampleBoard } from './sample-board.ts';
 

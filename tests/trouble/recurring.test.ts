@@ -92,7 +92,7 @@ test('fixes that state one cause are a group', () => {
   const names = ['mail', 'report', 'billing'];
   const root = repository(Object.fromEntries(names.map((name) => [`src/${name}.ts`, 'const day = now;\n'])));
   for (const [at, name] of names.entries()) {
-    const message = `Fix ${name}\n\nRoot cause: midnight was taken in the local timezone of the server.`;
+    const message = `Fix ${name}\n\nCause: midnight was taken in the local timezone of the server.`;
     replace(root, at * 20, `src/${name}.ts`, ['now', 'now - utcOffset'], message);
   }
   assert.match(listGroups(root)[0].why, /All 3 fixes state a cause/);
