@@ -52,7 +52,8 @@ export function describeRecurrence(group: Recurrence): TroubleWording {
   const made = fixes.flatMap(listCorrections).filter(({ key }) => tie.kind === 'correction' && key === tie.subject);
   if (made[0]) {
     const paths = unique(made.map(({ path }) => path));
-    const title = clip(`${made[0].before} replaced by ${made[0].after}`, LONGEST_NAME);
+    const { before, after } = made[0];
+    const title = clip(before === `no ${after}` ? `missing ${after}` : `${before} replaced by ${after}`, LONGEST_NAME);
     const why = `The same correction was made ${fixes.length} times, in ${joinSome(paths, MOST_FILES)}.`;
     return { title, why, label: title, files: paths.slice(0, MOST_FILES) };
   }

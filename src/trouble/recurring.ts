@@ -27,6 +27,8 @@ const LEAST_SPAN_MS = 7 * DAY_MS;
 const LEAST_SHARE_OF_CORE = 0.75;
 /** Making the same correction is a likeness of its own, unless only punctuation changed. */
 const LIKENESS_OF_A_CORRECTION = 0.18;
+/** A shared call is the weakest tie, and its name has already counted towards the likeness. */
+const WEIGHT_OF_A_CALL = 0.7;
 /** The closest pair of a group is always more alike than the group. */
 const WEIGHT_OF_A_PAIR = 0.55;
 const HALF_LIFE_MS = 365 * DAY_MS;
@@ -72,7 +74,8 @@ function listCandidates(fixes: readonly PastFix[]): Recurrence[] {
   const compareWith = memoize((a: PastFix) => memoize((b: PastFix) => measure(a, b)));
   return findTies(fixes).flatMap((tie) => {
     const bonus = measureBonus(tie);
-    const compare: Compare = (a, b) => compareWith(a)(b) + bonus;
+    const weight = tie.kind === 'call' ? WEIGHT_OF_A_CALL : 1;
+    const compare: Compare = (a, b) => compareWith(a)(b) * weight + bonus;
     return tie.fixes.slice(-MOST_FIXES_OF_A_TIE).flatMap((seed) => growGroups(tie, seed, compare));
   });
 }

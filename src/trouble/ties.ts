@@ -16,8 +16,8 @@ export interface FixTie {
 
 /** A shorter line, such as `return null;`, could be anyone's. */
 const SHORTEST_OWN_LINE = 20;
-/** A call that more fixes bring in is an everyday one. */
-const MOST_NEW_CALLERS = 12;
+/** A call or a word of a cause that more fixes share is an everyday one. */
+const MOST_SHARING = 12;
 /** A call that was mostly added by other fixes is an idiom of the language. */
 const LEAST_SHARE_OF_CALLERS = 0.4;
 const LEAST_SHARE_OF_A_FIX = 0.2;
@@ -71,7 +71,7 @@ function listNewCalls({ mends }: PastFix): string[] {
 
 function tieByCall(fixes: readonly PastFix[]): FixTie[] {
   return [...indexBy(fixes, listNewCalls)]
-    .filter(([, tied]) => tied.length <= MOST_NEW_CALLERS)
+    .filter(([, tied]) => tied.length <= MOST_SHARING)
     .map(([subject, tied]) => ({ kind: 'call', subject, fixes: tied }));
 }
 
@@ -97,7 +97,9 @@ function tieByCorrection(changes: readonly PastFix[]): FixTie[] {
 
 function tieByCause(fixes: readonly PastFix[]): FixTie[] {
   const byTerm = indexBy(fixes, (fix) => readTellingTerms(readDiagnosis(fix.body).cause ?? ''));
-  return [...byTerm].map(([subject, tied]) => ({ kind: 'cause', subject, fixes: tied }));
+  return [...byTerm]
+    .filter(([, tied]) => tied.length <= MOST_SHARING)
+    .map(([subject, tied]) => ({ kind: 'cause', subject, fixes: tied }));
 }
 
 /** The most telling kinds come first. `changes` are oldest first. */
