@@ -29,7 +29,7 @@ async function openIndex(checkout: Checkout): Promise<HistoryIndex | undefined> 
   const { index } = await loadHistory(checkout, { wait: false });
   const count = ['rev-list', '--count', `-n${MOST_AWAITED_COMMITS}`, 'HEAD', '--'];
   const isQuick = index || Number(await gitIfAble(checkout, count)) < MOST_AWAITED_COMMITS;
-  return isQuick ? (await loadHistory(checkout, { wait: true })).index : undefined;
+  return isQuick ? (await loadHistory(checkout, { wait: true, messagesOnly: true })).index : undefined;
 }
 
 /** A strong match may only be in the same area. Without a shared file, it takes the title to show the same problem. */

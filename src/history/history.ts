@@ -27,6 +27,8 @@ export interface Indexing {
 export interface HistoryOptions {
   /** Without it, the answer is what is indexed already, and any update goes on in the background. */
   wait: boolean;
+  /** For a caller that can do without diffs, which take far longer to read than messages. */
+  messagesOnly?: boolean;
   onProgress?: (commits: number) => void;
   onDiffs?: (progress: Indexing) => void;
 }
@@ -148,7 +150,7 @@ export async function loadHistory(checkout: Checkout, options: HistoryOptions): 
       if (options.wait) await keepAlive(state.update);
     } else startReadingDiffs(checkout, state, options);
   }
-  if (options.wait && state.reading) await waitForDiffs(state.reading);
+  if (options.wait && !options.messagesOnly && state.reading) await waitForDiffs(state.reading);
   // Another call may have seen HEAD move meanwhile.
   if (options.wait && state.update) return loadHistory(checkout, options);
   const index = state.index && isWithin(state, git, state.index, head) ? state.index : undefined;

@@ -46,7 +46,7 @@ const countWork = memoize((board: Board) => {
 
 export async function readStatus(board: Board): Promise<BoardStatus> {
   // Git history is needed only to find reverts that put a hypothesis in doubt.
-  if (board.hypotheses.length > 0) await loadHistory(board.ref.checkout, { wait: true });
+  if (board.hypotheses.length > 0) await loadHistory(board.ref.checkout, { wait: true, messagesOnly: true });
   const { counts, inProgress, blocked } = countWork(board);
   const readiness = await assessReadiness(board);
   const ready = readyQueue(board, readiness);

@@ -14,7 +14,7 @@ export interface BranchHistory {
 
 /** Waits for the index, since a revert that it has not seen would make a failed fix look sound. */
 export async function loadBranchHistory(checkout: Checkout): Promise<BranchHistory> {
-  const { index } = await loadHistory(checkout, { wait: true });
+  const { index } = await loadHistory(checkout, { wait: true, messagesOnly: true });
   return { index, aftermath: loadAftermath(checkout) };
 }
 
