@@ -142,3 +142,7 @@ test('any text gives bounded statements whose quotes are exact', () => {
 test('a cause keeps the name of a linked file, and not its place on this machine', () => {
   assert.equal(readStatements('Cause: [a.ts](/home/me/shop/a.ts:3) rounds twice').cause, 'a.ts rounds twice');
 });
+
+test('in a commit message, "Root cause:" is the same label', () => {
+  assert.equal(readDiagnosis('Fix it\n\nRoot cause: a stale lock').cause, 'a stale lock');
+});

@@ -55,7 +55,7 @@ export function toLeftDefect({ text, quote }: Passage): LeftDefect {
 
 /** The labels of a commit message or a record's section. Plain sentences do not count here. */
 export function readDiagnosis(text: string): Diagnosis {
-  const { cause, ruledOut } = readLabels(text);
+  const { cause, ruledOut } = readLabels(text.replace(/\broot cause(?=[*_]{0,2}(?::|$))/gim, 'Cause'));
   return toDiagnosis(cause, ruledOut);
 }
 
