@@ -10,6 +10,9 @@ const LABELS =
   /^(?:\* )?(?:[\w/.!-]+(?: ?\([^)]*\))?!?: |\[[^\]]*\] )+|\b[A-Z][A-Za-z]{3,}-\d+(?:\.\d+)*\b|^[A-Z]+-\d+|#\d+|https?:\S+/gm;
 const BODY_LENGTH = 600;
 const WEIGHT_OF_PLACE = 0.5;
+/** Replacing fewer words is a second try at the same fault. */
+const FEWEST_UNDONE_WORDS = 5;
+const LEAST_SHARE_UNDONE = 0.5;
 /** Any fix may say these. */
 const EMPTY_TERMS = new Set(
   tokenize(
@@ -45,6 +48,23 @@ function listChangedTerms({ mends }: PastFix): string[] {
     return [...before, ...after].filter((word) => before.has(word) !== after.has(word));
   });
   return readTellingTerms(changed.join(' '));
+}
+
+/** The words that a fix as a whole brought in, and those that it took out. */
+const getNetChange = memoize(({ mends }: PastFix) => {
+  const read = (side: 'added' | 'removed') => new Set(splitWords(mends.flatMap((mend) => mend[side]).join(' ')));
+  const [before, after] = [read('removed'), read('added')];
+  const subtract = (from: Set<string>, other: Set<string>) => new Set([...from].filter((word) => !other.has(word)));
+  return { brought: subtract(after, before), taken: subtract(before, after) };
+});
+
+/** Whether one mostly takes the other back, as when a workaround is retired. The two are alike, but the fault came once. */
+export function areOpposites(a: PastFix, b: PastFix): boolean {
+  const [one, other] = [getNetChange(a), getNetChange(b)];
+  const countShared = (some: Set<string>, more: Set<string>) => [...some].filter((word) => more.has(word)).length;
+  const undone = countShared(one.brought, other.taken) + countShared(one.taken, other.brought);
+  const meanSize = (one.brought.size + one.taken.size + other.brought.size + other.taken.size) / 2;
+  return undone >= FEWEST_UNDONE_WORDS && undone >= meanSize * LEAST_SHARE_UNDONE;
 }
 
 /** A rare term weighs most. A short text is padded, so that one shared word does not make two titles the same. */

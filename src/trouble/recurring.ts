@@ -1,6 +1,6 @@
 import { memoize } from '../common/collections.ts';
 import { DAY_MS } from '../common/dates.ts';
-import { prepareLikeness } from './likeness.ts';
+import { areOpposites, prepareLikeness } from './likeness.ts';
 import type { PastFix } from './past-fixes.ts';
 import { type FixTie, findTies, isTiedBy } from './ties.ts';
 
@@ -35,6 +35,8 @@ const HALF_LIFE_MS = 365 * DAY_MS;
 const WEIGHT_WHEN_LONG_OVER = 0.35;
 
 const isOneSitting = (a: PastFix, b: PastFix): boolean => Math.abs(a.time - b.time) < SITTING_MS;
+const getOpposition = memoize((a: PastFix) => memoize((b: PastFix) => areOpposites(a, b)));
+const isOneOccasion = (a: PastFix, b: PastFix): boolean => isOneSitting(a, b) || getOpposition(a)(b);
 const hasRecurred = (fixes: readonly PastFix[]): boolean =>
   (fixes[0]?.time ?? 0) - (fixes.at(-1)?.time ?? 0) >= LEAST_SPAN_MS;
 const measureBonus = ({ kind, subject }: FixTie): number =>
@@ -52,7 +54,7 @@ function growGroups(tie: FixTie, seed: PastFix, compare: Compare): Recurrence[] 
   const fits: number[] = [];
   let rest = tie.fixes.slice(-MOST_FIXES_OF_A_TIE);
   while (members.length < MOST_MEMBERS) {
-    rest = rest.filter((fix) => !members.some((member) => isOneSitting(member, fix)));
+    rest = rest.filter((fix) => !members.some((member) => isOneOccasion(member, fix)));
     const [next] = rest.map((fix) => ({ fix, fit: measureFit(fix, members, compare) })).sort((a, b) => b.fit - a.fit);
     if (!next || next.fit < Math.max(LEAST_LIKENESS, LEAST_SHARE_OF_CORE * (fits[1] ?? 0))) break;
     members.push(next.fix);

@@ -1,5 +1,6 @@
 import { addTo, indexBy, memoize, unique } from '../common/collections.ts';
 import { type Correction, findCorrection } from '../history/corrections.ts';
+import { isPlainlyFix } from '../history/message.ts';
 import { readDiagnosis } from '../reading/statements/statements.ts';
 import { readTellingTerms } from './likeness.ts';
 import type { PastFix } from './past-fixes.ts';
@@ -105,7 +106,9 @@ function tieByCause(fixes: readonly PastFix[]): FixTie[] {
 /** The most telling kinds come first. `changes` are oldest first. */
 export function findTies(changes: readonly PastFix[]): FixTie[] {
   const fixes = changes.filter(({ isFix }) => isFix);
-  const others = [tieByRewrite, tieByFunction, tieByCause, tieByCall].flatMap((tie) => tie(fixes));
+  // A feature closes its ticket with "Fixes #12" too, so a shared place ties only fixes whose titles say so.
+  const titled = fixes.filter(({ title }) => isPlainlyFix({ title, body: '' }));
+  const others = [...tieByRewrite(titled), ...tieByFunction(titled), ...tieByCause(fixes), ...tieByCall(fixes)];
   return [...tieByCorrection(changes), ...others].filter((tie) => tie.fixes.length > 1);
 }
 

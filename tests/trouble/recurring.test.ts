@@ -88,6 +88,26 @@ test('a fix that rewrote an earlier one for the same reason is a group, across a
   assert.equal(listGroups(root)[0].why, 'The later fix rewrote lines of the earlier one in src/b.ts.');
 });
 
+test('a workaround and its removal are no recurrence', () => {
+  const root = repository({ 'src/walk.ts': wrap('walk', 'return order;') });
+  const workaround = 'if (isReparsePoint(order)) followJunction(order.target, driveLetter, volumeFlags);\n  return';
+  replace(root, 0, 'src/walk.ts', ['return', workaround], 'Fix junction traversal with a workaround');
+  replace(root, 60, 'src/walk.ts', [workaround, 'return'], 'Remove the junction traversal workaround');
+  assert.deepEqual(listGroups(root), []);
+});
+
+test('changes to one function are a group only when their titles describe fixes', () => {
+  const countGroups = (verb) => {
+    const root = repository({ 'src/total.ts': wrap('total', 'return sum;') });
+    for (const [at, place] of ['refunds', 'invoices', 'coupons'].entries()) {
+      const edit = ['return sum;', `sum += order.${place} * centPrecision * centScale;\n  return sum;`];
+      replace(root, at * 20, 'src/total.ts', edit, `${verb} cent rounding in ${place}\n\nFixes #${at + 1}`);
+    }
+    return listGroups(root).length;
+  };
+  assert.deepEqual(['Fix', 'Offer'].map(countGroups), [1, 0]);
+});
+
 test('fixes that state one cause are a group', () => {
   const names = ['mail', 'report', 'billing'];
   const root = repository(Object.fromEntries(names.map((name) => [`src/${name}.ts`, 'const day = now;\n'])));
