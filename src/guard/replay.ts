@@ -1,6 +1,6 @@
 import { indexBy } from '../common/collections.ts';
 import { isProse } from '../common/file-kinds.ts';
-import { listReplacements, readPatches } from '../history/diffs/patches.ts';
+import { listGuardedFiles, listReplacements, readPatches } from '../history/diffs/patches.ts';
 import { loadAftermath } from '../history/history.ts';
 import type { Commit, HistoryIndex } from '../history/history-index.ts';
 import { readRevert } from '../history/message.ts';
@@ -34,6 +34,16 @@ const MOST_RESTARTS = 30;
 
 const toTitleKey = ({ title }: Commit): string => title.replace(/(?: \(#\d+\))+$/, '');
 
+/** A title that stands on several commits that were never reverted is a habit, and names no one change. */
+function findHabitualTitles(index: HistoryIndex, reverted: readonly Commit[]): string[] {
+  const hashes = new Set(reverted.map(({ hash }) => hash));
+  const kept = [...index.rows.keys()].flatMap((hash) => (hashes.has(hash) ? [] : (index.get(hash) ?? [])));
+  // A cherry-pick keeps its author's time, and so counts once.
+  return [...indexBy(kept, (commit) => [toTitleKey(commit)])]
+    .filter(([, commits]) => new Set(commits.map(({ time }) => time)).size > 1)
+    .map(([title]) => title);
+}
+
 /** What messages say that a commit does, and the commits that a right answer may name. The guard is not told. */
 function createAnswerKey(index: HistoryIndex): (commit: Commit) => { group: Group; ids: string[] } | undefined {
   const listTargets = ({ hash }: { hash: string }): Commit[] =>
@@ -42,6 +52,8 @@ function createAnswerKey(index: HistoryIndex): (commit: Commit) => { group: Grou
     listTargets(revert).map((target) => ({ revert, target })),
   );
   const byTitle = indexBy(reverted, ({ target }) => [toTitleKey(target)]);
+  const undone = reverted.map(({ target }) => target);
+  for (const title of findHabitualTitles(index, undone)) byTitle.delete(title);
   const name = (commits: readonly { hash: string }[]): string[] => commits.map(({ hash }) => shortHash(hash));
   return (commit) => {
     const targets = listTargets(commit);
@@ -75,10 +87,11 @@ async function replayCommits(
   for (let next = 0, restarts = 0; next < hashes.length && restarts < MOST_RESTARTS; restarts++) {
     const from = next;
     try {
-      for await (const { hash, files } of readPatches(checkout, hashes.slice(from))) {
+      for await (const patch of readPatches(checkout, hashes.slice(from))) {
+        const { hash } = patch;
         next = hashes.indexOf(hash, next) + 1;
         const commit = index.get(hash) as Commit;
-        const change = collectChangedLines(files.flatMap(listReplacements));
+        const change = collectChangedLines(listGuardedFiles(patch).flatMap(listReplacements));
         const setbacks = findSetbacks(change, { index, aftermath, skipsCommit: ({ order }) => order >= commit.order });
         result.spoke += Number(setbacks.length > 0);
         onCommit(++result.commits, hashes.length, commit, setbacks);

@@ -27,7 +27,7 @@ interface Counts {
 /** `ofCommit` is the share of all its lines that are taken back. `ofHunks` is the share of the hunks that do so. */
 const LEAST_SHARE: Record<EarlierKind, { ofCommit: number; ofHunks: number }> = {
   fix: { ofCommit: 0.3, ofHunks: 0.5 },
-  revert: { ofCommit: 0.3, ofHunks: 0.2 },
+  revert: { ofCommit: 0.25, ofHunks: 0.2 },
   other: { ofCommit: 0.9, ofHunks: 0.8 },
 };
 const NEARLY_ALL = 0.8;
@@ -53,13 +53,13 @@ function isMoved(lines: readonly MarkedLine[], others: readonly [string, MarkedL
   return 2 * countCharacters(found) >= countCharacters(lines);
 }
 
-function findShape({
-  added,
-  removed,
-  takenOut,
-  putBack,
-}: Counts): 'swaps back' | 'takes out' | 'puts back' | undefined {
+function findShape(
+  { added, removed, takenOut, putBack }: Counts,
+  kind: EarlierKind,
+): 'swaps back' | 'takes out' | 'puts back' | undefined {
   if (takenOut > 0 && putBack > 0 && 2 * takenOut >= added && 2 * putBack >= removed) return 'swaps back';
+  // A second attempt rewrites some of what was reverted, but replaces the same code.
+  if (kind === 'revert' && putBack > 0 && takenOut > 0 && 2 * takenOut >= added) return 'swaps back';
   if (added >= 2 * removed && takenOut >= NEARLY_ALL * added) return 'takes out';
   return removed >= 2 * added && 2 * putBack >= removed ? 'puts back' : undefined;
 }
@@ -70,6 +70,22 @@ export function findUndoing(
   kind: EarlierKind,
   change: ChangedLines,
 ): Undoing | undefined {
+  const edited = earlier.filter(({ isWhole }) => !isWhole);
+  const ofEdits = compareFiles(edited, kind, change);
+  if (ofEdits || kind === 'other' || edited.length === earlier.length) return ofEdits;
+  // A file that a revert deleted tells enough alone. One that a fix added counts as a part of the fix.
+  const ofFiles =
+    kind === 'revert'
+      ? compareFiles(
+          earlier.filter(({ isWhole }) => isWhole),
+          kind,
+          change,
+        )
+      : undefined;
+  return ofFiles ?? compareFiles(earlier, kind, change);
+}
+
+function compareFiles(earlier: readonly FileMarks[], kind: EarlierKind, change: ChangedLines): Undoing | undefined {
   const counts: Counts = { added: 0, removed: 0, takenOut: 0, putBack: 0 };
   const lines: MarkedLine[] = [];
   for (const { path, size, marks } of earlier) {
@@ -83,7 +99,7 @@ export function findUndoing(
       lines.push(line);
     }
   }
-  const shape = lines.length > 0 && findShape(counts);
+  const shape = lines.length > 0 && findShape(counts, kind);
   const undone = counts.takenOut + counts.putBack;
   const least = LEAST_SHARE[kind];
   if (!shape || undone < least.ofCommit * sum(earlier.map(({ size }) => size))) return undefined;
@@ -94,7 +110,9 @@ export function findUndoing(
   if (undone < least.ofHunks * (lines.length + beside.length)) return undefined;
   if (shape !== 'swaps back') {
     if (countCharacters(lines) < LEAST_CHARACTERS) return undefined;
-    if (isMoved(lines, others, shape === 'takes out' ? '+' : '-')) return undefined;
+    // To comment a fix out is to take it back. Other lines are often switched off and on that way.
+    const live = kind === 'other' ? others : others.filter(([, { text }]) => isStatement(text));
+    if (isMoved(lines, live, shape === 'takes out' ? '+' : '-')) return undefined;
     // Lines that give way to as many new ones were rewritten, and may well do the same job.
     const written = beside.filter(([mark]) => mark[0] === '+').length - counts.putBack;
     if (shape === 'takes out' && written > (1 - NEARLY_ALL) * counts.takenOut) return undefined;

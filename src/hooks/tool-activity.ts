@@ -5,6 +5,7 @@ import type { CommandResult } from '../reading/failure.ts';
 import { compareTexts, type Replacement, readPatch } from '../reading/patch.ts';
 import { isReadingCommand, listCommands } from '../reading/shell-command.ts';
 import { readCode } from '../store/files/source-file.ts';
+import { placeCut } from './guard-lines.ts';
 import type { Hook } from './hook-context.ts';
 import { isFile, pathWords, toolPath } from './mentions.ts';
 
@@ -16,11 +17,13 @@ export interface ToolActivity {
   edits: FileEdit[];
   /** The edits with their text, which is never stored. */
   replacements?: Replacement[];
+  /** A file that was written whole. */
+  written?: string;
   /** Set for a shell command that ran to its end. */
   result?: CommandResult;
 }
 
-type Edited = Pick<ToolActivity, 'edits' | 'replacements'>;
+type Edited = Pick<ToolActivity, 'edits' | 'replacements' | 'written'>;
 
 const SHELLS = ['Bash', 'PowerShell'];
 const SED_RANGE = /\bsed -n ['"]?(\d{1,7}),(\d{1,7})p/;
@@ -54,14 +57,20 @@ function readPatchCall(hook: Hook): Edited {
 }
 
 /** A file that was written whole gets no marks here, since what it held before is not known. */
-function readEditCall({ workspace, event: { toolInput } }: Hook, path: string): Edited {
+function readEditCall({ workspace, event: { tool, toolInput } }: Hook, path: string): Edited {
   const swaps = (Array.isArray(toolInput.edits) ? toolInput.edits.slice(0, MOST_HUNKS) : [toolInput])
     .map((swap) => Object(swap))
     .filter((swap) => typeof swap.old_string === 'string' && typeof swap.new_string === 'string');
   const text = swaps.length > 0 ? readCode(workspace.checkout.root, path) : '';
   const edits = swaps.map((swap) => describeSwap(path, swap.old_string, swap.new_string, text));
-  const replacements = swaps.map((swap) => compareTexts(path, ...widenSwap(swap.old_string, swap.new_string, text)));
-  return { edits: joinEdits([{ path, functions: [], marks: [] }, ...edits]), replacements };
+  const replacements = swaps.map(({ old_string: old, new_string: fresh }) =>
+    compareTexts(path, ...((!fresh && placeCut(workspace.checkout, path, old, text)) || widenSwap(old, fresh, text))),
+  );
+  return {
+    edits: joinEdits([{ path, functions: [], marks: [] }, ...edits]),
+    replacements,
+    written: tool === 'Write' ? path : undefined,
+  };
 }
 
 export function readActivity(hook: Hook): ToolActivity {

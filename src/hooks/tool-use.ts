@@ -72,7 +72,7 @@ export const onToolUse: Handler = async (hook) => {
   if (hook.modes.isPaused) return tell(hook, faults);
   const failure = activity.result && (await findFailure(activity.result));
   const firstEdited = edited.filter((path) => isCode(hook, path) && !hook.state.edited.has(path));
-  const setback = guardEdit(hook, activity.replacements?.filter(({ path }) => isCode(hook, path)) ?? []);
+  const setback = await guardEdit(hook, activity, (path) => isCode(hook, path));
   journal(hook, ...(await toEvents(hook, activity, failure)));
   if (failure?.isSpecific) await noteReturnedError(hook.workspace.checkout, hook.state.work, failure.key).catch(log);
   const reminder = failure?.isSpecific && !hook.state.turn?.edited.size ? remindOfNote(hook) : undefined;

@@ -92,6 +92,52 @@ test('check guards a change, with no board', async (t) => {
   });
 });
 
+test('check compares whole files, second attempts and lines that are commented out', () => {
+  const root = repository(FILES);
+  const { closed } = makeHistory(root);
+  const found = () => cliJson(root, ['check', '--base', 'HEAD']).setbacks.map(({ kind, id }) => `${kind} ${id}`);
+  const add = (files, message) => {
+    writeFiles(root, files);
+    git(root, 'add', '.');
+    return commitEarlier(root, message);
+  };
+  swap(root, GUARD, GUARD.replace(/^ {2}/gm, '  // '));
+  assert.deepEqual(found(), [`undoes_fix ${closed}`]);
+  git(root, 'checkout', '-q', '.');
+
+  const drain = { 'src/drain.ts': 'process.on("exit", () => queue.drainEverything());\n' };
+  const drained = add(drain, 'Fix messages lost at exit');
+  git(root, 'rm', '-q', 'src/drain.ts');
+  assert.deepEqual(found(), [`undoes_fix ${drained}`]);
+  writeFiles(root, { 'src/exit.ts': drain['src/drain.ts'] });
+  assert.deepEqual(found(), []);
+  git(root, 'clean', '-qfd');
+  commitEarlier(root, `Revert "Fix messages lost at exit"\n\nThis reverts commit ${drained}.`);
+  writeFiles(root, drain);
+  assert.deepEqual(found(), [`repeats_reverted ${drained}`]);
+  git(root, 'clean', '-qfd');
+
+  const write = (...calls) => ({ 'src/run.ts': calls.map((call) => `${call}(settings);\n`).join('') });
+  add(write('openPlain', 'closePlain'), 'Run');
+  const pooled = add(write('openPool', 'warmPool', 'fillPool', 'testPool', 'closePool'), 'Use a pool');
+  git(root, 'revert', '--no-edit', 'HEAD');
+  writeFiles(root, write('openPool', 'preparePool', 'closePool'));
+  assert.deepEqual(found(), [`repeats_reverted ${pooled}`]);
+});
+
+test('backtest takes no habitual title for a landing', () => {
+  const root = repository(FILES);
+  const bump = (from, to) => {
+    swap(root, `limit = ${from}`, `limit = ${to}`);
+    git(root, 'commit', '-qam', 'Tune', `--date=2024-05-0${to}T12:00:00Z`);
+  };
+  bump(3, 4);
+  bump(4, 5);
+  git(root, 'revert', '--no-edit', 'HEAD');
+  bump(4, 6);
+  assert.equal(cliJson(root, ['backtest']).guard.relandings.cases, 0);
+});
+
 test('check names other places for a correction, unless its old shape is common', () => {
   const root = repository({ ...FILES, 'src/poll.ts': `// if (options.retryLimit)\n${LOOSE}`, 'a.test.ts': LOOSE });
   swap(root, LOOSE, STRICT);
@@ -117,7 +163,7 @@ test('a line with a secret gets no mark', () => {
 test('the hook guards an edit', async (t) => {
   const server = await newBoard(t, { ...FILES, ...CART_FILES });
   const { root } = server;
-  const { zero, cached } = makeHistory(root);
+  const { zero, closed, cached } = makeHistory(root);
   await server.call('board_context', { task: 'retry limit' });
   const change = async (session, old, fresh, file = FILE) => told(await edit(session, root, old, fresh, {}, file));
 
@@ -129,6 +175,26 @@ test('the hook guards an edit', async (t) => {
     assert.equal(await change(session, LOOSE, STRICT), '');
     assert.equal(await change(session, STRICT, LOOSE), '');
     git(root, 'checkout', '-q', '.');
+  });
+  await t.test('that deletes part of a line', async () => {
+    assert.equal(await change(sessionOn(server, 'other-cut'), ', options', ''), '');
+    assert.match(await change(sessionOn(server, 'cut'), ' !== undefined', ''), new RegExp(`fix ${zero}`));
+    git(root, 'checkout', '-q', '.');
+  });
+  await t.test('that writes a whole file, unless it keeps or moves the lines', async () => {
+    const text = readFile(root, FILE);
+    const write = async (id, content, file_path = FILE) => {
+      writeFiles(root, { [file_path]: content });
+      const tool_input = JSON.stringify({ file_path, content });
+      return told(await sessionOn(server, id).send('PostToolUse', { tool_name: 'Write', tool_input }));
+    };
+    assert.match(await write('whole', text.replace(GUARD, '')), new RegExp(`takes back the fix ${closed}`));
+    assert.equal(await write('same', text), '');
+    assert.equal(await write('tabs', text.replaceAll('  ', '\t')), '');
+    assert.equal(await write('move', GUARD, 'src/open.ts'), '');
+    assert.equal(await write('move', text.replace(GUARD, '')), '');
+    git(root, 'checkout', '-q', '.');
+    git(root, 'clean', '-qf', 'src/open.ts');
   });
   await t.test("in Codex's patch, but not while paused", async () => {
     const command = `*** Begin Patch\n*** Update File: ${FILE}\n@@\n+${CACHE}*** End Patch`;

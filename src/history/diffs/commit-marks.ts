@@ -12,34 +12,44 @@ export interface FileMarks {
   size: number;
   /** With a space between them, since one string is far smaller than a list. */
   marks: string;
+  /** The file was added or deleted. Such files are compared apart from the edited ones. */
+  isWhole?: true;
 }
 
 const MOST_FILES = 24;
 const MARKS_OF_A_COMMIT = 96;
+const MARKS_OF_WHOLE_FILES = 32;
 const MOST_LINES_OF_A_FILE = 1500;
 const LONGEST_LINE = 400;
 
-/** Source files, or for a commit with none its tests and settings. A revert often leaves the tests in place. */
-function selectFiles({ files }: Patch): FilePatch[] {
-  const sources = files.filter(({ kind }) => kind === 'source');
-  const chosen = sources.length > 0 ? sources : files.filter(({ path }) => !isProse(path));
-  // Deleting a file shows no lines, so a new one would make a whole revert look partial.
-  const edited = chosen.filter(({ hunks }) => !hunks[0]?.header.startsWith('@@ -0,0 '));
-  const countLines = ({ hunks }: FilePatch): number => hunks.reduce((sum, { lines }) => sum + lines.length, 0);
-  return (edited.length > 0 ? edited : chosen)
-    .filter((file) => countLines(file) <= MOST_LINES_OF_A_FILE)
-    .slice(0, MOST_FILES);
+const isSource = ({ kind }: FilePatch): boolean => kind === 'source';
+const isNew = ({ hunks }: FilePatch): boolean => Boolean(hunks[0]?.header.startsWith('@@ -0,0 '));
+const countLines = ({ hunks }: FilePatch): number => hunks.reduce((sum, { lines }) => sum + lines.length, 0);
+
+/** Source files, or where there are none the tests and settings. A revert often leaves the tests in place. */
+function preferSources(files: FilePatch[]): FilePatch[] {
+  return files.some(isSource) ? files.filter(isSource) : files.filter(({ path }) => !isProse(path));
 }
 
-export function markPatch(patch: Patch): FileMarks[] {
-  const files = selectFiles(patch);
+export function markPatch({ files, deleted = [] }: Patch): FileMarks[] {
+  const chosen = preferSources(files);
+  const edited = chosen.filter((file) => !isNew(file));
+  const whole = preferSources([...chosen.filter(isNew), ...deleted.filter(({ kind }) => kind !== 'test')]);
+  return [
+    ...markFiles(edited, MARKS_OF_A_COMMIT),
+    ...markFiles(whole, MARKS_OF_WHOLE_FILES).map((file): FileMarks => ({ ...file, isWhole: true })),
+  ];
+}
+
+function markFiles(all: readonly FilePatch[], mostMarks: number): FileMarks[] {
+  const files = all.filter((file) => countLines(file) <= MOST_LINES_OF_A_FILE).slice(0, MOST_FILES);
   const samples = files.map((file) => {
     const lines = [...mapChangedLines(listReplacements(file))].filter(
       ([, { text }]) => text.length <= LONGEST_LINE && isStatement(text),
     );
     // The order of digests is as good as a random one, and is the same every time.
     lines.sort(([a], [b]) => compareText(a.slice(1), b.slice(1)));
-    return { file, size: lines.length, kept: lines.slice(0, Math.ceil(MARKS_OF_A_COMMIT / files.length)) };
+    return { file, size: lines.length, kept: lines.slice(0, Math.ceil(mostMarks / files.length)) };
   });
   // A short secret could be guessed from its line's digest, so such a line gets no mark.
   const masked = maskPatch(

@@ -20,6 +20,8 @@ export interface FilePatch {
 export interface Patch {
   hash: string;
   files: FilePatch[];
+  /** Files deleted whole, which only the guard compares. */
+  deleted?: FilePatch[];
 }
 
 /** Git's own rule takes only lines without an indent, and so misses methods. */
@@ -41,7 +43,7 @@ const SETTINGS = [
 ].flatMap((setting) => ['-c', setting]);
 
 const DIFF = [
-  ...['-M', '--irreversible-delete', '--no-prefix', '--submodule=short', '-O/dev/null'],
+  ...['-M', '--no-prefix', '--submodule=short', '-O/dev/null'],
   ...['--diff-algorithm=myers', '--inter-hunk-context=0'],
 ];
 const PATCH = ['--format=%x00%H', ...DIFF, '--no-walk=unsorted', '--full-history', '--sparse'];
@@ -67,6 +69,7 @@ class PatchParser {
   #patch: Patch | undefined;
   #file: FilePatch | undefined;
   #hunk: Hunk | undefined;
+  #oldName = '';
 
   /** Gives the previous commit's patch when a line opens the next one. */
   read(line: string): Patch | undefined {
@@ -76,24 +79,29 @@ class PatchParser {
     } else if (mark === '@') {
       this.#hunk = { header: line, lines: [] };
       this.#file?.hunks.push(this.#hunk);
+    } else if (line.startsWith('--- ')) {
+      this.#oldName = line;
     } else if (line.startsWith('+++ ')) {
-      const path = line
+      const isDeleted = line === '+++ /dev/null';
+      const path = (isDeleted ? this.#oldName : line)
         .slice(4)
         .replace(/^"|"?\t?$/g, '')
         .normalize('NFC');
       this.#file = { path, kind: classifyFile(path), hunks: [] };
-      this.#patch?.files.push(this.#file);
+      this.#patch?.[isDeleted ? 'deleted' : 'files']?.push(this.#file);
     } else if (mark !== '\\') {
       this.#hunk = undefined;
     }
     if (mark !== '\0') return undefined;
     const finished = this.finish();
-    this.#patch = { hash: line.slice(1), files: [] };
+    this.#patch = { hash: line.slice(1), files: [], deleted: [] };
     return finished;
   }
 
   finish(): Patch | undefined {
-    return this.#patch && { hash: this.#patch.hash, files: this.#patch.files.filter(isWritten) };
+    if (!this.#patch) return undefined;
+    const { hash, files, deleted } = this.#patch;
+    return { hash, files: files.filter(isWritten), deleted: deleted?.filter(isWritten) };
   }
 }
 
@@ -122,13 +130,23 @@ export async function* readPatches(checkout: Checkout, hashes: readonly string[]
   if (refusal) throw refusal;
 }
 
+/** The files of a change that the guard looks at. Only of source can it tell a deletion from a move. */
+export function listGuardedFiles({ files, deleted = [] }: Patch): FilePatch[] {
+  return [...files, ...deleted.filter(({ kind }) => kind === 'source')];
+}
+
 /** What the working tree's tracked files have changed since a commit. The text is not masked. */
-export async function readWorkingPatch(checkout: Checkout, commit: string): Promise<FilePatch[]> {
+export async function readWorkingPatch(
+  checkout: Checkout,
+  commit: string,
+  pathspecs = WRITTEN_FILES,
+): Promise<FilePatch[]> {
   const plain = ['-U0', '--relative', '--no-color', '--no-ext-diff', '--no-textconv'];
-  const diff = await git(checkout, [...SETTINGS, 'diff', ...DIFF, ...plain, commit, '--', ...WRITTEN_FILES]);
+  const diff = await git(checkout, [...SETTINGS, 'diff', ...DIFF, ...plain, commit, '--', ...pathspecs]);
   const parser = new PatchParser();
   for (const line of ['\0', ...diff.split('\n')]) parser.read(line);
-  return parser.finish()?.files ?? [];
+  const patch = parser.finish();
+  return patch ? listGuardedFiles(patch) : [];
 }
 
 /** One for each hunk. */
