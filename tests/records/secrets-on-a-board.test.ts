@@ -73,3 +73,13 @@ test('a new title takes the old one out of the file name and every view', async 
   assert.match(files['ARCHIVE.md'], /B001 \| A customer cannot sign in \| resolved/);
   assert.equal((await board.call('board_list_entries')).count, 1);
 });
+
+test("an id or a digest after a field that mentions a token is no secret, and a field's own password is", async (t) => {
+  const board = await newBoard(t);
+  const record = (more: string) =>
+    `---\nid: B001\ntitle: Slow\ndiscovered: 2026-05-26\naffects: ui/style tokens\n${more}\n---\n\nThe token bug is fix-9c4e1b7a2d.\n`;
+  const examine = (more: string) =>
+    cli(writeFiles(board.root, { [`${BOARD}/bugs/B001-slow.md`]: record(more) }), ['doctor']).stdout;
+  assert.doesNotMatch(examine('promoted_from: [f-9c4e1b7a2d5f]\nsource: 9c4e1b7a2d5f8e3a'), /secret/);
+  assert.match(examine('password: correct-horse-battery'), /secret is in line 6/);
+});

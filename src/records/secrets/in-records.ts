@@ -3,7 +3,7 @@ import { normalizeLabel, slugify, splitLines } from '../../common/text.ts';
 import { idInFileName } from '../ids.ts';
 import { type BoardRecord, getTitle } from '../record.ts';
 import { findSecrets, maskDeep } from './mask.ts';
-import { MASK } from './range.ts';
+import { MASK, type Range } from './range.ts';
 
 /**
  * The path to show when the file's name holds a secret. The name is a slug of the title, so the secret may be in lower
@@ -22,9 +22,18 @@ function maskFileName(raw: BoardRecord, masked: BoardRecord, secrets: readonly s
   return holdsSecret ? `${folder}/${name.slice(0, idLength)}${MASK}.md` : undefined;
 }
 
+/** A label in one field of the frontmatter says nothing about the next field, which may hold an id or a digest. */
+function findSecretsByField(text: string): Range[] {
+  const [head = ''] = /^\s*---.*?\n---/s.exec(text) ?? [];
+  const starts = [0, ...[...head.matchAll(/(?<=\n)\w+:/g)].map(({ index }) => index), head.length];
+  return starts.flatMap((start, at) =>
+    findSecrets(text.slice(start, starts[at + 1])).map(([from, to]): Range => [start + from, start + to]),
+  );
+}
+
 /** The record as it may be shown, with the places of the secrets that someone typed into its text. */
 export function hideSecrets(record: BoardRecord, text: string): BoardRecord {
-  const ranges = findSecrets(text);
+  const ranges = findSecrets(text).length > 0 ? findSecretsByField(text) : [];
   const values = ranges.map((range) => text.slice(...range));
   const masked = ranges.length > 0 ? { ...maskDeep(record, values).value, file: record.file } : record;
   const maskedFile = maskFileName(record, masked, values);

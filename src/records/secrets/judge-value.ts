@@ -26,6 +26,7 @@ const EXPRESSION = /^[&*!$]?[a-z_][\w-]*(?:(?:\??\.|::|->)[a-z_]{2}|!?[([<{])/i;
 /** The next setting or option on a line, which has a label of its own. */
 const NAMED_VALUE = /^-{0,2}(?:[A-Z_]{3,}|[a-z_-]{3,})=[^=]/;
 const ADDRESS_OR_CUT = /\w:\/\/|^[.~]*\/?[a-z]{3,}\/.*\.\w+$|^[\w.+-]+@[\w-]+\.[a-z]{2,}$|\.\.\.|…|\*\*\*|xxxx/i;
+const ID_OF_A_NOTE = /^\[?(?:f-[\da-f]{12}|fix-[\da-f]{10})$/;
 const DATE_OR_VERSION = /^(?:\d{4}-\d\d-\d\d|[v^~]?\d+\.\d)/;
 /** Digits that belong to a name or a unit: `sha256`, `v2`, `e2e`, `30s`. */
 const TERM_WITH_DIGITS =
@@ -69,7 +70,10 @@ function judgePhrase(value: string): ValueKind {
 
 /** `isQuoted` says that the value is a string in quotes, so that it cannot be an expression. */
 export function judgeValue(value: string, isQuoted: boolean): ValueKind {
-  if (value.length < SHORTEST || [NAMED_VALUE, ADDRESS_OR_CUT, DATE_OR_VERSION].some((form) => form.test(value)))
+  if (
+    value.length < SHORTEST ||
+    [NAMED_VALUE, ADDRESS_OR_CUT, DATE_OR_VERSION, ID_OF_A_NOTE].some((form) => form.test(value))
+  )
     return 'harmless';
   if (/\s/.test(value)) return judgePhrase(value);
   if (/^\d+$/.test(value)) return 'words';

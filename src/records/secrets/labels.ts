@@ -70,10 +70,12 @@ function findNamedLabels(text: string): SecretLabel[] {
 function findPositionalLabels(text: string): SecretLabel[] {
   const shapes = [SHORT_OPTION, USER_AND_COLON, ...(/@(?:tcp|unix)\(/.test(text) ? [DSN_USER] : [])];
   return shapes.flatMap((shape) =>
-    [...text.matchAll(shape)].map(({ 0: found, index }): SecretLabel => {
+    [...text.matchAll(shape)].flatMap(({ 0: found, index }): SecretLabel[] => {
       const command = shape === SHORT_OPTION ? LOGS_IN : TAKES_A_USER;
       const isCertain = !found.startsWith('-') || command.test(text.slice(Math.max(0, index - 200), index));
-      return { kind: isCertain ? 'password' : 'hint', start: index, end: index + found.length, isPositional: true };
+      // Any word or number after a dash may open with one of these letters.
+      if (!isCertain && /^-[aw]\S/.test(text.slice(index, index + 3))) return [];
+      return [{ kind: isCertain ? 'password' : 'hint', start: index, end: index + found.length, isPositional: true }];
     }),
   );
 }
