@@ -23,17 +23,21 @@ function maskFileName(raw: BoardRecord, masked: BoardRecord, secrets: readonly s
 }
 
 /** A label in one field of the frontmatter says nothing about the next field, which may hold an id or a digest. */
-function findSecretsByField(text: string): Range[] {
+function findSecretsOfRecord(text: string): Range[] {
+  const ranges = findSecrets(text);
+  if (ranges.length === 0) return ranges;
   const [head = ''] = /^\s*---.*?\n---/s.exec(text) ?? [];
-  const starts = [0, ...[...head.matchAll(/(?<=\n)\w+:/g)].map(({ index }) => index), head.length];
-  return starts.flatMap((start, at) =>
-    findSecrets(text.slice(start, starts[at + 1])).map(([from, to]): Range => [start + from, start + to]),
+  const parts = [...head.split(/\n(?=\w+:)/), text.slice(head.length)];
+  const values = parts.flatMap((part) => findSecrets(part).map((range) => part.slice(...range)));
+  // The whole text's ranges are kept, since they also have each place that repeats a value.
+  return ranges.filter((range) =>
+    values.some((value) => text.slice(...range).includes(value) || value.includes(text.slice(...range))),
   );
 }
 
 /** The record as it may be shown, with the places of the secrets that someone typed into its text. */
 export function hideSecrets(record: BoardRecord, text: string): BoardRecord {
-  const ranges = findSecrets(text).length > 0 ? findSecretsByField(text) : [];
+  const ranges = findSecretsOfRecord(text);
   const values = ranges.map((range) => text.slice(...range));
   const masked = ranges.length > 0 ? { ...maskDeep(record, values).value, file: record.file } : record;
   const maskedFile = maskFileName(record, masked, values);
