@@ -124,7 +124,7 @@ function explainOldNode(argv) {
 }
 
 // src/cli/start/launch.ts
-var BUILD_ID = "649168329027c2b1";
+var BUILD_ID = "41802de8f9c53119";
 var UNUSED_FOR_MS = 14 * 864e5;
 var CHECKSUM_BYTES = 20;
 function findCacheFolder() {

@@ -36,6 +36,9 @@ export interface Ranking {
 /** A plain word such as "save" is shown as a function only when few commits changed one of that name. */
 const LEAST_FUNCTION_WEIGHT = 0.2;
 
+/** It does not follow the limit, so that a smaller limit only cuts the list. */
+const MOST_PLAIN_MATCHES = 5;
+
 const getPosition = ({ offset, slot }: Candidate): number => offset + slot;
 const hasDiffs = ({ corpus }: { corpus: Corpus }): boolean => corpus.totalCodeLength > 0;
 
@@ -68,11 +71,11 @@ function interleave({ byMessage, commits }: Weighing): Candidate[] {
   return [...placed, ...waiting.reverse()];
 }
 
-/** The documents of boards and short histories whose own words plainly match, however many commits outrank them. */
+/** The documents of boards and short histories whose own words plainly match, however many commits or newer notes outrank them. */
 function findPlainMatches(matches: Matches, { commits, rarities }: Weighing, options: RankOptions): Candidate[] {
   const { collection, text, query } = matches;
-  if (commits.length === 0 || !collection.members.some(isLikeABoard)) return [];
-  const best = selectBest(collection, options, (member, slot) => {
+  if ((commits.length === 0 && !options.plainMatchesFirst) || !collection.members.some(isLikeABoard)) return [];
+  const best = selectBest(collection, { ...options, limit: MOST_PLAIN_MATCHES }, (member, slot) => {
     const position = member.offset + slot;
     return text.admitted[position] && isLikeABoard(member) ? (text.scores[position] as number) : -Infinity;
   });

@@ -11,6 +11,8 @@ export interface RankOptions extends Selection {
   renames?: Renames;
   /** Asks which commit tells of the same thing, and not which led to it. */
   ignoreDiffs?: boolean;
+  /** Puts strong matches first even where there are no diffs, so that age cannot bury one. */
+  plainMatchesFirst?: boolean;
 }
 
 /** The fitted weights. Only a fit that leaves a project out passes others. */

@@ -114,3 +114,16 @@ test('an open bug is named when its file is first edited, and not when it is rea
   assert.match(await session.tool('Edit', 'src/mail.ts'), /^(?!.*(?:B002|same cause)).*B001 \(open/s);
   assert.equal(await session.tool('Edit', 'src/mail.ts'), '');
 });
+
+test('an old entry that plainly matches is not buried by newer notes that share a word', async (t) => {
+  const entry = (at: number, title: string, year: number) => [
+    `engineering-board/shop/bugs/B${at}-x.md`,
+    `---\nid: B${at}\ntitle: ${title}\nstatus: resolved\ndiscovered: ${year}-01-01\n---\n`,
+  ];
+  const newer = Array.from({ length: 900 }, (_, at) => entry(at + 101, `Fix ${TOPICS[at % 12]} bug ${at}`, 2026));
+  const board = await newBoard(t);
+  writeFiles(board.root, Object.fromEntries([entry(100, 'Fix temporal jitter bug', 2019), ...newer]));
+  await board.call('board_capture_finding', { kind: 'bug', title: 'Fix the footer bug' });
+  const { incidents } = await board.call('board_context', { task: 'Fix temporal jitter bug' });
+  assert.equal(incidents[0].id, 'B100');
+});

@@ -94,6 +94,7 @@ export function searchIncidents(
       accept,
       renames,
       ignoreDiffs,
+      plainMatchesFirst: true,
     });
     const found = new Map<string, Incident>();
     const foundInHistory = new Set<Incident>();
