@@ -1,9 +1,10 @@
 /* How likely a prompt is to report a bug, from the model-labelled prompts of real sessions. */
 import { join } from 'node:path';
 import { addTo, unique } from '../../src/common/collections.ts';
+import { type Features, logistic, weigh } from '../../src/common/linear.ts';
 import { share } from '../../src/common/text.ts';
 import { SYMPTOM_CUES } from '../../src/reading/cues.ts';
-import { listIntentFeatures, weighIntentFeatures } from '../../src/reading/intent-features.ts';
+import { listIntentFeatures } from '../../src/reading/intent-features.ts';
 import { readRows, readSessionSets } from '../real/sessions.ts';
 import { oncePerFolder, type Section, writeConstant } from './section.ts';
 
@@ -13,7 +14,7 @@ interface Example {
   isBug: boolean;
   /** An earlier commit bears on it, so a brief could help. */
   hasRelevant: boolean;
-  features: Map<string, number>;
+  features: Features;
 }
 
 const LEAST_PROJECTS = 3;
@@ -24,7 +25,7 @@ const WORD_PENALTY = 0.5;
 const SYMPTOM_PRIOR = 0.7;
 const ROUNDS = 300;
 const CURVE = [0.02, 0.03, 0.04, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3];
-/** The share of other prompts that `isBugReport` lets by. The ranker's gate stops more of them. */
+/** The share of other prompts that are taken for bug reports. The ranker's gate stops more of them. */
 const PASSING = 0.05;
 
 function readExamples(dataFolder: string): Example[] {
@@ -46,7 +47,7 @@ function readExamples(dataFolder: string): Example[] {
 /** A word must be common to several projects, so that no project's own vocabulary is learnt. */
 function chooseFeatures(examples: Example[]): string[] {
   const users = new Map<string, string[]>();
-  for (const { project, features } of examples) for (const name of features.keys()) addTo(users, name, project);
+  for (const { project, features } of examples) for (const name of Object.keys(features)) addTo(users, name, project);
   return [...users]
     .filter(
       ([name, projects]) =>
@@ -61,7 +62,7 @@ function fitWeights(examples: Example[]): Weights {
   const names = chooseFeatures(examples);
   const places = new Map(names.map((name, place) => [name, place]));
   const rows = examples.map(({ features }) =>
-    [...features]
+    Object.entries(features)
       .filter(([name]) => places.has(name))
       .map(([name, value]) => ({ place: places.get(name) ?? 0, value })),
   );
@@ -75,7 +76,7 @@ function fitWeights(examples: Example[]): Weights {
     const slopes = weights.map((weight, place) => (weight - priors[place]) * penalties[place]);
     rows.forEach((row, at) => {
       const sum = row.reduce((total, { place, value }) => total + weights[place] * value, 0);
-      const error = 1 / (1 + Math.exp(-sum)) - Number(examples[at].isBug);
+      const error = logistic(sum) - Number(examples[at].isBug);
       for (const { place, value } of row) slopes[place] += error * value;
     });
     slopes.forEach((slope, place) => {
@@ -99,7 +100,7 @@ export const fitIntentLeavingOut = oncePerFolder((dataFolder) => {
     const weights = without(heldOut);
     return examples
       .filter(({ project }) => project === heldOut)
-      .map((example) => ({ ...example, chance: weighIntentFeatures(example.features, weights) }));
+      .map((example) => ({ ...example, chance: logistic(weigh(weights, example.features)) }));
   });
   const others = scored.filter(({ isBug }) => !isBug).sort((a, b) => b.chance - a.chance);
   const findThreshold = (passing: number): number =>

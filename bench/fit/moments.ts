@@ -3,9 +3,8 @@ import { join } from 'node:path';
 import { indexBy } from '../../src/common/collections.ts';
 import { isSourceFile } from '../../src/common/file-kinds.ts';
 import type { Features } from '../../src/common/linear.ts';
-import { type Intent, readIntent } from '../../src/reading/bug-intent.ts';
+import { estimateBugChance, type Intent, readIntent } from '../../src/reading/bug-intent.ts';
 import { listFunctionsIn } from '../../src/reading/code.ts';
-import { listIntentFeatures, weighIntentFeatures } from '../../src/reading/intent-features.ts';
 import { stripPreamble } from '../../src/reading/prompt.ts';
 import { MOST_OPENINGS } from '../../src/recall/unasked/worth-saying.ts';
 import { describeLead, judge } from '../../src/search/gate.ts';
@@ -73,7 +72,7 @@ export async function collectTurns(folder: string, modelsFor: ModelsFor): Promis
       for (const event of own) {
         if (event.type === 'prompt') {
           const { intent = '', relevant = [] } = byTime.get(event.time) ?? {};
-          const bugChance = weighIntentFeatures(listIntentFeatures(event.text), models.intent);
+          const bugChance = estimateBugChance(event.text, models.intent);
           const { isRequest, isVague } = readIntent(event.text);
           [text, opened, isOver] = [stripPreamble(event.text), [], isRequest || isVague || bugChance < LEAST_CHANCE];
           const moments = isOver ? [] : [ask({ text, files: [] })];

@@ -1,3 +1,4 @@
+import type { Features } from '../common/linear.ts';
 import { STOP_WORDS } from '../search/terms/stop-words.ts';
 import { readCuedSentences, statesSymptom } from './cues.ts';
 import { stripPreamble } from './prompt.ts';
@@ -16,15 +17,15 @@ const LOG_LINE = /\d\d:\d\d:\d\d.{0,40}\b(?:DEBU|INFO|WARN|ERRO)/;
 const ADDRESSES_SOMEONE = /\b(?:we|you|your|let'?s)\b|\?/i;
 
 /** The named strengths of what a prompt shows. Those that begin with `w:` are single words. */
-export function listIntentFeatures(prompt: string): Map<string, number> {
+export function listIntentFeatures(prompt: string): Features {
   const text = stripPreamble(prompt);
   const head = text.slice(0, HEAD);
   const sentences = readCuedSentences(head);
   const tail = readCuedSentences(text.slice(Math.max(HEAD, text.length - TAIL)));
   const middle = readCuedSentences(text.slice(HEAD, MOST_SEARCHED));
-  const features = new Map<string, number>([['bias', 1]]);
+  const features: Record<string, number> = { bias: 1 };
   const note = (name: string, isShown: boolean | undefined): void => {
-    if (isShown) features.set(name, 1);
+    if (isShown) features[name] = 1;
   };
   for (const sentence of sentences) {
     for (const cue of sentence.cues) note(cue, !sentence.isWish || cue === 'chore' || cue === 'proposal');
@@ -65,12 +66,6 @@ export function listIntentFeatures(prompt: string): Map<string, number> {
   // Only function words count. Other words brought a project's own topics in, and no better figures.
   const words = new Set(head.toLowerCase().match(/[a-z']{2,20}/g));
   for (const word of words)
-    if (STOP_WORDS.has(word)) features.set(`w:${word}`, 1 / Math.sqrt(Math.max(words.size, FEWEST_WORDS)));
+    if (STOP_WORDS.has(word)) features[`w:${word}`] = 1 / Math.sqrt(Math.max(words.size, FEWEST_WORDS));
   return features;
-}
-
-export function weighIntentFeatures(features: Map<string, number>, weights: Readonly<Record<string, number>>): number {
-  let sum = 0;
-  for (const [name, strength] of features) sum += strength * (weights[name] ?? 0);
-  return 1 / (1 + Math.exp(-sum));
 }

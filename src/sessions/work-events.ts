@@ -1,6 +1,6 @@
 import { clip, oneLine } from '../common/text.ts';
 import { isFailing, type PromptReading, type WorkEvent, type WorkLog } from '../inbox/fixes/work-log.ts';
-import { isBugReport, readIntent } from '../reading/bug-intent.ts';
+import { readIntent } from '../reading/bug-intent.ts';
 import { type CommandResult, type Failure, mayHaveFailed, readFailure } from '../reading/failure.ts';
 import { stripPreamble } from '../reading/prompt.ts';
 import { getCheckKey, onlyReads } from '../reading/shell-command.ts';
@@ -17,15 +17,13 @@ const GO_AHEAD =
 /** `prompt` must be masked already. */
 export function readPrompt(prompt: string, keepsText: boolean): PromptReading {
   const words = stripPreamble(prompt).trim();
-  const isBug = isBugReport(prompt);
   const intent = readIntent(prompt);
-  const pasted = isBug ? readFailure({ command: 'test', output: words, hasFailed: false }) : undefined;
+  const pasted = intent.isBug ? readFailure({ command: 'test', output: words, hasFailed: false }) : undefined;
   return {
     ...intent,
     symptom: (keepsText && !intent.isVague && describeSymptom(prompt, LONGEST.symptom)) || undefined,
-    isBug: isBug || undefined,
     saysStillBroken: saysStillBroken(prompt) || undefined,
-    isGoAhead: (!isBug && words.length <= LONGEST.goAhead && GO_AHEAD.test(words)) || undefined,
+    isGoAhead: (!intent.isBug && words.length <= LONGEST.goAhead && GO_AHEAD.test(words)) || undefined,
     errorKey: pasted?.isSpecific ? pasted.key : undefined,
   };
 }

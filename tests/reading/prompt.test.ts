@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { isBugReport } from '../../src/reading/bug-intent.ts';
+import { readIntent } from '../../src/reading/bug-intent.ts';
 import { stripPreamble } from '../../src/reading/prompt.ts';
 import { saysStillBroken } from '../../src/reading/still-broken.ts';
 import { describeSymptom } from '../../src/reading/symptom.ts';
@@ -46,7 +46,7 @@ test('a symptom is a bug report, however terse and in three languages', () => {
     'ログインできない',
   ];
   assert.deepEqual(
-    reports.filter((prompt) => !isBugReport(prompt)),
+    reports.filter((prompt) => !readIntent(prompt).isBug),
     [],
   );
 });
@@ -64,7 +64,10 @@ test('chores, features, questions and preambles are not', () => {
     '提交并推送代码',
     '失敗したときのテストを追加してください',
   ];
-  assert.deepEqual(others.filter(isBugReport), []);
+  assert.deepEqual(
+    others.filter((prompt) => readIntent(prompt).isBug),
+    [],
+  );
 });
 
 test('a fix that did not work is told from other uses of "still"', () => {

@@ -4,7 +4,6 @@ import type { FileEdit } from './fix.ts';
 /** What a prompt means for fixes. It holds no words when the user keeps text out of journals. */
 export interface PromptReading extends Intent {
   symptom?: string;
-  isBug?: boolean;
   saysStillBroken?: boolean;
   /** It only tells the agent to carry on, as in "yes, fix it". */
   isGoAhead?: boolean;
