@@ -1,12 +1,11 @@
-import { unique } from '../common/collections.ts';
-import { findFileNames } from '../common/paths-in-text.ts';
 import { plural, quoted } from '../common/text.ts';
 import { isAboutCitedEntry } from '../inbox/cited-entries.ts';
+import { listNamedFiles } from '../inbox/fixes/named-files.ts';
 import { type LeftDefect, readStatements, type Statements } from '../reading/statements/statements.ts';
 import { findIdsIn } from '../records/ids.ts';
 import { maskText } from '../sessions/journal/text.ts';
 import { type Handler, type Hook, journal, notifyUser } from './hook-context.ts';
-import { isFile, mentionedPath } from './mentions.ts';
+import { getVantage, mentionedPath } from './mentions.ts';
 import { isWorkingSubagent } from './note.ts';
 
 /* What an agent's final answer leaves in the inbox. */
@@ -30,15 +29,6 @@ async function keepFindings(hook: Hook, left: readonly LeftDefect[]): Promise<nu
   return (await import('../sessions/capture-turns.ts')).captureQuoted(hook.workspace, hook.event.session, unknown);
 }
 
-/** A cause often gives a file's bare name, which a file that the session touched completes. */
-function listNamedFiles(hook: Hook, cause = ''): string[] {
-  const complete = (name: string): string | undefined => {
-    const path = mentionedPath(hook, name);
-    return isFile(hook, path) ? path : [...hook.state.touched].findLast((known) => known.endsWith(`/${name}`));
-  };
-  return unique(findFileNames(cause).flatMap((name) => complete(name) ?? []));
-}
-
 /** Says what was kept, if the answer stated anything. */
 async function keepDiagnosis(hook: Hook, statements: Statements): Promise<string | undefined> {
   const { cause, ruledOut, isPlain } = statements;
@@ -46,7 +36,7 @@ async function keepDiagnosis(hook: Hook, statements: Statements): Promise<string
   if (!isStated && hook.state.work.fixes.length === 0) return undefined;
   const { session, agent } = hook.event;
   const { keepFix } = await import('../sessions/keep-fix.ts');
-  const namedFiles = listNamedFiles(hook, cause);
+  const namedFiles = listNamedFiles(getVantage(hook), cause, [...hook.state.touched]);
   const fix = await keepFix(hook.workspace, { session, agent, log: hook.state.work, statements, namedFiles });
   if (!fix) return undefined;
   // The agent that wrote it need not be told it.
@@ -57,8 +47,8 @@ async function keepDiagnosis(hook: Hook, statements: Statements): Promise<string
 }
 
 /** Keeps the fix and the findings that the answer states. Gives the line that tells the user, if there were any. */
-export async function keepStatements(hook: Hook): Promise<string | undefined> {
-  const statements = readStatements(await maskText(hook.event.answer));
+export async function keepStatements(hook: Hook, maskedAnswer: string): Promise<string | undefined> {
+  const statements = readStatements(maskedAnswer);
   const findings = await keepFindings(hook, statements.leftUnfixed);
   const kept = [
     await keepDiagnosis(hook, statements),
@@ -67,5 +57,7 @@ export async function keepStatements(hook: Hook): Promise<string | undefined> {
   return kept.some(Boolean) ? `kept ${kept.filter(Boolean).join(', and ')}` : undefined;
 }
 
-export const onSubagentStop: Handler = async (hook) =>
-  hook.modes.isPaused || !isWorkingSubagent(hook) ? {} : notifyUser(hook, await keepStatements(hook));
+export const onSubagentStop: Handler = async (hook) => {
+  if (hook.modes.isPaused || !isWorkingSubagent(hook)) return {};
+  return notifyUser(hook, await keepStatements(hook, await maskText(hook.event.answer)));
+};

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { leavesRepository, normalizePath } from '../common/paths.ts';
 import { findPossiblePaths } from '../common/paths-in-text.ts';
-import { realPath, relativeInside, tryStat } from '../store/files/files.ts';
+import { findMentioned, type Vantage } from '../inbox/fixes/named-files.ts';
+import { realPath, relativeInside } from '../store/files/files.ts';
 import type { Hook } from './hook-context.ts';
 
 const MOST_PATHS = 20;
@@ -13,19 +13,12 @@ export function toolPath({ workspace, event }: Hook, typed: string): string | un
   return (relativeInside(root, absolute) ?? relativeInside(root, realPath(absolute))) || undefined;
 }
 
-export function isFile({ workspace }: Hook, path: string | undefined): path is string {
-  try {
-    return path !== undefined && Boolean(tryStat(resolve(workspace.checkout.root, path))?.isFile());
-  } catch {
-    return false;
-  }
+export function getVantage(hook: Hook): Vantage {
+  return { root: hook.workspace.checkout.root, fromCwd: (typed) => toolPath(hook, typed) };
 }
 
-/** A path in prose may be written from the working directory or from the top of the repository. */
 export function mentionedPath(hook: Hook, typed: string): string | undefined {
-  const asWritten = normalizePath(typed);
-  const fromCwd = toolPath(hook, typed);
-  return leavesRepository(asWritten) || (!isFile(hook, asWritten) && isFile(hook, fromCwd)) ? fromCwd : asWritten;
+  return findMentioned(getVantage(hook), typed);
 }
 
 /** The first few words of a prompt or command that may be paths in the repository. */

@@ -1,6 +1,6 @@
 import { waitingFindings } from '../inbox/inbox.ts';
 import type { Mode } from '../sessions/journal/events.ts';
-import { journalText } from '../sessions/journal/text.ts';
+import { boundText, keepsText, maskText } from '../sessions/journal/text.ts';
 import { noteUnreadTurn } from '../sessions/journal/turns.ts';
 import { isTurnWorthAPass } from '../sessions/loops/pass-trigger.ts';
 import { nextEntry } from '../sessions/loops/work-queue.ts';
@@ -44,14 +44,15 @@ export const onStop: Handler = async (hook) => {
   const mode = sessionMode(hook.workspace.checkout, event.session, modes);
   const { isCommand = false, hadLoop = false } = state.turn ?? {};
   const { isContinued } = state;
-  const text = await journalText(event.answer, 'answer');
+  const answer = await maskText(event.answer);
+  const text = answer.trim() && keepsText() ? boundText(answer, 'answer') : undefined;
   // The answer to a board command or a loop only repeats known findings, and capturing those would start pass after
   // pass. Outside PM mode, a turn that took a step or edited a file may still have new ones.
   const isOwnTurn = (isCommand || isContinued) && (mode.mode === 'pm' || !state.hasWorked);
   const unread = text !== undefined && !isOwnTurn;
   journal(hook, { type: 'answer', text, unread: unread || undefined });
   if (unread) noteUnreadTurn(hook.workspace.checkout, event.session);
-  const notice = notifyUser(hook, isOwnTurn ? undefined : await keepStatements(hook));
+  const notice = notifyUser(hook, isOwnTurn ? undefined : await keepStatements(hook, answer));
   if (event.isContinuation) return notice;
 
   if (mode.mode !== 'passive' && !hadLoop && !isContinued && (await hasWork(hook, mode)))

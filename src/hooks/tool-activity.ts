@@ -1,13 +1,14 @@
 import { unique } from '../common/collections.ts';
 import { describeEdit, describeSwap, joinEdits, widenSwap } from '../inbox/fixes/edits.ts';
 import type { FileEdit } from '../inbox/fixes/fix.ts';
+import { isFileIn } from '../inbox/fixes/named-files.ts';
 import type { CommandResult } from '../reading/failure.ts';
 import { compareTexts, type Replacement, readPatch } from '../reading/patch.ts';
 import { isReadingCommand, listCommands } from '../reading/shell-command.ts';
 import { readCode } from '../store/files/source-file.ts';
 import { placeCut } from './guard-lines.ts';
 import type { Hook } from './hook-context.ts';
-import { isFile, pathWords, toolPath } from './mentions.ts';
+import { pathWords, toolPath } from './mentions.ts';
 
 /** What a tool call did, as far as memory cares. */
 export interface ToolActivity {
@@ -38,7 +39,7 @@ function readShellCall(hook: Hook): ToolActivity {
   const [, first, last] = SED_RANGE.exec(command) ?? [];
   return {
     range: first ? [Number(first), Number(last)] : undefined,
-    read: unique(paths.filter((path) => isFile(hook, path))),
+    read: unique(paths.filter((path) => isFileIn(hook.workspace.checkout.root, path))),
     edits: [],
     result: isInterrupt ? undefined : { command, output, hasFailed },
   };

@@ -22,7 +22,7 @@ const isCode = ({ refs }: Hook, path: string): boolean => !refs.some((ref) => pa
 async function toEvents(hook: Hook, activity: ToolActivity, failure?: Failure): Promise<SessionEvent[]> {
   const { state, event } = hook;
   const { read, edits, result } = activity;
-  const ran = result && (await describeCommand(result, state.work, keepsText(), Promise.resolve(failure)));
+  const ran = result && (await describeCommand(result, failure, state.work, keepsText()));
   const mayWrite = result && !state.work.hasUsedShell && (!onlyReads(result.command) || />[^&]/.test(result.command));
   return [
     ...read.filter((path) => !state.touched.has(path)).map((path): SessionEvent => ({ type: 'file', path })),

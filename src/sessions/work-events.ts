@@ -40,11 +40,11 @@ export async function findFailure({ command, output, hasFailed }: CommandResult)
 /** A failure, or the passing of a command that had failed. Undefined for any other command. */
 export async function describeCommand(
   result: CommandResult,
+  failure: Failure | undefined,
   log: WorkLog,
   keepsText: boolean,
-  failure = findFailure(result),
 ): Promise<WorkEvent | undefined> {
-  const { signature, isSpecific, key } = (await failure) ?? {};
+  const { signature, isSpecific, key } = failure ?? {};
   if (!signature && (result.hasFailed || onlyReads(result.command))) return undefined;
   const checkKey = getCheckKey(result.command);
   if (!signature) return isFailing(log, checkKey) ? { type: 'pass', checkKey } : undefined;

@@ -3,7 +3,7 @@ import { describeEdit, describeSwap } from '../../inbox/fixes/edits.ts';
 import type { WorkEvent, WorkLog } from '../../inbox/fixes/work-log.ts';
 import { readCode } from '../../store/files/source-file.ts';
 import { keepsText } from '../journal/text.ts';
-import { describeCommand } from '../work-events.ts';
+import { describeCommand, findFailure } from '../work-events.ts';
 import type { Places } from './places.ts';
 import type { ToolCall } from './transcript.ts';
 
@@ -24,7 +24,7 @@ export async function describeToolCall(
   { root, path }: { root: string; path: string },
   log: WorkLog,
 ): Promise<WorkEvent | undefined> {
-  if (call.type === 'command') return describeCommand(call, log, keepsText());
+  if (call.type === 'command') return describeCommand(call, await findFailure(call), log, keepsText());
   // Where the transcript lacks the file, today's is the best guide to the function that was edited.
   const text = call.textAfter ?? readCode(root, path);
   const edit =

@@ -1,12 +1,10 @@
-import { join, resolve } from 'node:path';
-import { unique } from '../../common/collections.ts';
+import { resolve } from 'node:path';
 import { timestamp } from '../../common/dates.ts';
-import { leavesRepository, normalizePath } from '../../common/paths.ts';
-import { findFileNames } from '../../common/paths-in-text.ts';
+import { normalizePath } from '../../common/paths.ts';
 import { findSource, MOST_TURNS_BETWEEN } from '../../inbox/fixes/fold-turn.ts';
+import { findMentioned, listNamedFiles, type Vantage } from '../../inbox/fixes/named-files.ts';
 import { logWork, startWorkLog, type WorkLog } from '../../inbox/fixes/work-log.ts';
 import { readStatements, type Statements } from '../../reading/statements/statements.ts';
-import { tryStat, unlessUnreadable } from '../../store/files/files.ts';
 import { keepsText, maskText } from '../journal/text.ts';
 import type { Pause } from '../pauses.ts';
 import { readPrompt } from '../work-events.ts';
@@ -34,33 +32,27 @@ async function readAnswer({ answer, own }: PlacedTurn): Promise<Statements | und
   return isEmpty ? statements : readStatements(await maskText(answer.text));
 }
 
-function isFileHere({ root }: Replay, path: string | undefined): path is string {
-  return path !== undefined && Boolean(unlessUnreadable(() => tryStat(join(root, path)))?.isFile());
-}
-
-/** A path in prose may be written from the working directory or from the top of the repository. */
-function findMentioned(replay: Replay, typed: string, { cwd }: Moment): string | undefined {
-  const asWritten = normalizePath(typed);
-  const fromCwd = asWritten.startsWith('~') ? undefined : replay.places.locate(resolve(cwd, asWritten))?.path;
-  const isFromCwd = leavesRepository(asWritten) || (!isFileHere(replay, asWritten) && isFileHere(replay, fromCwd));
-  return isFromCwd ? fromCwd : asWritten;
+function findVantage({ root, places }: Replay, { cwd }: Moment): Vantage {
+  const fromCwd = (typed: string): string | undefined => {
+    const path = normalizePath(typed);
+    return path.startsWith('~') ? undefined : places.locate(resolve(cwd, path))?.path;
+  };
+  return { root, fromCwd };
 }
 
 function keepAnswer(replay: Replay, log: WorkLog, { agent, answer }: PlacedTurn, statements: Statements): void {
   if (!answer) return;
   const { session, harvest } = replay;
+  const vantage = findVantage(replay, answer);
   for (const defect of statements.leftUnfixed) {
-    const files = defect.files.flatMap((file) => findMentioned(replay, file, answer) ?? []);
+    const files = defect.files.flatMap((file) => findMentioned(vantage, file) ?? []);
     harvest.addFinding({ ...defect, files }, session, answer.at);
   }
   const edited = log.actions.flatMap((action) => (action.type === 'edit' ? action.path : []));
-  const named = findFileNames(statements.cause ?? '').flatMap((name) => {
-    const path = findMentioned(replay, name, answer);
-    return isFileHere(replay, path) ? path : (edited.findLast((known) => `/${known}`.endsWith(`/${name}`)) ?? []);
-  });
+  const namedFiles = listNamedFiles(vantage, statements.cause, edited);
   const endedAt = timestamp(answer.at);
   const { branch } = answer;
-  const id = harvest.addTurn({ session, agent, branch, endedAt, log, statements, namedFiles: unique(named) });
+  const id = harvest.addTurn({ session, agent, branch, endedAt, log, statements, namedFiles });
   if (id) logWork(log, { type: 'fix', id }, endedAt);
 }
 
