@@ -63,20 +63,33 @@ function coerceAll(shape: z.ZodRawShape, args: Arguments): Arguments {
   );
 }
 
+const KINDS: Record<string, string> = {
+  string: 'text',
+  number: 'a number',
+  int: 'a whole number',
+  boolean: 'true or false',
+  array: 'a list, such as ["a", "b"]',
+  object: 'a JSON object',
+};
+
 function explainIssue(issue: z.core.$ZodIssue, shape: z.ZodRawShape): string {
   const where = issue.path.join('.');
   if (issue.code === 'unrecognized_keys') {
-    const known = where ? '' : ` Here it takes: ${Object.keys(shape).join(', ') || 'nothing else'}.`;
-    return `${issue.keys.map((key) => (where ? `${where}.${key}` : key)).join(', ')} cannot be used.${known}`;
+    const names = issue.keys.map((key) => (where ? `${where}.${key}` : key)).join(', ');
+    const [isOne, known] = [issue.keys.length === 1, Object.keys(shape).join(', ')];
+    const instead = where || !known ? '' : `, or use one of these: ${known}`;
+    return `This call has no ${isOne ? 'argument' : 'arguments'} ${names}. Leave ${isOne ? 'it' : 'them'} out${instead}.`;
   }
   if (issue.input === undefined) return `${where} is required.`;
   const unit = 'origin' in issue ? ({ string: ' characters', array: ' items' }[String(issue.origin)] ?? '') : '';
-  if (issue.code === 'too_big') return `${where} is over the limit of ${issue.maximum}${unit}.`;
+  if (issue.code === 'too_big')
+    return `${where} is over the limit of ${issue.maximum}${unit}.${unit && ' Shorten it.'}`;
   if (issue.code === 'too_small' && issue.origin !== 'string')
     return `${where} must be at least ${issue.minimum}${unit}.`;
   if (issue.code === 'invalid_value')
     return `${where} must be one of ${issue.values.join(', ')}, not ${clip(JSON.stringify(issue.input), 40)}.`;
-  return issue.code === 'invalid_type' ? `${where} must be of type ${issue.expected}.` : `${where} ${issue.message}.`;
+  if (issue.code === 'invalid_type') return `${where} must be ${KINDS[issue.expected] ?? `of type ${issue.expected}`}.`;
+  return `${where} ${issue.message}.`;
 }
 
 const strictSchemas = new WeakMap<z.ZodRawShape, z.ZodObject>();
@@ -108,7 +121,9 @@ export function withRepositoryPaths(checkout: Checkout, args: Arguments): Argume
     if (typeof value !== 'string' || !PATH_FIELDS.has(name)) return value;
     const path = repositoryPath(checkout, value);
     if (!path)
-      throw new UsageError(`${name}: ${JSON.stringify(value)} is not inside the repository at ${checkout.root}.`);
+      throw new UsageError(
+        `${name}: ${JSON.stringify(value)} is not inside the repository at ${checkout.root}. Give a path in it.`,
+      );
     return path;
   };
   return Object.fromEntries(Object.entries(args).map(([name, value]) => [name, convert(name, value)]));

@@ -184,15 +184,19 @@ test('an argument is converted or refused, and never dropped', async (t) => {
   const before = filesUnder(join(root, BOARD));
   const question = { type: 'question', title: 'A' };
   const refusals = [
-    ['board_create_entry', { ...question, titel: 'B' }, /titel cannot be used/],
-    ['board_create_entry', { ...question, takeaway: 'B' }, /takeaway cannot be used/],
+    [
+      'board_create_entry',
+      { ...question, titel: 'B' },
+      /no argument titel\. Leave it out, or use one of these: .*title/,
+    ],
+    ['board_create_entry', { ...question, takeaway: 'B' }, /no argument takeaway/],
     ['board_create_entry', { ...question, type: 'bug' }, /needs priority/],
     ['board_create_entry', { ...question, type: 'epic' }, /type must be one of/],
     ['board_create_entry', { ...question, title: ' \n' }, /title is blank/],
     ['board_create_entry', { ...question, title: 'x'.repeat(501) }, /limit of 500 characters/],
     ['board_create_entry', { ...question, body: 'x'.repeat(100_001) }, /limit of 100000 characters/],
     ['board_create_entry', { ...question, files: Array(101).fill('a') }, /limit of 100 items/],
-    ['board_create_entry', { ...question, files: '["a", "b"' }, /files must be of type array/],
+    ['board_create_entry', { ...question, files: '["a", "b"' }, /files must be a list/],
     ['board_create_entry', { ...question, discovered: '01/02/2026' }, /YYYY-MM-DD/],
     ['board_create_entry', { ...question, pattern_ids: ['P009'] }, /No record "P009"/],
     ['board_update_entry', { entry_id: 'B001' }, /Say what to change/],
