@@ -28,7 +28,7 @@ const MOST_OUTPUT_BYTES = 256 * 1024 * 1024;
 const GIT_FILE = process.platform === 'win32' ? 'git.exe' : 'git';
 const USUAL_PATH = '/usr/bin:/bin';
 const GIT_SETTINGS = ['core.quotePath=false', 'core.fsmonitor=false', 'core.hooksPath=/dev/null'];
-const GIT_FLAGS = ['--no-optional-locks', ...GIT_SETTINGS.flatMap((setting) => ['-c', setting])];
+export const GIT_FLAGS = ['--no-optional-locks', ...GIT_SETTINGS.flatMap((setting) => ['-c', setting])];
 
 /** Inherited variables would point git at another repository, and a partial clone must not reach the network. */
 const GIT_ENV = {
@@ -59,7 +59,7 @@ function isProgram(path: string): boolean | undefined {
  * Git's absolute path, and an environment whose PATH is safe for what git starts in turn. A bare name would be looked
  * up in the repository: always on Windows, and elsewhere through an empty or relative entry of PATH.
  */
-const locateGit = memoize((checkout: Checkout): { file: string; env: NodeJS.ProcessEnv } => {
+export const locateGit = memoize((checkout: Checkout): { file: string; env: NodeJS.ProcessEnv } => {
   const untrusted = listUntrustedFolders(checkout);
   const isTrusted = (path: string): boolean => {
     const real = isAbsolute(path) && unlessUnreadable(() => realPath(path));
