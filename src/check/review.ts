@@ -5,6 +5,7 @@ import { entriesByIdentity, getLabel, type Identity, patternsNamedIn } from '../
 import { matchMemories } from '../recall/memories/match.ts';
 import { conclusionIndex, type Memory } from '../recall/memories/memories.ts';
 import { listIds } from '../records/ids.ts';
+import { isBreakage } from '../records/kinds.ts';
 import { type Entry, listPaths } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
 import { repoPath } from '../store/boards.ts';
@@ -48,7 +49,7 @@ function describeSpread(
   entries: readonly Entry[],
   { touched, exists }: Footprint,
 ): Spread {
-  const byPath = indexBy(entries, listPaths);
+  const byPath = indexBy(entries.filter(isBreakage), listPaths);
   return {
     project: board.project,
     pattern,

@@ -4,7 +4,7 @@ import { UsageError } from '../common/errors.ts';
 import { resolveLabels } from '../knowledge/patterns/identity.ts';
 import { newRecord } from '../records/frontmatter/write.ts';
 import { listIds } from '../records/ids.ts';
-import { type EntryType, isWork } from '../records/kinds.ts';
+import { type EntryType, isBreakage, isWork } from '../records/kinds.ts';
 import { authoredBody, contained, section, textBullets } from '../records/markdown/compose.ts';
 import { isFixed, isResolved, listPaths } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
@@ -89,7 +89,7 @@ export async function createEntry(draft: Draft, request: EntryRequest): Promise<
     throw new UsageError(`A ${type} needs priority (P0 to P3) and affects (its main path).`);
   const { ids, unresolved } = resolveLabels(board, request);
   const same = sameThings(board, { type, title, affects: paths.affects });
-  const recurrence_of = fields.recurrence_of ?? listIds(same.filter(isFixed).slice(-1));
+  const recurrence_of = fields.recurrence_of ?? listIds(same.filter(isBreakage).filter(isFixed).slice(-1));
   const { id, file, status } = await addEntry(draft, {
     type,
     title,

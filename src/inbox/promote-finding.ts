@@ -9,7 +9,7 @@ import { sameThingKey, sameThings } from '../entries/likeness.ts';
 import { resolveLabels } from '../knowledge/patterns/identity.ts';
 import type { Finding } from '../records/finding.ts';
 import { changedFields, setFields } from '../records/frontmatter/write.ts';
-import { ENTRY_TYPES, isOneOf, PRIORITIES, priorityRank } from '../records/kinds.ts';
+import { ENTRY_TYPES, isBreakage, isOneOf, PRIORITIES, priorityRank } from '../records/kinds.ts';
 import { blockquote, inlineText, section } from '../records/markdown/compose.ts';
 import { appendToSection } from '../records/markdown/edit-body.ts';
 import { AN_ENTRY, type Entry, isResolved, listPaths } from '../records/record.ts';
@@ -122,7 +122,7 @@ export async function promoteFinding(
   const fields = {
     discovered: parseDate(capturedAt),
     priority: isOneOf(PRIORITIES, finding.priority) ? finding.priority : defaultPriority(type),
-    recurrence_of: earlier && [earlier.id],
+    recurrence_of: earlier && isBreakage(earlier) && isBreakage({ type }) ? [earlier.id] : undefined,
     pattern: patterns,
     pattern_ids: ids,
   };

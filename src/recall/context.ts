@@ -1,3 +1,4 @@
+import { ifAny } from '../common/collections.ts';
 import { fingerprint } from '../common/digest.ts';
 import { UsageError } from '../common/errors.ts';
 import { findPossiblePaths } from '../common/paths-in-text.ts';
@@ -5,7 +6,7 @@ import { type Indexing, loadAftermath, loadHistory } from '../history/history.ts
 import { findCommitsSince } from '../history/since-tag.ts';
 import { linkFixCommitsIfAble } from '../inbox/fixes/carrying-commits.ts';
 import { type ContextReceipt, contextFingerprint, contextToken } from '../knowledge/outcomes/context-token.ts';
-import { listIds } from '../records/ids.ts';
+import { listIds, typeOfId } from '../records/ids.ts';
 import { AN_ENTRY, listPaths } from '../records/record.ts';
 import type { Searchable } from '../search/record-index.ts';
 import { type Board, sourceFingerprint } from '../store/board.ts';
@@ -31,6 +32,8 @@ export type Context = {
   /** How many more matched than `limit` let through. */
   results_omitted?: number;
   incidents: Incident[];
+  /** Features that match, and state a cause or a dead end. Nothing broke in them, so they are no incidents. */
+  features?: Incident[];
   likely_files: LikelyFile[];
   /** Present while diffs are still being read. Asking again later gives better incidents. */
   indexing?: Indexing;
@@ -89,7 +92,9 @@ export async function recallContext(board: Board, request: ContextRequest): Prom
   const aftermath = loadAftermath(board.ref.checkout);
   const renamed = findPossiblePaths(task).filter((word) => aftermath.wasRenamedTo(word));
   const paths = aftermath.withOtherNames([...files, ...renamed, ...entries.flatMap(listPaths)]);
-  const { incidents, listFiles } = searchIncidents(sources, { text, files: paths, since }, limit);
+  const { incidents: leads, listFiles } = searchIncidents(sources, { text, files: paths, since }, limit);
+  const features = leads.filter(({ id }) => typeOfId(id) === 'feature');
+  const incidents = leads.filter((lead) => !features.includes(lead));
   if (results.length === 0 && task && files.length === 0 && entries.length === 0 && !cwd) {
     warnings.push(
       'Words alone match no cluster, hypothesis or learning. Add files, entry_ids or cwd, or name a pattern.',
@@ -106,6 +111,7 @@ export async function recallContext(board: Board, request: ContextRequest): Prom
     results,
     results_omitted: matches.length - results.length || undefined,
     incidents,
+    features: ifAny(features),
     likely_files: listLikelyFiles(board.ref.checkout.root, listFiles(), limit),
     indexing,
     ask: hasLead ? SAME_CAUSE_QUESTION : undefined,

@@ -60,6 +60,10 @@ export function isBreakage({ type }: { type: string }): boolean {
   return type === 'bug' || type === 'observation';
 }
 
+export function isFeature({ type }: { type: string }): boolean {
+  return type === 'feature';
+}
+
 /** 0 for P0, and last place for no priority. */
 export function priorityRank(priority: string | undefined): number {
   return isOneOf(PRIORITIES, priority) ? PRIORITIES.indexOf(priority) : PRIORITIES.length;

@@ -20,6 +20,7 @@ function describeFacts({ status, date, branch }: Incident): string {
 export function renderContext({
   results,
   incidents,
+  features = [],
   likely_files = [],
 }: Pick<Context, 'results' | 'incidents'> & Partial<Context>): string {
   const memories = results.map((item) =>
@@ -33,7 +34,7 @@ export function renderContext({
       `Score ${item.score}: ${item.why}`,
     ),
   );
-  const leads = incidents.map((item) =>
+  const describeLead = (item: Incident): string =>
     details(
       `  ${item.kind === 'commit' ? shortHash(item.id) : item.id.slice(0, 14)}  ${describeFacts(item)}: ${item.title}`,
       item.cause && `Cause: ${item.cause}`,
@@ -44,12 +45,12 @@ export function renderContext({
       item.reverted_by && `Reverted in ${item.reverted_by}: ${item.reverted_because ?? 'no reason was given'}`,
       item.code_note,
       `A ${item.strength} match: ${item.why}${item.cited_by.length > 0 ? `. Cited by ${item.cited_by.join(', ')}` : ''}`,
-    ),
-  );
+    );
   return (
     paragraphs(
       memories.length > 0 && `Memory\n${memories.join('\n')}`,
-      leads.length > 0 && `Earlier incidents\n${leads.join('\n')}`,
+      incidents.length > 0 && `Earlier incidents\n${incidents.map(describeLead).join('\n')}`,
+      features.length > 0 && `Learned in features\n${features.map(describeLead).join('\n')}`,
       likely_files.length > 0 &&
         `Likely files\n${table(
           likely_files.map(({ path, why }) => [path, why]),

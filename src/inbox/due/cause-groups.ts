@@ -2,6 +2,7 @@ import { indexBy, unique } from '../../common/collections.ts';
 import { BoardError } from '../../common/errors.ts';
 import { joinSome, normalizeLabel } from '../../common/text.ts';
 import { getLabel, type Identity, identityOfLabel, resolveIdentities } from '../../knowledge/patterns/identity.ts';
+import { isBreakage } from '../../records/kinds.ts';
 import type { Hypothesis } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import type { BranchHistory } from '../sharing/fix-standing.ts';
@@ -78,6 +79,8 @@ export function findCauseGroups(agenda: Agenda, history: BranchHistory): CauseGr
     const members = unique(
       names.map((name) => {
         const found = findStatedCause(agenda.draft, history, name);
+        if (found?.entry && !isBreakage(found.entry))
+          throw new BoardError(`${found.entry.id} is a ${found.entry.type}. Only bugs and observations share a cause.`);
         if (found) return found.key;
         throw new BoardError(
           `The member ${JSON.stringify(name)} is no entry, commit of this branch, or fix that this plan shares.`,

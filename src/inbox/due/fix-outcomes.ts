@@ -7,6 +7,7 @@ import { isSameCommit } from '../../history/reverts.ts';
 import { listScope } from '../../knowledge/hypotheses/hypotheses.ts';
 import { planOutcome } from '../../knowledge/outcomes/plans.ts';
 import { shortHash } from '../../records/ids.ts';
+import { isBreakage } from '../../records/kinds.ts';
 import { type Entry, type Hypothesis, isFixed } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import { type Fix, isFixId, listStandingCommits } from '../fixes/fix.ts';
@@ -43,7 +44,8 @@ function judgeFix(board: Board, entry: Entry, history: BranchHistory, day: strin
   const commits = findCommits([...entry.commits, ...(fix ? listStandingCommits(fix) : [])], history);
   const last = commits.at(-1);
   const hashes = last ? [last.hash] : [];
-  const repeat = isFixed(entry) && board.entries.find(({ recurrence_of }) => recurrence_of.includes(entry.id));
+  const repeat =
+    isFixed(entry) && board.entries.find((later) => isBreakage(later) && later.recurrence_of.includes(entry.id));
   // A commit that the entry lists and the fix does not is a later attempt.
   const isLatest = fix && fix.edits.length > 0 && (!last || fix.commits.includes(last.hash));
   const failure =
@@ -82,7 +84,7 @@ export async function offerOutcomes(
   for (const hypothesis of board.hypotheses.filter(({ status }) =>
     ['proposed', 'weakened', 'confirmed'].includes(status),
   )) {
-    for (const entry of listScope(board, hypothesis).filter(isWanted)) {
+    for (const entry of listScope(board, hypothesis).filter(isBreakage).filter(isWanted)) {
       const verdict = judgeFix(board, entry, history, day);
       if (!verdict || isRecorded(hypothesis, entry, verdict)) continue;
       const { result, summary, commits } = verdict;

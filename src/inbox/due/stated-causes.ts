@@ -27,6 +27,7 @@ export interface StatedCause {
 
 const MOST_ENTRIES_READ = 1000;
 const MOST_CAUSES = 150;
+const FEATURE_TITLE = /^feat(?:ure)?(?:\([^)]*\))?!?:/i;
 const getKnownCause = memoize((_entry: Entry): { cause?: string } => ({}));
 
 /** Empty when it states none, or when it is open again after a fix that did not hold. */
@@ -60,7 +61,7 @@ function describeCommit(commit: Commit): StatedCause {
   };
 }
 
-/** The latest causes that the board and this branch state, without those of reverted commits. */
+/** The latest causes that the board and this branch state, without those of features and reverted commits. */
 export function listStatedCauses(draft: Draft, history: BranchHistory): StatedCause[] {
   const board = draft.boardWithChanges;
   const entries = board.entries
@@ -76,6 +77,7 @@ export function listStatedCauses(draft: Draft, history: BranchHistory): StatedCa
   const commits = [...(history.index?.rows ?? [])]
     .filter(([hash, row]) => /cause\W{0,4}[:：]/i.test(row) && !ofFixes.has(hash))
     .flatMap(([hash]) => history.index?.get(hash) ?? [])
+    .filter(({ title }) => !FEATURE_TITLE.test(title))
     .filter(({ hash }) => entriesListing(board)(hash).length === 0 && !explainRevert([hash], history))
     .slice(-MOST_CAUSES)
     .map(describeCommit)

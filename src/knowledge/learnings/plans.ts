@@ -5,7 +5,7 @@ import { changedFields, type Fields, newRecord, setFields } from '../../records/
 import { listIds, sortedIds } from '../../records/ids.ts';
 import { paragraph, section, textBullets } from '../../records/markdown/compose.ts';
 import { appendToSection, replaceSection } from '../../records/markdown/edit-body.ts';
-import { discoveredTime, type Entry, isFixed, isResolved, type Learning, listPaths } from '../../records/record.ts';
+import { discoveredTime, type Entry, isResolved, type Learning, listPaths } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import type { Draft } from '../../store/writing/draft.ts';
 import type { Plan, Planned } from '../../store/writing/plans.ts';
@@ -20,7 +20,7 @@ import {
   resolveLearningIdentities,
 } from '../patterns/identity.ts';
 import { describeChange, type RecordChange } from '../previewed-record.ts';
-import { assessPattern, CURATION_RECURRENCE, type Standing } from './standing.ts';
+import { assessPattern, CURATION_RECURRENCE, isFixedIncident, type Standing } from './standing.ts';
 import { hasGeneratedTakeaway, takeawayDigest } from './takeaway.ts';
 
 type Trust = Pick<Standing, 'outcome_status' | 'confidence'> & { recurrence: number };
@@ -143,7 +143,11 @@ export async function planLearning(
   const { sources, hypotheses, outcome_status, confidence, rationale } = standing;
   if (sources.length === 0) {
     return {
-      settled: { pattern_id, error: 'learning_feedback_unavailable', detail: 'The pattern has no resolved entry yet.' },
+      settled: {
+        pattern_id,
+        error: 'learning_feedback_unavailable',
+        detail: 'The pattern has no fixed bug or observation yet.',
+      },
       isDone: false,
     };
   }
@@ -192,7 +196,7 @@ export async function planCuration(draft: Draft): Promise<Planned<Curation>> {
   const handled = new Set<Learning>();
   for (const [pattern_id, entries] of entriesByIdentity(board)) {
     const existing = curatedLearning(board, pattern_id);
-    if (existing ? handled.has(existing) : entries.filter(isFixed).length < CURATION_RECURRENCE) continue;
+    if (existing ? handled.has(existing) : entries.filter(isFixedIncident).length < CURATION_RECURRENCE) continue;
     if (existing) handled.add(existing);
     const plan = await planLearning(draft, { pattern_id });
     if (!('settled' in plan)) plans.push(plan);

@@ -1,11 +1,11 @@
 import { tally } from '../../common/collections.ts';
 import { plural } from '../../common/text.ts';
-import type { Confidence, LearningOutcome } from '../../records/kinds.ts';
+import { type Confidence, isBreakage, type LearningOutcome } from '../../records/kinds.ts';
 import { type Entry, type Hypothesis, isFixed, type Outcome } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import { entriesByIdentity, type Identity, resolveIdentities } from '../patterns/identity.ts';
 
-/** A pattern earns a learning without any outcome once this many of its entries are fixed. */
+/** A pattern earns a learning without any outcome once this many of its incidents are fixed. */
 export const CURATION_RECURRENCE = 3;
 
 /** What the board's fixes and outcomes say about one pattern. */
@@ -28,8 +28,10 @@ function confidenceIn(status: LearningOutcome, recurs: boolean): Confidence {
   return status === 'untested' && recurs ? 'medium' : 'low';
 }
 
+export const isFixedIncident = (entry: Entry): boolean => isBreakage(entry) && isFixed(entry);
+
 export function assessPattern(board: Board, identity: Identity, unsaved: readonly Outcome[] = []): Standing {
-  const sources = (entriesByIdentity(board).get(identity) ?? []).filter(isFixed);
+  const sources = (entriesByIdentity(board).get(identity) ?? []).filter(isFixedIncident);
   const hypotheses = board.hypotheses.filter((hypothesis) => resolveIdentities(board, hypothesis).includes(identity));
   const outcomes = [...hypotheses.flatMap(({ content }) => content.outcomes), ...unsaved];
   const results = tally(outcomes.map(({ fix_result }) => fix_result));

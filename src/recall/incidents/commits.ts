@@ -3,6 +3,7 @@ import { loadAftermath } from '../../history/history.ts';
 import { type Commit, formatDay, type HistoryIndex } from '../../history/history-index.ts';
 import { entriesListing, hypothesesCiting } from '../../history/listed-commits.ts';
 import { listIds, shortHash } from '../../records/ids.ts';
+import { isFeature } from '../../records/kinds.ts';
 import type { BoardRecord } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import { factsOfFix, findFixCarriedBy } from './inbox.ts';
@@ -12,7 +13,8 @@ import { factsOfRecord } from './records.ts';
 function factsOfCommit(board: Board, commit: Commit, aftermath: Aftermath, isRevert: boolean): IncidentFacts {
   const { hash, title, body, files, functions = [], isFix, order } = commit;
   const revert = aftermath.reverts.get(hash);
-  const purpose = isFix ? 'fix' : 'change';
+  // A feature closes its ticket with "Fixes #12" too.
+  const purpose = isFix && !entriesListing(board)(hash).some(isFeature) ? 'fix' : 'change';
   const standing = isRevert ? 'revert' : purpose;
   return {
     id: hash,
@@ -32,7 +34,10 @@ function factsOfCommit(board: Board, commit: Commit, aftermath: Aftermath, isRev
   };
 }
 
-/** Commits as incidents. One that an entry lists is shown as that entry, and a revert as the change that failed. */
+/**
+ * Commits as incidents. One that an entry lists is shown as that entry, and a revert as the change that failed. A
+ * feature's commit stays a commit, since it may have brought the bug in.
+ */
 export function commitSource(
   board: Board,
   index: HistoryIndex,
@@ -45,19 +50,20 @@ export function commitSource(
   const [first = ''] = index.rows.keys();
   if (Number.isFinite(before) && !index.get(first)?.isFix) hidden.add(first);
   const listing = entriesListing(board);
+  const findEntry = (hash: string) => listing(hash).find((entry) => !isFeature(entry));
   const aftermath = loadAftermath(board.ref.checkout);
   const findFailedChange = (hash: string): string | undefined =>
     index.traces
       .get(hash)
       ?.undid?.map((target) => target.hash)
-      .find((target) => index.rows.has(target) && aftermath.reverts.has(target) && listing(target).length === 0);
+      .find((target) => index.rows.has(target) && aftermath.reverts.has(target) && !findEntry(target));
   return {
     corpus: index.corpus,
     aftermath,
     accept: (hash) =>
       before > 0 && !hidden.has(hash) && (known.length === 0 || !listing(hash).some((entry) => known.includes(entry))),
     describe: (hash) => {
-      const [entry] = listing(hash);
+      const entry = findEntry(hash);
       if (entry) return factsOfRecord(board, entry);
       const shown = findFailedChange(hash) ?? hash;
       const fix = findFixCarriedBy(board, shown);

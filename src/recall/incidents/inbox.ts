@@ -6,6 +6,7 @@ import { describeOutcome } from '../../inbox/fixes/describe-fix.ts';
 import { type Fix, listFixFiles, listFixFunctions, listStandingCommits } from '../../inbox/fixes/fix.ts';
 import { type Fixes, readFixes } from '../../inbox/fixes/fix-store.ts';
 import { indexFindings, indexFixes, listPromotedIds } from '../../inbox/unreviewed.ts';
+import { isFeature } from '../../records/kinds.ts';
 import type { Board } from '../../store/board.ts';
 import { readBranch } from '../../store/checkout.ts';
 import type { IncidentFacts, IncidentSource } from './incidents.ts';
@@ -19,7 +20,7 @@ export function factsOfFix(board: Board, fix: Fix, history?: HistoryIndex): Inci
   const { checkout } = board.ref;
   const entry = listPromotedIds(board).get(fix.id);
   const failure = fix.failure && { outcome: describeOutcome(fix), did_not_hold: true as const };
-  if (entry) return { ...factsOfRecord(board, entry), ...failure };
+  if (entry && !isFeature(entry)) return { ...factsOfRecord(board, entry), ...failure };
   const standing = listStandingCommits(fix);
   const onThisBranch = standing.filter((hash) => history?.rows.has(hash));
   const isElsewhere = onThisBranch.length === 0 && fix.branch !== readBranch(checkout);
@@ -60,7 +61,10 @@ export async function findingSource(board: Board): Promise<IncidentSource | unde
   const { maskDeep } = await import('../../records/secrets/mask.ts');
   return {
     corpus,
-    accept: (key) => !listLinkedFindings(readFixes(board.ref.checkout)).has(notes.get(key)?.finding.id ?? ''),
+    accept: (key) => {
+      const finding = notes.get(key)?.finding;
+      return !!finding && !isFeature(finding) && !listLinkedFindings(readFixes(board.ref.checkout)).has(finding.id);
+    },
     describe: (key) => {
       const { finding, branch } = notes.get(key) ?? {};
       if (!finding) return undefined;

@@ -4,6 +4,7 @@ import type { Since } from '../../history/aftermath.ts';
 import { loadAftermath } from '../../history/history.ts';
 import { findReverts } from '../../history/reverts.ts';
 import { listIds, shortHash } from '../../records/ids.ts';
+import { isFeature } from '../../records/kinds.ts';
 import { describeState, discoveredTime } from '../../records/record.ts';
 import { indexRecords, listRecordFiles, readProse, recordsByKey, type Searchable } from '../../search/record-index.ts';
 import type { Board } from '../../store/board.ts';
@@ -44,13 +45,24 @@ export function factsOfRecord(board: Board, record: Searchable): IncidentFacts {
   };
 }
 
+const getKnownLesson = memoize((_feature: Searchable): { hasLesson?: boolean } => ({}));
+
+/** A retired learning is no lead. Nor is a feature, unless it states a cause or a dead end. */
+export function isLead(board: Board, record: Searchable): boolean {
+  if (record.type === 'learning') return record.status !== 'resolved';
+  if (!isFeature(record)) return true;
+  const known = getKnownLesson(record);
+  known.hasLesson ??= Object.values(readStatedCause(readProse(board, record))).some(Boolean);
+  return known.hasLesson;
+}
+
 export function recordSource(board: Board, accept: (record: Searchable) => boolean = () => true): IncidentSource {
   const records = recordsByKey(board);
   return {
     corpus: indexRecords(board),
     accept: (key) => {
       const record = records.get(key);
-      return record !== undefined && !(record.type === 'learning' && record.status === 'resolved') && accept(record);
+      return record !== undefined && accept(record) && isLead(board, record);
     },
     describe: (key) => {
       const record = records.get(key);

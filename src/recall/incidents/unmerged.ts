@@ -7,10 +7,11 @@ import type { Board } from '../../store/board.ts';
 import { listSiblings, readBranch } from '../../store/checkout.ts';
 import { unmergedBoard } from '../../store/scan.ts';
 import type { IncidentFacts, IncidentSource } from './incidents.ts';
-import { factsOfRecord } from './records.ts';
+import { factsOfRecord, isLead } from './records.ts';
 
 interface Lead {
   document: () => Omit<Document, 'key'>;
+  isLead: () => boolean;
   facts: () => IncidentFacts;
 }
 
@@ -29,6 +30,7 @@ export async function unmergedSource(board: Board): Promise<IncidentSource | und
       seen.add(record.id);
       leads.set(key, {
         document: () => toDocument(theirs, record),
+        isLead: () => isLead(theirs, record),
         facts: () => ({ ...factsOfRecord(theirs, record), branch: readBranch(sibling) }),
       });
     }
@@ -36,5 +38,5 @@ export async function unmergedSource(board: Board): Promise<IncidentSource | und
   if (leads.size === 0) return undefined;
   const corpus = corpora(dir, () => new Corpus());
   syncCorpus(corpus, leads, (lead) => lead.document());
-  return { corpus, describe: (key) => leads.get(key)?.facts() };
+  return { corpus, accept: (key) => leads.get(key)?.isLead() ?? false, describe: (key) => leads.get(key)?.facts() };
 }

@@ -5,6 +5,7 @@ import { loadAftermath } from '../../history/history.ts';
 import { findRejection, staleReason } from '../../knowledge/hypotheses/hypotheses.ts';
 import { reviewReason } from '../../knowledge/hypotheses/needs-review.ts';
 import { compareIds } from '../../records/ids.ts';
+import { isBreakage } from '../../records/kinds.ts';
 import { describeState, type Entry, listPaths } from '../../records/record.ts';
 import { tokenize } from '../../search/terms/tokenize.ts';
 import type { Board } from '../../store/board.ts';
@@ -104,7 +105,8 @@ export function describeMatch(board: Board, { memory, score, signals, reached }:
   const getPoints = (component: Component): number => signals[component]?.points ?? 0;
   const reasons = Object.values(signals).map((signal) => ({ ...signal, items: signal.items.slice(0, MOST_ITEMS) }));
   const earlier = members
-    .toSorted((a, b) => getDistance(a) - getDistance(b) || compareText(b.discovered ?? '', a.discovered ?? ''))
+    .filter(isBreakage)
+    .sort((a, b) => getDistance(a) - getDistance(b) || compareText(b.discovered ?? '', a.discovered ?? ''))
     .slice(0, MOST_ITEMS);
   return {
     kind,

@@ -11,6 +11,7 @@ import {
   resolveLearningIdentities,
 } from '../../knowledge/patterns/identity.ts';
 import { listIds } from '../../records/ids.ts';
+import { isBreakage } from '../../records/kinds.ts';
 import { type Entry, type Hypothesis, type Learning, listPaths } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 
@@ -31,7 +32,8 @@ export interface Memory {
   record?: Hypothesis | Learning;
 }
 
-function ofCluster(board: Board, { fingerprint, title, members, identities }: Cluster): Memory {
+function ofCluster(board: Board, { fingerprint, title, identities, ...cluster }: Cluster): Memory {
+  const members = cluster.members.filter(isBreakage);
   const labels = identities.map((identity) => getLabel(board, identity)).join(', ');
   const summary = (): string =>
     `${labels ? `Pattern ${labels}` : 'Related entries'}: ${joinSome(listIds(members), 10)}; in ${joinSome(listDomains(members), 5) || 'no known domain'}.`;

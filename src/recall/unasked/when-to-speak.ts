@@ -3,7 +3,7 @@ import { readFixes } from '../../inbox/fixes/fix-store.ts';
 import { indexByError } from '../../inbox/fixes/relapses.ts';
 import { indexFindings } from '../../inbox/unreviewed.ts';
 import type { Failure } from '../../reading/failure.ts';
-import { priorityRank } from '../../records/kinds.ts';
+import { isFeature, priorityRank } from '../../records/kinds.ts';
 import { type Entry, isResolved, listPaths } from '../../records/record.ts';
 import type { Query } from '../../search/rank.ts';
 import type { Board } from '../../store/board.ts';
@@ -91,7 +91,7 @@ export function offerForWorkInHand(board: Board, paths: readonly string[]): Offe
   const entries = board.entries.filter(({ status }) => status === 'in_progress').slice(0, MOST_IN_PROGRESS);
   const changed = new Set(paths);
   const isEarlier = (entry: Entry): boolean =>
-    entry.status !== 'in_progress' && listPaths(entry).some((path) => changed.has(path));
+    !isFeature(entry) && entry.status !== 'in_progress' && listPaths(entry).some((path) => changed.has(path));
   const incidents = (paths.length > 0 ? board.entries.filter(isEarlier) : [])
     .slice(-MOST_IN_A_BRIEF)
     .reverse()
