@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { BOARD, boardWithHypothesis, newBoard } from '../support/product.ts';
+import { BOARD, boardWithHypothesis, cliJson, newBoard } from '../support/product.ts';
 import { assertKeys, outcome } from '../support/results.ts';
 import { readFile, writeFiles } from '../support/scratch.ts';
 
@@ -27,7 +27,7 @@ test('an outcome must fit its entry, its result and its brief', async (t) => {
 });
 
 test("outcomes set a learning's status and confidence, and a repeat adds nothing", async (t) => {
-  const { call, apply, bug } = await boardWithHypothesis(t);
+  const { call, apply, bug, root } = await boardWithHypothesis(t);
   const learn = async (...args) => {
     const [plan] = (await apply(OUTCOMES, outcome(...args))).learning_feedback;
     if (plan.error) return plan.error;
@@ -63,6 +63,8 @@ test("outcomes set a learning's status and confidence, and a repeat adds nothing
   const report = await call(OUTCOMES, { action: 'report' });
   assert.deepEqual([report.learning_outcomes.contested, report.confirmed_systemic_fixes], [1, 1]);
   assert.deepEqual(await call('board_context', { report: true }), report);
+  cliJson(root, ['forget', 'L001']);
+  assert.equal((await call(OUTCOMES, { action: 'report' })).learning_outcomes.contested, 0);
 });
 
 test("curation starts at three fixes, and keeps a person's takeaway", async (t) => {

@@ -1,6 +1,6 @@
 import { tally } from '../../common/collections.ts';
 import { LEARNING_OUTCOMES } from '../../records/kinds.ts';
-import type { Hypothesis } from '../../records/record.ts';
+import { type Hypothesis, isResolved } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 
 type ValueReport = {
@@ -12,7 +12,7 @@ type ValueReport = {
   source: string;
 };
 
-/** Counts how often the board's memory helped, from recorded outcomes only. */
+/** Counts how often the board's memory helped, from recorded outcomes only. A retired learning no longer counts. */
 export function valueReport(board: Board): ValueReport {
   const tested = board.hypotheses.filter(({ content }) => content.outcomes.length > 0);
   const isSystemic = ({ status, affected_domains, content }: Hypothesis): boolean =>
@@ -23,7 +23,9 @@ export function valueReport(board: Board): ValueReport {
     project: board.project,
     hypotheses_with_structured_outcomes: tested.length,
     learning_outcomes: tally(
-      board.learnings.map(({ outcome_status }) => outcome_status ?? 'untested'),
+      board.learnings
+        .filter((learning) => !isResolved(learning))
+        .map(({ outcome_status }) => outcome_status ?? 'untested'),
       LEARNING_OUTCOMES,
     ),
     confirmed_systemic_fixes: tested.filter(isSystemic).length,
