@@ -4,7 +4,7 @@ import { entriesNamed } from '../knowledge/hypotheses/hypotheses.ts';
 import { listPaths } from '../records/record.ts';
 import { sessionState } from '../sessions/journal/journal.ts';
 import { wasShown } from '../sessions/journal/session-state.ts';
-import { type Hook, journal } from './hook-context.ts';
+import { type Hook, journalTold } from './hook-context.ts';
 
 async function listClaimedFiles({ workspace, refs }: Hook, { project, entry, session }: Claim): Promise<Set<string>> {
   const board = refs.some((ref) => ref.project === project)
@@ -28,9 +28,10 @@ export async function warnOfCollision(hook: Hook, edited: readonly string[]): Pr
     const theirs = untold.length > 0 ? await listClaimedFiles(hook, claim) : undefined;
     const shared = untold.filter((path) => theirs?.has(path));
     if (!shared[0]) continue;
-    journal(hook, { type: 'shown', ids: shared.map(toKey) });
     const files = quoted(shared[0], 120) + (shared.length > 1 ? ` and ${shared.length - 1} more of these files` : '');
-    return `Engineering Board: session ${quoted(claim.session, 60)} is also changing ${files}, under its claim on ${claim.entry} in ${quoted(claim.root, 120)}. Expect to merge with it.`;
+    const text = `Engineering Board: session ${quoted(claim.session, 60)} is also changing ${files}, under its claim on ${claim.entry} in ${quoted(claim.root, 120)}. Expect to merge with it.`;
+    journalTold(hook, text, { ids: shared.map(toKey) });
+    return text;
   }
   return undefined;
 }

@@ -8,7 +8,7 @@ import type { Replacement } from '../reading/patch.ts';
 import { wasShown } from '../sessions/journal/session-state.ts';
 import { isServing } from '../store/serving.ts';
 import { readWrittenLines } from './guard-lines.ts';
-import { type Hook, journal, log } from './hook-context.ts';
+import { type Hook, journalTold, log } from './hook-context.ts';
 import type { ToolActivity } from './tool-activity.ts';
 
 const OPENING = 'Engineering Board: this edit goes against history.';
@@ -57,9 +57,10 @@ export async function guardEdit(
     .filter(({ id }) => !wasShown(state, event.agent, `guard:${id}`))
     .slice(0, MOST_SETBACKS);
   if (setbacks.length === 0) return undefined;
-  journal(hook, { type: 'shown', ids: setbacks.flatMap(({ id }) => [`guard:${id}`, id]), agent: event.agent });
   const lines = setbacks.map((setback) =>
     [`- It ${describeSetback(setback)}.`, describeReason(setback, REASON_LENGTH)].filter(Boolean).join(' '),
   );
-  return [OPENING, ...lines, CLOSING].join('\n');
+  const text = [OPENING, ...lines, CLOSING].join('\n');
+  journalTold(hook, text, { ids: setbacks.flatMap(({ id }) => [`guard:${id}`, id]), agent: event.agent });
+  return text;
 }

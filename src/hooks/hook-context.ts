@@ -6,6 +6,7 @@ import { briefUnseen, hasBriefsLeft, type Offer } from '../recall/unasked/offers
 import type { SessionEvent } from '../sessions/journal/events.ts';
 import { recordEvents, sessionState } from '../sessions/journal/journal.ts';
 import { type SessionState, wasShown } from '../sessions/journal/session-state.ts';
+import { keepsText } from '../sessions/journal/text.ts';
 import type { Modes } from '../sessions/modes.ts';
 import type { BoardRef } from '../store/boards.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -70,11 +71,16 @@ export function journal(hook: Hook, ...events: SessionEvent[]): void {
   if (!hook.modes.isPaused && events.length > 0) journalAlways(hook, ...events);
 }
 
+/** Journals what an agent is told, so that it is not told twice and its user can read it later. */
+export function journalTold(hook: Hook, text: string, told: { ids: string[]; agent?: string; isBrief?: true }): void {
+  journal(hook, { type: 'shown', ...told, on: hook.event.name, text: keepsText() ? text : undefined });
+}
+
 export function canBrief({ event, modes, state }: Hook): boolean {
   return !modes.isPaused && hasBriefsLeft(state.briefs, event.agent !== undefined);
 }
 
-/** Briefs the agent, and journals what it was told so that it is not told twice. */
+/** Briefs the agent on the offers that it has not seen. */
 export function brief(
   hook: Hook,
   lead: string,
@@ -84,7 +90,7 @@ export function brief(
   const { agent } = hook.event;
   const { text, keys, names } = briefUnseen(lead, offers, (key) => !repeat && wasShown(hook.state, agent, key), limit);
   if (!text) return '';
-  journal(hook, { type: 'shown', ids: keys, agent, isBrief: true });
+  journalTold(hook, text, { ids: keys, agent, isBrief: true });
   hook.recalled = names;
   return text;
 }

@@ -32,7 +32,8 @@ export type SessionEvent =
   | { type: 'file'; path: string; edited?: boolean }
   /** History was ranked again with this file. */
   | { type: 'opened'; path: string; gaveLeads?: boolean }
-  | { type: 'shown'; ids: string[]; agent?: string; isBrief?: boolean }
+  /** `on` is the host's event that was answered with `text`. Without it, the agent had these ids from its own work. */
+  | { type: 'shown'; ids: string[]; agent?: string; isBrief?: boolean; on?: string; text?: string }
   | ({ type: 'mode'; root: string } & Mode)
   | ({ type: 'claim' | 'release' | 'run' } & EntryRef)
   | ({ type: 'step' } & Step)
