@@ -1,13 +1,12 @@
-import { indexBy } from '../common/collections.ts';
 import { isProse } from '../common/file-kinds.ts';
 import { listGuardedFiles, listReplacements, readPatches } from '../history/diffs/patches.ts';
 import { loadAftermath } from '../history/history.ts';
 import type { Commit, HistoryIndex } from '../history/history-index.ts';
-import { readRevert } from '../history/message.ts';
 import { shortHash } from '../records/ids.ts';
 import type { Checkout } from '../store/checkout.ts';
 import { GitRefusal, keepAlive } from '../store/git/run.ts';
-import { findSetbacks, isTakingBack, type Setback } from './setbacks.ts';
+import { createAnswerKey } from './answer-key.ts';
+import { findSetbacks, type Setback } from './setbacks.ts';
 import { collectChangedLines } from './undoing.ts';
 
 interface Cases {
@@ -25,49 +24,10 @@ export interface GuardBacktest {
   other_reverts: Cases;
 }
 
-type Group = 'reverts_of_fixes' | 'relandings' | 'other_reverts';
-
 const MOST_REPLAYED = 5000;
 const MOST_MISSES = 20;
 /** Restarting git after each unreadable commit is slow in a clone that lacks many. */
 const MOST_RESTARTS = 30;
-
-const toTitleKey = ({ title }: Commit): string => title.replace(/(?: \(#\d+\))+$/, '');
-
-/** A title that stands on several commits that were never reverted is a habit, and names no one change. */
-function findHabitualTitles(index: HistoryIndex, reverted: readonly Commit[]): string[] {
-  const hashes = new Set(reverted.map(({ hash }) => hash));
-  const kept = [...index.rows.keys()].flatMap((hash) => (hashes.has(hash) ? [] : (index.get(hash) ?? [])));
-  // A cherry-pick keeps its author's time, and so counts once.
-  return [...indexBy(kept, (commit) => [toTitleKey(commit)])]
-    .filter(([, commits]) => new Set(commits.map(({ time }) => time)).size > 1)
-    .map(([title]) => title);
-}
-
-/** What messages say that a commit does, and the commits that a right answer may name. The guard is not told. */
-function createAnswerKey(index: HistoryIndex): (commit: Commit) => { group: Group; ids: string[] } | undefined {
-  const listTargets = ({ hash }: { hash: string }): Commit[] =>
-    (index.traces.get(hash)?.undid ?? []).flatMap((target) => index.get(target.hash) ?? []);
-  const reverted = [...index.traces.values()].flatMap((revert) =>
-    listTargets(revert).map((target) => ({ revert, target })),
-  );
-  const byTitle = indexBy(reverted, ({ target }) => [toTitleKey(target)]);
-  const undone = reverted.map(({ target }) => target);
-  for (const title of findHabitualTitles(index, undone)) byTitle.delete(title);
-  const name = (commits: readonly { hash: string }[]): string[] => commits.map(({ hash }) => shortHash(hash));
-  return (commit) => {
-    const targets = listTargets(commit);
-    if (targets.length > 0) {
-      const ofFix = targets.some(({ isFix }) => isFix) ? 'reverts_of_fixes' : 'other_reverts';
-      return { group: isTakingBack(index, commit) ? ofFix : 'relandings', ids: name(targets) };
-    }
-    const same = readRevert(commit) ? [] : (byTitle.get(toTitleKey(commit)) ?? []);
-    const reverts = same.map(({ revert }) => revert).filter(({ order }) => order < commit.order);
-    // Once the change is in again, a later commit of that title is other work.
-    for (const { target } of reverts.length > 0 ? same : []) byTitle.delete(toTitleKey(target));
-    return reverts.length > 0 ? { group: 'relandings', ids: name(reverts) } : undefined;
-  };
-}
 
 /** Shows the guard the diff of each recent commit, without its message, and only the commits before it. */
 export function replayGuard(...call: Parameters<typeof replayCommits>): Promise<GuardBacktest> {

@@ -69,6 +69,20 @@ function describeCommit(index: HistoryIndex, commit: Commit, kind: EarlierKind):
   };
 }
 
+/** Some lines go back and forth, as a flag does at each release. To change them once more takes nothing back. */
+function isOftenUndone(index: HistoryIndex, commit: Commit, skipsCommit: Past['skipsCommit']): boolean {
+  const own = index.marks.get(commit.hash) ?? [];
+  const inverse = new Map(own.map(({ path, marks }) => [path, marks.split(' ').map(invertMark)]));
+  const size = [...inverse.values()].flat().length;
+  const undoers = [...index.marks].filter(([hash, files]) => {
+    const undone = files.flatMap(({ path, marks }) => inverse.get(path)?.filter((mark) => marks.includes(mark)) ?? []);
+    const later = 2 * undone.length >= size && index.get(hash);
+    return later && later.order > commit.order && !skipsCommit(later);
+  });
+  // One may be a copy of this very change, from another branch.
+  return undoers.length > 1;
+}
+
 /** Landing a reverted change again takes its revert back, so one comparison finds both. Newest first. */
 function matchCommits(change: ChangedLines, { index, aftermath, skipsCommit }: Past): Match[] {
   if (!index) return [];
@@ -84,7 +98,7 @@ function matchCommits(change: ChangedLines, { index, aftermath, skipsCommit }: P
     if (!commit || skipsCommit(commit)) continue;
     const kind = classifyCommit(index, commit);
     const { files, lines } = findUndoing(marks, kind, byAnyName) ?? {};
-    if (files && lines)
+    if (files && lines && !(kind === 'other' && isOftenUndone(index, commit, skipsCommit)))
       matches.push({ setback: { ...describeCommit(index, commit, kind), files }, lines, order: commit.order });
   }
   return matches.sort((a, b) => b.order - a.order);

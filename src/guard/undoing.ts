@@ -1,7 +1,7 @@
 import { indexBy } from '../common/collections.ts';
 import type { FileMarks } from '../history/diffs/commit-marks.ts';
 import { isStatement } from '../reading/code.ts';
-import { invertMark, type MarkedLine, mapChangedLines, stripLayout } from '../reading/line-marks.ts';
+import { invertMark, type MarkedLine, mapChangedLines, mapMovedLines, stripLayout } from '../reading/line-marks.ts';
 import type { Replacement } from '../reading/patch.ts';
 
 /** The change in hand: its changed lines by path, then by mark. */
@@ -39,11 +39,12 @@ const countCharacters = (lines: readonly MarkedLine[]): number =>
   sum(lines.map(({ text }) => stripLayout(text).length));
 
 export function collectChangedLines(replacements: readonly Replacement[]): ChangedLines {
-  return new Map([...indexBy(replacements, ({ path }) => [path])].map(([path, all]) => [path, mapChangedLines(all)]));
+  const files = [...indexBy(replacements, ({ path }) => [path])];
+  return new Map(files.map(([path, all]) => [path, new Map([...mapChangedLines(all), ...mapMovedLines(all)])]));
 }
 
 function listOtherLines(change: ChangedLines, undoing: ReadonlySet<MarkedLine>): [string, MarkedLine][] {
-  return [...change.values()].flatMap((file) => [...file].filter(([, line]) => !undoing.has(line)));
+  return [...change.values()].flatMap((file) => [...file].filter(([, line]) => !undoing.has(line) && !line.isMoved));
 }
 
 /** Whether much of the lines' text is also on the other side of the change, as when code is moved or wrapped. */
@@ -94,7 +95,7 @@ function compareFiles(earlier: readonly FileMarks[], kind: EarlierKind, change: 
     for (const mark of sample) {
       const line = changed?.get(invertMark(mark));
       counts[mark[0] === '+' ? 'added' : 'removed'] += size / sample.length;
-      if (!line) continue;
+      if (!line || (line.isMoved && kind === 'other')) continue;
       counts[mark[0] === '+' ? 'takenOut' : 'putBack'] += size / sample.length;
       lines.push(line);
     }
@@ -107,15 +108,17 @@ function compareFiles(earlier: readonly FileMarks[], kind: EarlierKind, change: 
   const hunks = new Set(lines.map(({ replacement }) => replacement));
   const others = listOtherLines(change, new Set(lines));
   const beside = others.filter(([, { replacement, text }]) => hunks.has(replacement) && isStatement(text));
-  if (undone < least.ofHunks * (lines.length + beside.length)) return undefined;
+  const written = beside.filter(([mark]) => mark[0] === '+');
+  // Once all the old code is back, what else goes is later work on the same lines.
+  const isRestored = kind !== 'other' && shape === 'swaps back' && counts.putBack >= counts.removed;
+  if (undone < least.ofHunks * (lines.length + (isRestored ? written : beside).length)) return undefined;
   if (shape !== 'swaps back') {
     if (countCharacters(lines) < LEAST_CHARACTERS) return undefined;
     // To comment a fix out is to take it back. Other lines are often switched off and on that way.
     const live = kind === 'other' ? others : others.filter(([, { text }]) => isStatement(text));
     if (isMoved(lines, live, shape === 'takes out' ? '+' : '-')) return undefined;
     // Lines that give way to as many new ones were rewritten, and may well do the same job.
-    const written = beside.filter(([mark]) => mark[0] === '+').length - counts.putBack;
-    if (shape === 'takes out' && written > (1 - NEARLY_ALL) * counts.takenOut) return undefined;
+    if (shape === 'takes out' && written.length - counts.putBack > (1 - NEARLY_ALL) * counts.takenOut) return undefined;
   }
   return { files: [...new Set([...hunks].map(({ path }) => path))], lines };
 }

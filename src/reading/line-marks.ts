@@ -1,3 +1,4 @@
+import { indexBy } from '../common/collections.ts';
 import { sha256 } from '../common/digest.ts';
 import type { Replacement } from './patch.ts';
 
@@ -37,6 +38,8 @@ export function invertMark(mark: string): string {
 export interface MarkedLine {
   text: string;
   replacement: Replacement;
+  /** It only changed its place. */
+  isMoved?: true;
 }
 
 /** The changed lines of one file, by mark. Lines that were only moved or wrapped anew are left out. */
@@ -54,4 +57,20 @@ export function mapChangedLines(replacements: readonly Replacement[]): Map<strin
     );
   const changed = new Set(cancelOut(lines.map(([mark]) => mark)));
   return new Map(lines.filter(([mark]) => changed.has(mark)));
+}
+
+/** Lines that changed their place within one function. The sign is `+` for a move up, so a move back inverts it. */
+export function mapMovedLines(replacements: readonly Replacement[]): Map<string, MarkedLine> {
+  const sightings = replacements.flatMap((replacement) =>
+    (['added', 'removed'] as const).flatMap((side) => replacement[side].map((text) => ({ text, replacement, side }))),
+  );
+  const moved = new Map<string, MarkedLine>();
+  for (const [first, second, third] of indexBy(sightings, ({ text }) => [stripLayout(text)]).values()) {
+    if (!first || !second || third || first.side === second.side || first.replacement === second.replacement) continue;
+    const { text, replacement, side } = first;
+    const isLocal = replacement.within && replacement.within === second.replacement.within;
+    const digest = isLocal && digestLine(text) && digestLine(`moved\0${text}`);
+    if (digest) moved.set((side === 'added' ? '+' : '-') + digest, { text, replacement, isMoved: true });
+  }
+  return moved;
 }

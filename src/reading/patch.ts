@@ -6,6 +6,8 @@ export interface Replacement {
   path: string;
   removed: string[];
   added: string[];
+  /** What names the function around it, where that is known. */
+  within?: string;
 }
 
 /** A header of git's diff without prefixes, or of Codex's apply_patch. */

@@ -125,6 +125,68 @@ test('check compares whole files, second attempts and lines that are commented o
   assert.deepEqual(found(), [`repeats_reverted ${pooled}`]);
 });
 
+test('check sees a fix that only moved lines, and one that was amended since', () => {
+  const root = repository(FILES);
+  const found = () => cliJson(root, ['check', '--base', 'HEAD']).setbacks.map(({ kind, id }) => `${kind} ${id}`);
+  const STEPS = ['openQueue', 'countMessage', 'logMessage', 'stampMessage'].map((call) => `  ${call}(message);\n`);
+  const place = (at) => writeFiles(root, { [FILE]: `${START}${STEPS.toSpliced(at, 0, CACHE).join('')}}\n` });
+  place(4);
+  commitEarlier(root, 'Send in steps');
+  place(2);
+  const moved = commitEarlier(root, 'Fix a limit that was remembered too late');
+  place(0);
+  assert.deepEqual(found(), []);
+  place(4);
+  assert.deepEqual(found(), [`undoes_fix ${moved}`]);
+  git(root, 'checkout', '-q', '.');
+
+  const before = readFile(root, FILE);
+  swap(root, STEPS[0], '  const slot = reserveSlot();\n  openQueue(message, slot);\n');
+  const reserved = commitEarlier(root, 'Fix a full queue');
+  const additions = ['lock', 'clear', 'name', 'watch'].map((verb) => `  ${verb}Slot(slot);\n`).join('');
+  swap(root, 'reserveSlot();\n', `reserveSlot();\n${additions}`);
+  commitEarlier(root, 'Prepare the slot');
+  writeFiles(root, { [FILE]: before });
+  assert.deepEqual(found(), [`undoes_fix ${reserved}`]);
+});
+
+test('check is silent about a line that goes back and forth', () => {
+  const root = repository(FILES);
+  const count = () => cliJson(root, ['check', '--base', 'HEAD']).setbacks.length;
+  const release = (version, stage) =>
+    writeFiles(root, { [FILE]: `const version = ${version};\n\nconst stage = '${stage}';\n` });
+  release(1, 'in development');
+  commitEarlier(root, 'Start');
+  release(1, 'released');
+  commitEarlier(root, 'Release');
+  release(1, 'in development');
+  assert.equal(count(), 1);
+  for (const version of [2, 3, 4, 5]) {
+    release(version, version % 2 ? 'released' : 'in development');
+    commitEarlier(root, `Version ${version}`);
+  }
+  release(6, 'in development');
+  assert.equal(count(), 0);
+});
+
+test('backtest takes either copy of a revert, and no landing that changes other code', () => {
+  const root = repository({ ...FILES, 'send.test.ts': 'send();\n' });
+  const { cached } = makeHistory(root);
+  const revert = git(root, 'rev-parse', 'HEAD');
+  git(root, 'checkout', '-qb', 'stable', 'HEAD~');
+  git(root, 'revert', '--no-edit', cached);
+  const copy = git(root, 'rev-parse', 'HEAD');
+  git(root, 'checkout', '-q', 'main');
+  git(root, 'merge', '-q', '--no-edit', 'stable');
+  swap(root, 'send()', 'await send()', 'send.test.ts');
+  commitEarlier(root, 'Remember limits');
+  for (const target of [revert, copy]) {
+    git(root, 'revert', '--no-edit', target);
+    assert.deepEqual(cliJson(root, ['backtest']).guard.relandings, { cases: 1, caught: 1, missed: [] });
+    git(root, 'reset', '-q', '--hard', 'HEAD~');
+  }
+});
+
 test('backtest takes no habitual title for a landing', () => {
   const root = repository(FILES);
   const bump = (from, to) => {

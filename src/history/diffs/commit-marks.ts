@@ -1,7 +1,7 @@
 import { isProse } from '../../common/file-kinds.ts';
 import { compareText } from '../../common/text.ts';
 import { isStatement } from '../../reading/code.ts';
-import { mapChangedLines } from '../../reading/line-marks.ts';
+import { type MarkedLine, mapChangedLines, mapMovedLines } from '../../reading/line-marks.ts';
 import { maskPatch } from './mask-patch.ts';
 import { type FilePatch, listReplacements, type Patch } from './patches.ts';
 
@@ -25,6 +25,8 @@ const LONGEST_LINE = 400;
 const isSource = ({ kind }: FilePatch): boolean => kind === 'source';
 const isNew = ({ hunks }: FilePatch): boolean => Boolean(hunks[0]?.header.startsWith('@@ -0,0 '));
 const countLines = ({ hunks }: FilePatch): number => hunks.reduce((sum, { lines }) => sum + lines.length, 0);
+const isWorthMarking = ([, { text }]: [string, MarkedLine]): boolean =>
+  text.length <= LONGEST_LINE && isStatement(text);
 
 /** Source files, or where there are none the tests and settings. A revert often leaves the tests in place. */
 function preferSources(files: FilePatch[]): FilePatch[] {
@@ -43,10 +45,12 @@ export function markPatch({ files, deleted = [] }: Patch): FileMarks[] {
 
 function markFiles(all: readonly FilePatch[], mostMarks: number): FileMarks[] {
   const files = all.filter((file) => countLines(file) <= MOST_LINES_OF_A_FILE).slice(0, MOST_FILES);
-  const samples = files.map((file) => {
-    const lines = [...mapChangedLines(listReplacements(file))].filter(
-      ([, { text }]) => text.length <= LONGEST_LINE && isStatement(text),
-    );
+  const listLines = (mapLines: typeof mapChangedLines) =>
+    files.map((file) => ({ file, lines: [...mapLines(listReplacements(file))].filter(isWorthMarking) }));
+  const changed = listLines(mapChangedLines);
+  // Moves are marked only for a change that does nothing else, such as a check that is made earlier.
+  const chosen = changed.some(({ lines }) => lines.length > 0) ? changed : listLines(mapMovedLines);
+  const samples = chosen.map(({ file, lines }) => {
     // The order of digests is as good as a random one, and is the same every time.
     lines.sort(([a], [b]) => compareText(a.slice(1), b.slice(1)));
     return { file, size: lines.length, kept: lines.slice(0, Math.ceil(mostMarks / files.length)) };

@@ -151,8 +151,8 @@ export async function readWorkingPatch(
 
 /** One for each hunk. */
 export function listReplacements({ path, hunks }: FilePatch): Replacement[] {
-  return hunks.map(({ lines }) => {
+  return hunks.map(({ header, lines }) => {
     const select = (sign: string): string[] => lines.filter((line) => line[0] === sign).map((line) => line.slice(1));
-    return { path, removed: select('-'), added: select('+') };
+    return { path, removed: select('-'), added: select('+'), within: header.slice(header.indexOf('@@', 2) + 3) };
   });
 }
