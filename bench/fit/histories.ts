@@ -8,6 +8,7 @@ import { Aftermath } from '../../src/history/aftermath.ts';
 import { readDiffs } from '../../src/history/diffs/read-diffs.ts';
 import { listedLog, readLog } from '../../src/history/git-log.ts';
 import { type Commit, documentOfCommit, HistoryIndex, type Trace } from '../../src/history/history-index.ts';
+import { CommitStore } from '../../src/history/indexing/commit-store.ts';
 import { cleanMessages, type Message } from '../../src/history/message.ts';
 import { maskSecrets } from '../../src/records/secrets/mask.ts';
 import { Corpus } from '../../src/search/index/corpus.ts';
@@ -45,15 +46,17 @@ async function indexHistory(gitDir: string, bases: readonly string[]): Promise<P
   const checkout = openOwnCheckout(root);
   const graph = gitIn(root, ['rev-list', '--parents', '--reverse', '--date-order', '--stdin'], tips).split('\n');
   const parents = new Map(graph.map((line) => [line.split(' ')[0] as string, line.split(' ').slice(1)]));
-  const index = new HistoryIndex();
+  const store = new CommitStore({ shallow: '', extent: 'whole', size: 0 });
   for await (const batch of readLog(checkout, listedLog('contents'), [...parents.keys()])) {
     const messages = cleanMessages(
       batch.map(({ message }) => message),
       maskSecrets,
     );
-    for (const [at, commit] of batch.entries()) index.add(commit, messages[at] as Message);
+    for (const [at, commit] of batch.entries())
+      store.add(commit, messages[at] as Message, (hash) => store.corpus.has(hash));
   }
-  await readDiffs(checkout, index, { isInUse: () => true, onProgress: () => undefined, save: () => undefined });
+  for await (const _ of readDiffs(checkout, store));
+  const index = new HistoryIndex(store, { mark: '', present: new Uint8Array(store.corpus.size).fill(1) });
   rmSync(root, { recursive: true });
   return { commits: [...index.commits()], parents, code: index.corpus.listCode(), traces: [...index.traces.values()] };
 }

@@ -77,7 +77,7 @@ export async function guardChange(
     return { setbacks: [], still_needed: [], warnings: [`The changed lines were not read: ${error.message}`] };
   }
   if (replacements.length === 0) return { setbacks: [], still_needed: [], warnings: [] };
-  const { index, warnings } = await loadHistory(checkout, { wait: true });
+  const { index, warnings } = await loadHistory(checkout, { wait: true, whole: true });
   const isOwn = (hash: string): boolean => change.commits.some((own) => isSameCommit(own.hash, hash));
   const setbacks = findSetbacks(collectChangedLines(replacements), {
     index,

@@ -64,6 +64,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, Listing>> = {
     projects: tool('board_list_projects', 'List the boards'),
     rebuild: tool('board_rebuild', 'Regenerate the views'),
     graph: tool('board_graph', 'Write GRAPH.yml'),
+    index: own('Read all of git history now', () => import('./commands/index.ts')),
     backtest: own(
       'Replay git history to see how often memory would have helped',
       () => import('./commands/backtest.ts'),

@@ -4,6 +4,7 @@ import { ClaimedError, getMessage, UsageError } from '../common/errors.ts';
 import { failureText } from '../common/failure.ts';
 import { saveCaches } from '../store/cache.ts';
 import { openCheckout } from '../store/checkout.ts';
+import { setExecutable } from '../store/serving.ts';
 import { type Command, EXIT, type Flags, type Launch, type Output, textFlag } from './command.ts';
 import { listingNamed } from './command-table.ts';
 import { COMMON_FLAGS, renderCommandHelp, renderProgramHelp } from './help.ts';
@@ -69,6 +70,7 @@ async function run(argv: string[], launch: Launch): Promise<Output | undefined> 
 
 export async function main(argv: string[], launch: Launch): Promise<void> {
   pinWorkingFolder();
+  setExecutable(launch.executable);
   const wantsJson = optionsIn(argv).includes('--json');
   const print = (text: string): void => writeOut(`${text}\n`);
   try {

@@ -7,6 +7,7 @@ import { readRevert } from '../history/message.ts';
 import { findIdsIn, shortHash } from '../records/ids.ts';
 import { isWork } from '../records/kinds.ts';
 import { type Entry, isEntry, isResolved, listPaths } from '../records/record.ts';
+import type { Corpus } from '../search/index/corpus.ts';
 import { rank } from '../search/rank.ts';
 import { readProse } from '../search/record-index.ts';
 import { tokenize } from '../search/terms/tokenize.ts';
@@ -47,15 +48,16 @@ async function findProbableFix(board: Board, index: HistoryIndex, entry: Entry):
     !isUnder(file, boardPath) &&
     (paths.length === 0 ? !PROSE_FILE.test(file) : paths.some((path) => isUnder(file, path)));
   // A commit that names the entry without saying that it fixes it has chosen its words.
-  const mayFix = ({ hash, time, files, title, body }: Commit): boolean =>
-    time >= since &&
+  const mayFix = ({ hash, files, title, body }: Commit): boolean =>
     files.some(isItsCode) &&
     ((paths.length > 0 && body.length <= LONGEST_FOCUSED_BODY) || repeatsTitle(title, entry)) &&
     !aftermath.reverts.has(hash) &&
     !readRevert({ title, body })?.title &&
     !findIdsIn(`${title}\n${body}`).includes(entry.id);
-  const accept = (hash: string): boolean => {
-    const commit = index.get(hash);
+  const accept = (hash: string, corpus: Corpus): boolean => {
+    // Most commits are too old, which is known without unpacking them.
+    const isLater = (corpus.columns.times[corpus.findSlot(hash) as number] as number) >= since;
+    const commit = isLater ? index.get(hash) : undefined;
     return commit !== undefined && mayFix(commit);
   };
   const text = `${entry.title}\n${readProse(board, entry)}`.slice(0, LONGEST_QUERY);
@@ -69,7 +71,10 @@ async function findProbableFix(board: Board, index: HistoryIndex, entry: Entry):
   return undefined;
 }
 
-const getKnown = memoize((_board: Board) => ({ mark: '', fixes: new Map<Entry, FixedEntry | undefined>() }));
+const getKnown = memoize((_board: Board) => ({
+  index: undefined as HistoryIndex | undefined,
+  fixes: new Map<Entry, FixedEntry | undefined>(),
+}));
 
 /**
  * The open entries that a commit says it fixes, and the bugs and features that a later commit strongly matches.
@@ -83,7 +88,7 @@ export async function findFixedEntries(board: Board, among: readonly Entry[] = b
   const unsure = open.filter((entry) => !stated.has(entry) && isWork(entry.type) && (entry.needs ?? 'tdd') === 'tdd');
   const index = unsure.length > 0 ? await openIndex(board.ref.checkout) : undefined;
   const known = getKnown(board);
-  if (index && known.mark !== index.mark) Object.assign(known, { mark: index.mark, fixes: new Map() });
+  if (index && known.index !== index) Object.assign(known, { index, fixes: new Map() });
   const { fixes } = known;
   for (const entry of unsure)
     if (index && !fixes.has(entry)) fixes.set(entry, await findProbableFix(board, index, entry));

@@ -32,7 +32,7 @@ function findHabitualTitles(commits: readonly Commit[], reverted: readonly Commi
 export function createAnswerKey(index: HistoryIndex): (commit: Commit) => Answer | undefined {
   const listTargets = ({ hash }: Commit): Commit[] =>
     (index.traces.get(hash)?.undid ?? []).flatMap((target) => index.get(target.hash) ?? []);
-  const commits = [...index.rows.keys()].flatMap((hash) => index.get(hash) ?? []);
+  const commits = index.hashes.flatMap((hash) => index.get(hash) ?? []);
   const reverted = commits.flatMap((revert) => listTargets(revert).map((target) => ({ revert, target })));
   const byTitle = indexBy(reverted, ({ target }) => [toTitleKey(target)]);
   const undone = reverted.map(({ target }) => target);

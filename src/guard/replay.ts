@@ -43,7 +43,7 @@ async function replayCommits(
   const result = { commits: 0, spoke: 0, reverts_of_fixes: start(), relandings: start(), other_reverts: start() };
   const aftermath = loadAftermath(checkout);
   const findAnswer = createAnswerKey(index);
-  const hashes = [...index.rows.keys()].slice(-MOST_REPLAYED).filter((hash) => index.get(hash)?.files.length);
+  const hashes = index.hashes.slice(-MOST_REPLAYED).filter((hash) => index.get(hash)?.files.length);
   for (let next = 0, restarts = 0; next < hashes.length && restarts < MOST_RESTARTS; restarts++) {
     const from = next;
     try {

@@ -91,9 +91,9 @@ function matchCommits(change: ChangedLines, { index, aftermath, skipsCommit }: P
     for (const name of aftermath?.withOtherNames([path]) ?? []) if (!byAnyName.has(name)) byAnyName.set(name, lines);
   }
   const matches: (Match & { order: number })[] = [];
-  for (const [hash, marks] of index.marks) {
+  for (const [hash, marks] of index.findMarks(byAnyName.keys())) {
     // A revert has the lowest bar, so only a commit that passes it is worth parsing.
-    if (!marks.some(({ path }) => byAnyName.has(path)) || !findUndoing(marks, 'revert', byAnyName)) continue;
+    if (!findUndoing(marks, 'revert', byAnyName)) continue;
     const commit = index.get(hash);
     if (!commit || skipsCommit(commit)) continue;
     const kind = classifyCommit(index, commit);

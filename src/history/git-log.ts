@@ -1,7 +1,7 @@
 import type { Checkout } from '../store/checkout.ts';
 import { GitRefusal, streamGit } from '../store/git/run.ts';
 
-export const MOST_COMMITS = 50_000;
+export const MOST_COMMITS = 100_000;
 /** Counting lines makes git compare every file, which is too slow for a whole history. */
 const MOST_COUNTED_COMMITS = 1000;
 
@@ -42,11 +42,18 @@ export const LOG = [
   '-l400',
 ];
 
-const OLDEST_FIRST = ['--reverse', '--date-order'];
 const HEADER = '--format=%x00%H %T %at%x00';
 
-export function messageLog(range: string, detail: Detail): string[] {
-  return [...LOG, ...OLDEST_FIRST, `${HEADER}%B`, ...DETAILS[detail], `-n${MOST_COMMITS}`, range, '--'];
+export interface LogRange {
+  revisions: string;
+  /** Only this many, by their dates alone: to put every parent first, git would walk the whole history. */
+  latest?: number;
+}
+
+/** Oldest first. */
+export function messageLog({ revisions, latest }: LogRange, detail: Detail): string[] {
+  const selection = latest ? [`-n${latest}`] : ['--date-order', `-n${MOST_COMMITS}`];
+  return [...LOG, `${HEADER}%B`, ...DETAILS[detail], '--reverse', ...selection, revisions, '--'];
 }
 
 /** The commits that git's input names, in that order. */
@@ -54,8 +61,8 @@ export function listedLog(detail: Detail): string[] {
   return [...LOG, `${HEADER}%B`, ...DETAILS[detail], '--no-walk=unsorted', '--ignore-missing', '--stdin', '--'];
 }
 
-export function lineCountLog(range: string): string[] {
-  return [...LOG, ...OLDEST_FIRST, HEADER, '--numstat', '-M', `-n${MOST_COUNTED_COMMITS}`, range, '--'];
+export function lineCountLog({ revisions }: LogRange): string[] {
+  return [...LOG, HEADER, '--numstat', '-M', `-n${MOST_COUNTED_COMMITS}`, revisions, '--'];
 }
 
 /** Parses the whole commits in `fields`, and says how many fields they took. An empty field opens a commit. */

@@ -18,7 +18,9 @@ const LONGEST_CUT = 1000;
 /** For each earlier change to a file, its marks with spaces between them. */
 function listEarlierMarks(checkout: Checkout, path: string): string[] {
   const names = new Set([path, ...loadAftermath(checkout).withOtherNames([path])]);
-  const ofCommits = [...(peekHistory(checkout)?.marks.values() ?? [])].flat().filter((file) => names.has(file.path));
+  const ofCommits = [...(peekHistory(checkout)?.findMarks(names).values() ?? [])]
+    .flat()
+    .filter((file) => names.has(file.path));
   const ofFixes = [...readFixes(checkout).values()].flatMap(({ edits }) => edits.filter((edit) => edit.path === path));
   return [...ofCommits.map(({ marks }) => marks), ...ofFixes.map(({ marks }) => marks.join(' '))];
 }

@@ -5,7 +5,7 @@ import { DAY_MS } from '../common/dates.ts';
 import { sha256 } from '../common/digest.ts';
 import type { BoardRef } from './boards.ts';
 import { type Checkout, listSiblings, statePath, writableStatePath } from './checkout.ts';
-import { removeOlderThan, replaceFile } from './files/files.ts';
+import { deleteFile, removeOlderThan, replaceFile, unlessUnreadable } from './files/files.ts';
 
 /** The build replaces this with a digest of the bundle, so a cache is only ever read by the code that wrote it. */
 const BUILD_ID = '@BUILD_ID______@';
@@ -51,15 +51,23 @@ export function readBoardCache<Value>(
   return read(ref.dir) ?? listSiblings(ref.checkout).reduce(fromSibling, undefined);
 }
 
+export function saveCache(checkout: Checkout, name: string, payload: Uint8Array): void {
+  // A checkout that was deleted meanwhile must not come back as a folder of caches.
+  if (!existsSync(checkout.root)) return;
+  replaceFile(writableStatePath(checkout, 'cache', name), Buffer.concat([computeChecksum(name, payload), payload]));
+  removeOlderThan(statePath(checkout, 'cache'), KEPT_MS);
+}
+
+export function removeCache(checkout: Checkout, name: string): void {
+  unlessUnreadable(() => deleteFile(statePath(checkout, 'cache', name)));
+}
+
 /** Saves when the process is next quiet or ends, so that no call waits for it. */
 export function saveCacheLater(checkout: Checkout, name: string, encode: () => Uint8Array): void {
-  unsaved.set(`${checkout.stateDir}\0${name}`, () => {
-    // A checkout that was deleted meanwhile must not come back as a folder of caches.
-    if (!existsSync(checkout.root)) return;
-    const payload = encode();
-    replaceFile(writableStatePath(checkout, 'cache', name), Buffer.concat([computeChecksum(name, payload), payload]));
-    removeOlderThan(statePath(checkout, 'cache'), KEPT_MS);
-  });
+  const key = `${checkout.stateDir}\0${name}`;
+  // Caches are saved in the order last asked for, since one may refer to another.
+  unsaved.delete(key);
+  unsaved.set(key, () => saveCache(checkout, name, encode()));
   clearTimeout(timer);
   timer = setTimeout(saveCaches, QUIET_MS).unref();
 }

@@ -10,7 +10,7 @@ import { shortHash } from '../records/ids.ts';
 import { blockquote, section } from '../records/markdown/compose.ts';
 import type { Draft } from '../store/writing/draft.ts';
 import type { Planned } from '../store/writing/plans.ts';
-import { hasPattern, type TroubleGroup, troubleGroups } from './groups.ts';
+import { hasPattern, nameGroupAfter, type TroubleGroup, troubleGroups } from './groups.ts';
 
 export type Adoption =
   | {
@@ -57,7 +57,10 @@ export async function planAdoption(
 ): Promise<Planned<Adoption>> {
   const { board } = draft;
   const { groups, warnings } = await troubleGroups(board.ref.checkout, { wait: true });
-  const group = groups.find(({ id }) => id === request.group.toLowerCase());
+  // An older fix may have joined since the group was listed, when more of history came in.
+  const group = groups.find(({ commits }) =>
+    commits.some((fix) => nameGroupAfter(fix) === request.group.toLowerCase()),
+  );
   if (!group) {
     const advice = warnings[0] ?? 'The action "trouble" lists the groups.';
     throw new BoardError(`No group of fixes has the id ${JSON.stringify(request.group)}. ${advice}`);

@@ -27,7 +27,7 @@ function isRepair({ title, body }: Commit): boolean {
 function listLatestChanges(index: HistoryIndex): Commit[] {
   const [fixes, others]: [Commit[], Commit[]] = [[], []];
   const seen = new Set<string>();
-  for (const hash of [...index.rows.keys()].reverse()) {
+  for (const hash of index.hashes.toReversed()) {
     if (fixes.length === MOST_FIXES) break;
     const commit = index.get(hash);
     if (!commit || commit.files.length > MOST_FILES || index.traces.get(hash)?.undid) continue;
@@ -48,7 +48,7 @@ export async function loadPastFixes(checkout: Checkout, index: HistoryIndex): Pr
   const aftermath = loadAftermath(checkout);
   const commits = listLatestChanges(index);
   const hashes = commits.map(({ hash }) => hash);
-  const known = await loadMends(checkout, hashes, index.shallow);
+  const known = await loadMends(checkout, hashes, index.store.origin.shallow);
   return commits
     .map((commit) => ({
       ...commit,

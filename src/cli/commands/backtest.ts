@@ -6,6 +6,7 @@ import { type Backtest, replayFixes } from '../../recall/backtest.ts';
 import { showTopSpots } from '../../trouble/spots.ts';
 import type { Command } from '../command.ts';
 import { renderGuardBacktest } from '../render/guard.ts';
+import { startIndexingLine } from '../render/indexing.ts';
 import { warningLines } from '../render/result.ts';
 import { renderSpots } from '../render/trouble.ts';
 import { paragraphs, startProgressLine, table } from '../terminal.ts';
@@ -42,9 +43,13 @@ export const command: Command = {
   run: async ({ checkout, flags }) => {
     const last = Number(flags.last ?? DEFAULT_FIXES);
     if (!Number.isInteger(last) || last < 1) throw new UsageError('--last takes a whole number, 1 or more.');
+    const reading = startIndexingLine();
+    const { index, warnings } = await loadHistory(checkout(), {
+      wait: true,
+      whole: true,
+      onProgress: reading.onProgress,
+    });
     const progress = startProgressLine();
-    const onProgress = (commits: number): void => progress.show(`Reading git history: ${plural(commits, 'commit')}`);
-    const { index, warnings } = await loadHistory(checkout(), { wait: true, onProgress });
     const result = index && replayFixes(index, last, (done, of) => progress.show(`Replaying fix ${done} of ${of}`));
     const guard =
       index && (await replayGuard(checkout(), index, (done, of) => progress.show(`Replaying commit ${done} of ${of}`)));

@@ -1,15 +1,21 @@
 import { plural } from '../../common/text.ts';
-import { loadHistory } from '../../history/history.ts';
+import { type Indexing, loadHistory } from '../../history/history.ts';
 import { countPastSessions, type PastHost } from '../../sessions/past/find-sessions.ts';
 import { listBoards } from '../../store/boards.ts';
 import { openOwnCheckout } from '../../store/checkout.ts';
 import { callTool, listTrouble } from '../call-tool.ts';
 import type { Command, Launch } from '../command.ts';
+import { startIndexingLine } from '../render/indexing.ts';
 import { warningLines } from '../render/result.ts';
 import { renderTrouble } from '../render/trouble.ts';
-import { ownCommand, paragraphs, startProgressLine } from '../terminal.ts';
+import { ownCommand, paragraphs } from '../terminal.ts';
 
 const HOST_NAMES: Record<PastHost, string> = { claude: 'Claude Code', codex: 'Codex' };
+
+function describeHistory(commits: number, indexing: Indexing | undefined): string {
+  if (!indexing) return `Memory now holds ${plural(commits, 'commit')} from git history.`;
+  return `Memory now holds the latest ${plural(commits, 'commit')}, and the rest of git history is being read in the background. "engineering-board trouble" waits for it, and may find more.`;
+}
 
 function offerImport(launch: Launch, host: PastHost, { count, isAll }: { count: number; isAll: boolean }): string {
   if (count === 0) return '';
@@ -30,15 +36,10 @@ export const command: Command = {
       affects_prefix: isFirst ? './' : undefined,
       agents_md: !flags['no-agents-md'],
     });
-    const progress = startProgressLine();
-    const { index, warnings } = await loadHistory(openOwnCheckout(folder), {
-      wait: true,
-      onProgress: (commits) => commits > 0 && progress.show(`Reading git history: ${plural(commits, 'commit')}`),
-      onDiffs: ({ commits, diffs_read }) =>
-        progress.show(`Reading what changed: ${diffs_read} of ${plural(commits, 'commit')}`),
-    });
-    progress.end();
-    const commits = index?.rows.size ?? 0;
+    const { onProgress, end } = startIndexingLine();
+    const { index, warnings, indexing } = await loadHistory(openOwnCheckout(folder), { wait: true, onProgress });
+    end();
+    const commits = index?.size ?? 0;
     const trouble = await listTrouble(folder, { project: result.project, limit: 3 });
     const claude = await countPastSessions(openOwnCheckout(folder), 'claude');
     const codex = await countPastSessions(openOwnCheckout(folder), 'codex');
@@ -48,12 +49,15 @@ export const command: Command = {
       `The board "${result.project}" is ready in ${result.board_dir}.`,
       files.length > 0 && `Commit these, so that every worktree and clone has it:\n  ${files.join('\n  ')}`,
       warningLines(allWarnings),
-      commits > 0 && `Memory now holds ${plural(commits, 'commit')} from git history.`,
+      commits > 0 && describeHistory(commits, indexing),
       commits > 0 && renderTrouble(trouble),
       offerImport(launch, 'claude', claude),
       offerImport(launch, 'codex', codex),
     );
     const past_sessions = { claude: claude.count, codex: codex.count };
-    return { result: { ...result, commits, past_sessions, trouble: trouble.groups, warnings: allWarnings }, text };
+    return {
+      result: { ...result, commits, indexing, past_sessions, trouble: trouble.groups, warnings: allWarnings },
+      text,
+    };
   },
 };

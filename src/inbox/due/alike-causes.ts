@@ -30,7 +30,7 @@ const EXPLAINING = new Set(
 );
 
 function findEverydayTerms(index: HistoryIndex | undefined): Set<string> {
-  const hashes = [...(index?.rows.keys() ?? [])].slice(-MOST_COMMITS_READ);
+  const hashes = index?.hashes.slice(-MOST_COMMITS_READ) ?? [];
   if (hashes.length < LEAST_COMMITS) return new Set();
   const counts = tally(hashes.flatMap((hash) => unique(tokenize(index?.get(hash)?.title ?? ''))));
   const most = Math.max(hashes.length * EVERYDAY_SHARE, LEAST_MEMBERS * 2);

@@ -3,7 +3,7 @@ import { DAY_MS, timestamp } from '../../common/dates.ts';
 import { fingerprint } from '../../common/digest.ts';
 import { clip } from '../../common/text.ts';
 import type { Commit } from '../../history/history-index.ts';
-import { isSameCommit } from '../../history/reverts.ts';
+import { SHORTEST_HASH } from '../../history/reverts.ts';
 import { listScope } from '../../knowledge/hypotheses/hypotheses.ts';
 import { planOutcome } from '../../knowledge/outcomes/plans.ts';
 import { shortHash } from '../../records/ids.ts';
@@ -31,9 +31,7 @@ export function findFixOf({ ref }: Board, { promoted_from }: Entry): Fix | undef
 }
 
 function findCommits(hashes: readonly string[], { index }: BranchHistory): Commit[] {
-  const complete = (hash: string): string | undefined =>
-    index?.rows.has(hash) ? hash : [...(index?.rows.keys() ?? [])].find((full) => isSameCommit(full, hash));
-  return unique(hashes.map(complete))
+  return unique(hashes.map((hash) => (hash.length < SHORTEST_HASH ? undefined : index?.complete(hash.toLowerCase()))))
     .flatMap((hash) => index?.get(hash ?? '') ?? [])
     .sort((a, b) => a.order - b.order);
 }

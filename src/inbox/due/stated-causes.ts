@@ -74,11 +74,10 @@ export function listStatedCauses(draft: Draft, history: BranchHistory): StatedCa
   // A fix and its commit are one incident.
   const ofFixes = new Set([...readFixes(board.ref.checkout).values()].flatMap(({ commits }) => commits));
   const stated = new Set(entries.map(({ cause }) => cause));
-  const commits = [...(history.index?.rows ?? [])]
-    .filter(([hash, row]) => /cause\W{0,4}[:：]/i.test(row) && !ofFixes.has(hash))
-    .flatMap(([hash]) => history.index?.get(hash) ?? [])
+  const commits = (history.index?.listWithCause() ?? [])
+    .filter((hash) => !ofFixes.has(hash) && entriesListing(board)(hash).length === 0 && !explainRevert([hash], history))
+    .flatMap((hash) => history.index?.get(hash) ?? [])
     .filter(({ title }) => !FEATURE_TITLE.test(title))
-    .filter(({ hash }) => entriesListing(board)(hash).length === 0 && !explainRevert([hash], history))
     .slice(-MOST_CAUSES)
     .map(describeCommit)
     // A cherry-pick repeats its message.
@@ -91,8 +90,7 @@ export function findStatedCause(draft: Draft, { index }: BranchHistory, name: st
   const board = draft.boardWithChanges;
   const record = listPromotedIds(board).get(name) ?? board.find(normalizeId(name));
   if (record) return isEntry(record) ? describeEntry(draft, record) : undefined;
-  const hash =
-    isCommitHash(name) && [...(index?.rows.keys() ?? [])].find((full) => full.startsWith(name.toLowerCase()));
+  const hash = isCommitHash(name) && index?.complete(name.toLowerCase());
   const commit = hash ? index?.get(hash) : undefined;
   const [listing] = commit ? entriesListing(board)(commit.hash) : [];
   return listing ? describeEntry(draft, listing) : commit && describeCommit(commit);

@@ -14,14 +14,14 @@ export interface BranchHistory {
 
 /** Waits for the index, since a revert that it has not seen would make a failed fix look sound. */
 export async function loadBranchHistory(checkout: Checkout): Promise<BranchHistory> {
-  const { index } = await loadHistory(checkout, { wait: true, messagesOnly: true });
+  const { index } = await loadHistory(checkout, { wait: true, whole: true });
   return { index, aftermath: loadAftermath(checkout) };
 }
 
 /** The commits that carry a fix on this branch or, when none does, its latest. */
 export function listSharedCommits(fix: Fix, { index }: BranchHistory): string[] {
   const standing = listStandingCommits(fix);
-  const here = standing.filter((hash) => index?.rows.has(hash));
+  const here = standing.filter((hash) => index?.has(hash));
   return here.length > 0 ? here : standing.slice(-1);
 }
 

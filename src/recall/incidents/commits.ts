@@ -47,7 +47,7 @@ export function commitSource(
   const hasNewer = before > 0 && (index.corpus.sortedTimes.at(-1) ?? 0) > before;
   const hidden = new Set(hasNewer ? keys.filter((_, slot) => (times[slot] as number) > before) : []);
   // A project's first commit brought everything in, which is no news to an agent that has not asked.
-  const [first = ''] = index.rows.keys();
+  const [first = ''] = index.hashes;
   if (Number.isFinite(before) && !index.get(first)?.isFix) hidden.add(first);
   const listing = entriesListing(board);
   const findEntry = (hash: string) => listing(hash).find((entry) => !isFeature(entry));
@@ -56,7 +56,7 @@ export function commitSource(
     index.traces
       .get(hash)
       ?.undid?.map((target) => target.hash)
-      .find((target) => index.rows.has(target) && aftermath.reverts.has(target) && !findEntry(target));
+      .find((target) => index.has(target) && aftermath.reverts.has(target) && !findEntry(target));
   return {
     corpus: index.corpus,
     aftermath,

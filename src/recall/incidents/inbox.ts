@@ -22,7 +22,7 @@ export function factsOfFix(board: Board, fix: Fix, history?: HistoryIndex): Inci
   const failure = fix.failure && { outcome: describeOutcome(fix), did_not_hold: true as const };
   if (entry && !isFeature(entry)) return { ...factsOfRecord(board, entry), ...failure };
   const standing = listStandingCommits(fix);
-  const onThisBranch = standing.filter((hash) => history?.rows.has(hash));
+  const onThisBranch = standing.filter((hash) => history?.has(hash));
   const isElsewhere = onThisBranch.length === 0 && fix.branch !== readBranch(checkout);
   return {
     ...{ id: fix.id, kind: 'fix', title: fix.title, date: fix.endedAt.slice(0, 10), status: 'unreviewed' },

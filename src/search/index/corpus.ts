@@ -52,7 +52,8 @@ export class Corpus {
   #vocabulary = new Vocabulary(this.#terms);
   #files = new FileIndex();
   #code = new CodeIndex();
-  readonly #slots = new Map<string, number>();
+  #slots = new Map<string, number>();
+  #size = 0;
   #totalLength = 0;
   #totalCodeLength = 0;
   #sortedTimes: Float64Array | undefined;
@@ -68,6 +69,7 @@ export class Corpus {
     const { isHistory, columns, terms, files, code } = deserialize(bytes) as PackedCorpus;
     const corpus = new Corpus({ isHistory });
     corpus.#load(columns, new InvertedIndex(terms), new FileIndex(files), new CodeIndex(code));
+    corpus.#noteSlots();
     return corpus;
   }
 
@@ -111,6 +113,7 @@ export class Corpus {
       [...new Set(titleTerms)].reduce((sum, id) => sum + priorSurprise(this.#terms.names[id] as string), 0),
     );
     this.#slots.set(ownKey, slot);
+    this.#size++;
     this.#totalLength += length;
     this.#sortedTimes = undefined;
   }
@@ -135,6 +138,7 @@ export class Corpus {
     const slot = this.#slots.get(key);
     if (slot === undefined) return;
     this.#slots.delete(key);
+    this.#size--;
     this.#totalLength -= this.#columns.lengths[slot] as number;
     this.#totalCodeLength -= this.#columns.codeLengths[slot] as number;
     this.#columns.lengths[slot] = 0;
@@ -142,17 +146,27 @@ export class Corpus {
     if (this.#columns.keys.length > 1.5 * this.size) this.#compact();
   }
 
+  /** The documents at whose slots `present` has a 1. It shares this corpus, so it is only read, until this changes. */
+  select(present: Uint8Array): Corpus {
+    if (present.length === this.#columns.keys.length && !present.includes(0)) return this;
+    const part = new Corpus(this);
+    const lengths = this.#columns.lengths.map((length, slot) => (present[slot] ? length : 0));
+    part.#slots = this.#slots;
+    part.#load({ ...this.#columns, lengths }, this.#terms, this.#files, this.#code);
+    return part;
+  }
+
   has(key: string): boolean {
-    return this.#slots.has(key);
+    return this.findSlot(key) !== undefined;
   }
 
   /** A snapshot, so the corpus can change while it is read. */
   keys(): Iterable<string> {
-    return [...this.#slots.keys()];
+    return [...this.#slots.keys()].filter((key) => this.has(key));
   }
 
   get size(): number {
-    return this.#slots.size;
+    return this.#size;
   }
 
   // The members below serve the ranker. What they return is valid until the next change.
@@ -178,7 +192,8 @@ export class Corpus {
   }
 
   findSlot(key: string): number | undefined {
-    return this.#slots.get(key);
+    const slot = this.#slots.get(key);
+    return this.#columns.lengths[slot ?? -1] ? slot : undefined;
   }
 
   get totalLength(): number {
@@ -224,6 +239,12 @@ export class Corpus {
       codeLengths: present(codeLengths),
     };
     this.#load(columns, new InvertedIndex(terms), files, code);
+    this.#noteSlots();
+  }
+
+  #noteSlots(): void {
+    const { keys, lengths } = this.#columns;
+    for (let slot = 0; slot < keys.length; slot++) if (lengths[slot] !== 0) this.#slots.set(keys[slot] as string, slot);
   }
 
   #load(columns: Columns, terms: InvertedIndex, files: FileIndex, code: CodeIndex): void {
@@ -232,11 +253,12 @@ export class Corpus {
     this.#vocabulary = new Vocabulary(terms);
     this.#files = files;
     this.#code = code;
+    this.#size = 0;
     this.#totalLength = 0;
     this.#totalCodeLength = 0;
     columns.lengths.forEach((length, slot) => {
       if (length === 0) return;
-      this.#slots.set(columns.keys[slot] as string, slot);
+      this.#size++;
       this.#totalLength += length;
       this.#totalCodeLength += columns.codeLengths[slot] as number;
     });

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, renameSync, utimesSync, writeFileSync } from 'no
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BoardError, getErrorCode } from '../../common/errors.ts';
-import { type Checkout, writableStatePath } from '../checkout.ts';
+import { type Checkout, statePath, writableStatePath } from '../checkout.ts';
 import { deleteFile, isInUse, namesIn, removeIfEmpty, tryStat, unlessUnreadable } from '../files/files.ts';
 import { checkLiveness, markProcess } from '../liveness.ts';
 
@@ -15,7 +15,7 @@ const SILENT_MS = 45_000;
 const LONGEST_PAUSE_MS = 80;
 
 let queue: Promise<unknown> = Promise.resolve();
-let ownName: string | undefined;
+let ownName = '';
 
 /** Proof that this process holds the clone's write lock. Only `withLock` makes one. */
 class WriteLock {
@@ -48,17 +48,36 @@ export function withLock<Result>(
 ): Promise<Result> {
   const turn = queue.then(async () => {
     const lock = writableStatePath(checkout, 'locks', 'held');
-    const owner = await acquire(lock);
-    const heartbeat = setInterval(() => touch(join(lock, owner)), SILENT_MS / 10).unref();
-    try {
-      return await work(new WriteLock(checkout, join(lock, owner)));
-    } finally {
-      clearInterval(heartbeat);
-      remove(lock, owner);
+    if (!(await acquire(lock, WAIT_MS))) {
+      const holder = namesIn(lock)[0]?.split('_')[1];
+      throw new BoardError(`lock_contended: process ${holder} has been writing for a minute. Try again.`);
     }
+    return hold(lock, (ownerFile) => work(new WriteLock(checkout, ownerFile)));
   });
   queue = turn.catch(() => undefined);
   return turn;
+}
+
+/** Runs a job that one process of the clone is enough for, unless another is running it. */
+export async function unlessLocked(checkout: Checkout, job: string, work: () => Promise<void>): Promise<void> {
+  const lock = writableStatePath(checkout, 'locks', job);
+  if (await acquire(lock, 0)) await hold(lock, work);
+}
+
+export function isLocked(checkout: Checkout, job: string): boolean {
+  const lock = statePath(checkout, 'locks', job);
+  return namesIn(lock).some((holder) => !hasEnded(lock, holder));
+}
+
+async function hold<Result>(lock: string, work: (ownerFile: string) => Result | Promise<Result>): Promise<Result> {
+  const ownerFile = join(lock, ownName);
+  const heartbeat = setInterval(() => touch(ownerFile), SILENT_MS / 10).unref();
+  try {
+    return await work(ownerFile);
+  } finally {
+    clearInterval(heartbeat);
+    remove(lock, ownName);
+  }
 }
 
 /** Failure is ignored: someone has deleted the state folder, and the write that follows will say so. */
@@ -66,7 +85,7 @@ function touch(path: string): void {
   unlessUnreadable(() => utimesSync(path, new Date(), new Date()));
 }
 
-async function acquire(lock: string): Promise<string> {
+async function acquire(lock: string, waitMs: number): Promise<boolean> {
   if (!ownName) {
     const { machine, pid, started } = markProcess(process.pid);
     ownName = `${machine}_${pid}_${started}_${Math.random().toString(36).slice(2)}`;
@@ -75,20 +94,20 @@ async function acquire(lock: string): Promise<string> {
   const prepared = join(dirname(lock), ownName);
   mkdirSync(prepared, { recursive: true });
   writeFileSync(join(prepared, ownName), '');
-  const deadline = performance.now() + WAIT_MS;
+  const deadline = performance.now() + waitMs;
   for (let pause = 2; !tryRename(prepared, lock); pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
     const [holder] = namesIn(lock);
-    if (!holder || hasEnded(lock, holder)) remove(lock, holder);
-    if (performance.now() > deadline) {
+    const isFree = !holder || hasEnded(lock, holder);
+    if (isFree) remove(lock, holder);
+    // A lock that was just freed is always worth one more attempt.
+    if (performance.now() > deadline + (isFree ? LONGEST_PAUSE_MS : 0)) {
       remove(prepared, ownName);
-      throw new BoardError(
-        `lock_contended: process ${holder?.split('_')[1]} has been writing for a minute. Try again.`,
-      );
+      return false;
     }
     await sleep(pause * Math.random());
     touch(join(prepared, ownName));
   }
-  return ownName;
+  return true;
 }
 
 function tryRename(prepared: string, lock: string): boolean {

@@ -44,11 +44,11 @@ const trouble = direct({ ...project, ...paging }, async (args, workspace) => {
   const board = await workspace.board(args);
   const { findTrouble } = await import('../../trouble/groups.ts');
   const { showSpots, toSpot } = await import('../../trouble/spots.ts');
-  const { groups, warnings } = await findTrouble(board, { wait: true });
+  const { groups, warnings, indexing } = await findTrouble(board, { wait: true });
   const { rows, ...page } = paginate(groups, { ...args, limit: args.limit ?? DEFAULT_GROUPS }, toSpot);
   const shown = groups.filter(({ id }) => rows.some((row) => row.id === id));
   const spots = await showSpots(board.ref.checkout, shown);
-  return { project: board.project, ...page, groups: spots, warnings: ifAny(warnings) };
+  return { project: board.project, ...page, groups: spots, indexing, warnings: ifAny(warnings) };
 });
 
 export const patterns = defineOperation({

@@ -1,6 +1,14 @@
-import type { Checkout } from '../store/checkout.ts';
-import { GitRefusal, pause, streamGit } from '../store/git/run.ts';
-import { type Detail, type LoggedCommit, listedLog, MOST_COMMITS, messageLog, readLog } from './git-log.ts';
+import type { Checkout } from '../../store/checkout.ts';
+import { GitRefusal, pause, streamGit } from '../../store/git/run.ts';
+import {
+  type Detail,
+  type LoggedCommit,
+  type LogRange,
+  listedLog,
+  MOST_COMMITS,
+  messageLog,
+  readLog,
+} from '../git-log.ts';
 
 /* Git stops at the first object that it cannot read. This gets the rest of the history out of it. */
 
@@ -22,14 +30,14 @@ async function listRevisions(checkout: Checkout, args: string[], revisions: read
 }
 
 /** The commits of a range that git can reach, newest first. */
-async function listCommits(checkout: Checkout, range: string): Promise<{ hashes: string[]; isWhole: boolean }> {
-  const sorted = await listRevisions(checkout, ['--date-order', '--no-merges', `-n${MOST_COMMITS}`], [range]);
+async function listCommits(checkout: Checkout, { revisions, latest: most = MOST_COMMITS }: LogRange) {
+  const sorted = await listRevisions(checkout, ['--date-order', '--no-merges', `-n${most}`], [revisions]);
   if (sorted.isWhole) return { hashes: sorted.lines, isWhole: true };
   // Unsorted, git prints as it walks, and stops just before a commit whose parent it cannot read.
   const reached = new Set<string>();
-  let tips = [range];
+  let tips = [revisions];
   for (let round = 0; tips.length > 0 && round < MOST_RESTARTS; round++) {
-    const walk = await listRevisions(checkout, ['--parents', `-n${MOST_COMMITS}`], tips);
+    const walk = await listRevisions(checkout, ['--parents', `-n${most}`], tips);
     for (const line of walk.lines) reached.add(line.split(' ')[0] as string);
     tips = [...tips, ...walk.lines.flatMap((line) => line.split(' '))].filter((hash) => !reached.has(hash));
     if (walk.isWhole) break;
@@ -37,7 +45,7 @@ async function listCommits(checkout: Checkout, range: string): Promise<{ hashes:
     if (blocked) reached.add(blocked);
     tips = others;
   }
-  return { hashes: [...reached].slice(0, MOST_COMMITS), isWhole: false };
+  return { hashes: [...reached].slice(0, most), isWhole: false };
 }
 
 /** Logs the listed commits, and starts again after each one at which git stops. */
@@ -57,7 +65,7 @@ async function readListed(checkout: Checkout, hashes: string[], detail: Detail) 
 }
 
 /** The messages of a range, oldest first, with the files that git can give. Undefined when it can give nothing. */
-async function salvage(checkout: Checkout, range: string, isPartial: boolean, done: ReadonlySet<string>) {
+async function salvage(checkout: Checkout, range: LogRange, isPartial: boolean, done: ReadonlySet<string>) {
   const listed = await listCommits(checkout, range);
   const hashes = listed.hashes.filter((hash) => !done.has(hash));
   const messages = await readListed(checkout, hashes, 'messages');
@@ -78,7 +86,7 @@ async function salvage(checkout: Checkout, range: string, isPartial: boolean, do
 /** The commits of a range in batches, oldest first, as far as git can read them. */
 export async function* readCommits(
   checkout: Checkout,
-  range: string,
+  range: LogRange,
   isPartial: boolean,
   onLostCommits: () => void,
 ): AsyncGenerator<LoggedCommit[]> {
