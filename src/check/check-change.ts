@@ -37,7 +37,7 @@ export async function checkChange(checkout: Checkout, base: string, project?: st
   const reviews = boards.map((board) => reviewChange(board, footprint, change.commits));
   const { warnings, ...guarded } = await guardChange(checkout, change, files);
   const problems = [
-    ...toRouterProblems(listed.problems),
+    ...toRouterProblems(checkout, listed.problems),
     // The inbox is not in git, so it is no part of a change.
     ...boards.flatMap(diagnose).filter(({ kind }) => kind !== 'broken_inbox'),
     ...(await Promise.all(boards.map((board) => findTakenIds(board, change)))).flat(),

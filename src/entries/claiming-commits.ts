@@ -6,9 +6,10 @@ import { isSameCommit } from '../history/reverts.ts';
 import { type FixClaim, readFixClaims } from '../reading/fix-claims.ts';
 import type { BoardRef } from '../store/boards.ts';
 import { cacheName, readBoardCache, saveCacheLater } from '../store/cache.ts';
-import type { Checkout } from '../store/checkout.ts';
+import { type Checkout, hasSharedBoard } from '../store/checkout.ts';
 import { type Head, readHead } from '../store/git/head.ts';
 import { findCommit, gitIfAble } from '../store/git/run.ts';
+import { isPrivate } from '../store/private-place.ts';
 
 /*
  * The commits of this branch that say they fix an entry. Readiness needs them in a new process right after a commit,
@@ -119,6 +120,8 @@ const findStanding = memoize(({ commits }: Scan) => dropReverted(commits));
 /** Newest first, without those that were reverted. It starts git only when HEAD has moved. */
 export async function listClaimingCommits(ref: BoardRef): Promise<ClaimingCommit[]> {
   if (!ref.checkout.git) return [];
+  // Where the repository has a board of its own, the ids in commits are that board's.
+  if (isPrivate(ref.checkout) && hasSharedBoard(ref.checkout.root)) return [];
   const head = readHead(ref.checkout.git);
   const state = scans(ref.dir, () => ({}));
   if (state.mark !== head.mark) {

@@ -7,13 +7,14 @@ import { idInFileName, isCommitHash, shortHash } from '../records/ids.ts';
 import { ENTRY_TYPES, KINDS } from '../records/kinds.ts';
 import { type Entry, isResolved } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
-import type { BoardRef } from '../store/boards.ts';
+import { type BoardRef, isInWorkTree } from '../store/boards.ts';
 import { checkoutKey, type GitPlaces, listSiblings, statePath } from '../store/checkout.ts';
-import { namesIn } from '../store/files/files.ts';
+import { namesIn, tryStat } from '../store/files/files.ts';
 import { isText, objectWith, optional, readState } from '../store/files/state-files.ts';
 import { readHead } from '../store/git/head.ts';
 import { stampRefs } from '../store/git/refs.ts';
 import { BARE_PATCH, gitIfAble } from '../store/git/run.ts';
+import { hasUnmergedWork } from '../store/git/unmerged-work.ts';
 import { openRecordReader } from '../store/record-reader.ts';
 import type { FileChange } from '../store/writing/transaction.ts';
 
@@ -64,15 +65,19 @@ export function markProgress(ref: BoardRef, id: string): FileChange & { text: st
   return { path: join(marksFolder(ref), `${id}-${checkoutKey(checkout)}`), text: JSON.stringify(mark) };
 }
 
-export function listProgressMarks(ref: BoardRef, id: string): string[] {
-  return namesIn(marksFolder(ref)).flatMap((name) => (name.startsWith(`${id}-`) ? join(marksFolder(ref), name) : []));
+/** The files that mark progress on one entry, or on any. */
+export function listProgressMarks(ref: BoardRef, id?: string): string[] {
+  const names = namesIn(marksFolder(ref)).filter((name) => !id || name.startsWith(`${id}-`));
+  return names.map((name) => join(marksFolder(ref), name));
 }
 
 /**
  * The lines that some commits added to and removed from each entry, newest first, where they touch its status or steps.
  * The log is cached until `version` changes.
  */
-async function logProgress({ checkout, path }: BoardRef, revisions: readonly string[], version: string) {
+async function logProgress(ref: BoardRef, revisions: readonly string[], version: string) {
+  if (!isInWorkTree(ref)) return [];
+  const { checkout, path } = ref;
   const folders = ENTRY_TYPES.map((type) => `:(literal)${path}/${KINDS[type].folder}`);
   const args = ['log', '--ignore-missing', '--topo-order', '--source', '--format=%x00%H %S', `-G${PROGRESS_LINE}`];
   const log = await cachedLog([checkout.root, path, version, ...revisions].join('\0'), () =>
@@ -143,11 +148,26 @@ async function findCommitted(board: Board, git: GitPlaces): Promise<Report[]> {
   return reports;
 }
 
+/** Where all worktrees share one record, a step shows in each at once. The code that it was made on does not. */
+async function findStepsOnOtherCode(board: Board): Promise<Map<string, Progress>> {
+  const progress = new Map<string, Progress>();
+  const getTime = (path: string): number => tryStat(path)?.mtimeMs ?? 0;
+  for (const { id } of board.entries.filter((entry) => !isResolved(entry) && (entry.needs ?? 'tdd') !== 'tdd')) {
+    const [latest] = listProgressMarks(board.ref, id).sort((a, b) => getTime(b) - getTime(a));
+    const mark = latest && readState<ProgressMark>(latest, PROGRESS_MARK);
+    if (mark && (await hasUnmergedWork(board.ref.checkout, mark.root, mark.commit))) {
+      progress.set(id, { kind: 'step', place: `in the worktree ${mark.root}` });
+    }
+  }
+  return progress;
+}
+
 /** By entry id. Only entries that are open here are looked for. */
 export async function findProgressElsewhere(board: Board): Promise<Map<string, Progress>> {
   const { git } = board.ref.checkout;
   const progress = new Map<string, Progress>();
   if (!git) return progress;
+  if (!isInWorkTree(board.ref)) return findStepsOnOtherCode(board);
   const head = readHead(git).hash ?? 'HEAD';
   for (const { id, commit, kind, place } of [...(await findCommitted(board, git)), ...findUncommitted(board)]) {
     if (progress.get(id)?.kind === 'resolved') continue;

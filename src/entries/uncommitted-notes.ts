@@ -7,12 +7,13 @@ import { escapeRegExp } from '../common/text.ts';
 import type { Finding, NewFinding } from '../records/finding.ts';
 import { compareIds } from '../records/ids.ts';
 import type { Board } from '../store/board.ts';
-import type { BoardRef } from '../store/boards.ts';
+import { type BoardRef, isInWorkTree } from '../store/boards.ts';
 import { listSiblings, statePath } from '../store/checkout.ts';
 import { deleteFile, namesIn, unlessUnreadable } from '../store/files/files.ts';
 import { arrayOf, isNumber, isText, objectWith, optional, readState } from '../store/files/state-files.ts';
 import { readHead } from '../store/git/head.ts';
 import { BARE_PATCH, gitIfAble } from '../store/git/run.ts';
+import { isPrivate } from '../store/private-place.ts';
 import { openRecordReader, type RecordReader } from '../store/record-reader.ts';
 import type { Draft } from '../store/writing/draft.ts';
 
@@ -68,17 +69,20 @@ function serializeNote({ checkout: { git } }: BoardRef, finding: Finding, record
   } satisfies KeptNote);
 }
 
+/** Git never removes a private board's records, so one that is gone was deleted on purpose. */
+const canGitLose = ({ checkout }: BoardRef): boolean => checkout.git !== undefined && !isPrivate(checkout);
+
 export function keepPromotedFinding(draft: Draft, recordId: string, finding: Finding): void {
   const { ref } = draft.board;
   const note = serializeNote(ref, finding, recordId, finding.id);
-  if (ref.checkout.git) draft.write(notePath(ref, recordId, finding.id, 'promoted'), note);
+  if (canGitLose(ref)) draft.write(notePath(ref, recordId, finding.id, 'promoted'), note);
 }
 
 export function keepCreatedRecord(draft: Draft, recordId: string, content: NewFinding): void {
   const { ref } = draft.board;
   const finding = { ...content, id: `f-${randomBytes(6).toString('hex')}`, capturedAt: timestamp() };
   const note = serializeNote(ref, finding, recordId, `id: ${recordId}`);
-  if (ref.checkout.git) draft.writeAfterwards(notePath(ref, recordId, finding.id, 'created'), note);
+  if (canGitLose(ref)) draft.writeAfterwards(notePath(ref, recordId, finding.id, 'created'), note);
 }
 
 /** Drops the notes of findings that are about to get a new outcome. */
@@ -95,10 +99,12 @@ const promotedKeys = memoize(
 
 /** The proofs that some commit has added to the board. Stashes do not count, since they are easily dropped. */
 export async function findCommitted(
-  { checkout, path }: BoardRef,
+  ref: BoardRef,
   notes: readonly Pick<KeptNote, 'proof' | 'keptAt' | 'head'>[],
 ): Promise<Set<string>> {
+  const { checkout, path } = ref;
   const committed = new Set<string>();
+  if (!isInWorkTree(ref)) return committed;
   for (let start = 0; start < notes.length; start += PROOFS_PER_SEARCH) {
     const some = notes.slice(start, start + PROOFS_PER_SEARCH);
     const { head } = some.reduce((oldest, note) => (note.keptAt < oldest.keptAt ? note : oldest));

@@ -1,15 +1,20 @@
 import { resolve } from 'node:path';
 import { findPossiblePaths } from '../common/paths-in-text.ts';
 import { findMentioned, type Vantage } from '../inbox/fixes/named-files.ts';
+import { isInWorkTree, repoPath } from '../store/boards.ts';
 import { realPath, relativeInside } from '../store/files/files.ts';
 import type { Hook } from './hook-context.ts';
 
 const MOST_PATHS = 20;
 
-/** A path that a tool was given, relative to the repository. Undefined when it lies elsewhere. */
-export function toolPath({ workspace, event }: Hook, typed: string): string | undefined {
+/** A path that a tool was given, relative to the repository or as its board shows it. Undefined when it lies elsewhere. */
+export function toolPath({ workspace, event, refs }: Hook, typed: string): string | undefined {
   const { root } = workspace.checkout;
   const absolute = resolve(event.cwd || root, typed);
+  for (const ref of refs.filter((one) => !isInWorkTree(one))) {
+    const file = relativeInside(ref.dir, realPath(absolute));
+    if (file) return repoPath(ref, file);
+  }
   return (relativeInside(root, absolute) ?? relativeInside(root, realPath(absolute))) || undefined;
 }
 

@@ -3,7 +3,7 @@ import { timestamp, today } from '../common/dates.ts';
 import { orUnusable } from '../common/errors.ts';
 import { oneLine, splitLines } from '../common/text.ts';
 import { type Finding, findingBlock, INBOX_HEAD, type NewFinding } from '../records/finding.ts';
-import { type BoardRef, boardFilePath, readBoardFile } from '../store/boards.ts';
+import { type BoardRef, boardFilePath, hasMoved, listBoards, readBoardFile } from '../store/boards.ts';
 import { ensureIgnoredFolder } from '../store/checkout.ts';
 import { sessionFileName } from '../store/presence.ts';
 import type { WriteLock } from '../store/writing/lock.ts';
@@ -46,10 +46,13 @@ function openInbox(ref: BoardRef, stem: string): { file: string; text: string; w
 /** Adds findings to the inbox, for both tools and hooks. The text must be masked already. It reads no record. */
 export function captureFindings(
   lock: WriteLock,
-  ref: BoardRef,
+  target: BoardRef,
   findings: readonly NewFinding[],
   isSame = hasSameContent,
 ): Captured[] {
+  // A hook cannot try again, so its findings follow a board that has just been moved.
+  const moved = hasMoved(target) ? listBoards(target.checkout).boards : [];
+  const ref = moved.find(({ project }) => project === target.project) ?? moved[0] ?? target;
   ensureIgnoredFolder(boardFilePath(ref, INBOX_FOLDER));
   const session = findings[0]?.session;
   const { file, text, waiting } = openInbox(ref, session ? sessionFileName(session) : `mcp-${today()}`);

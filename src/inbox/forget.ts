@@ -1,12 +1,11 @@
-import { join } from 'node:path';
+import { sep } from 'node:path';
 import { BoardError } from '../common/errors.ts';
 import { dropNotes } from '../entries/uncommitted-notes.ts';
 import { retireLearning } from '../knowledge/learnings/retire.ts';
 import { type Finding, parseInbox } from '../records/finding.ts';
 import { typeOfId } from '../records/ids.ts';
 import type { Learning } from '../records/record.ts';
-import { type BoardRef, boardFilePath, readBoardFile } from '../store/boards.ts';
-import { listSiblings } from '../store/checkout.ts';
+import { type BoardRef, boardFilePath, listOtherCopies, readBoardFile } from '../store/boards.ts';
 import type { Draft } from '../store/writing/draft.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { markHandled, readFindingCopies } from './finding-copies.ts';
@@ -41,8 +40,7 @@ export async function withdrawFinding(draft: Draft, id: string): Promise<Finding
   const item = (await readInbox(draft.board)).items.find(({ finding, handled }) => finding.id === id && !handled);
   const finding = item?.finding ?? copy?.finding;
   if (!finding) return undefined;
-  const sibling = listSiblings(ref.checkout).find(({ root }) => root === copy?.root);
-  cutFromInbox(draft, sibling ? { ...ref, checkout: sibling, dir: join(sibling.root, ref.path) } : ref, id);
+  cutFromInbox(draft, listOtherCopies(ref).find(({ dir }) => copy?.inbox.startsWith(dir + sep)) ?? ref, id);
   markHandled(draft, id, undefined);
   dropNotes(draft, [id]);
   return finding;

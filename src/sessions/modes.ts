@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { DAY_MS, timestamp } from '../common/dates.ts';
 import { BoardError } from '../common/errors.ts';
 import { DISCIPLINES, isOneOf } from '../records/kinds.ts';
-import { type Checkout, ensureLocalFolder, LOCAL_FOLDER, openCheckout } from '../store/checkout.ts';
+import { type Checkout, ensureLocalFolder, LOCAL_FOLDER, localBase, openCheckout } from '../store/checkout.ts';
 import { readInside, replaceFile, tryStat } from '../store/files/files.ts';
 import type { WriteLock } from '../store/writing/lock.ts';
 import { type FileChange, transact } from '../store/writing/transaction.ts';
@@ -31,9 +31,9 @@ function pauseMarker({ git, stateDir }: Checkout): string {
   return join(git ? join(git.dir, relative(git.common, stateDir)) : stateDir, 'paused');
 }
 
-function readModeFile(root: string): Modes {
+function readModeFile(checkout: Checkout): Modes {
   try {
-    const { mode, sessions = {} } = JSON.parse(readInside(root, MODE_FILE)?.trim() ?? '{}');
+    const { mode, sessions = {} } = JSON.parse(readInside(localBase(checkout), MODE_FILE)?.trim() ?? '{}');
     // Older releases (board format 1) kept the pause in this file.
     return { isPaused: mode === 'paused', isDamaged: false, sessions: new Map(Object.entries(sessions)) };
   } catch {
@@ -42,7 +42,7 @@ function readModeFile(root: string): Modes {
 }
 
 export function readModes(checkout: Checkout): Modes {
-  const modes = readModeFile(checkout.root);
+  const modes = readModeFile(checkout);
   return { ...modes, isPaused: modes.isPaused || existsSync(pauseMarker(checkout)) };
 }
 
@@ -51,14 +51,14 @@ export function findPauseStart(checkout: Checkout): number | undefined {
   if (!readModes(checkout).isPaused) return undefined;
   const marks = [
     pauseMarker(checkout),
-    ...(readModeFile(checkout.root).isPaused ? [join(checkout.root, MODE_FILE)] : []),
+    ...(readModeFile(checkout).isPaused ? [join(localBase(checkout), MODE_FILE)] : []),
   ];
   return Math.floor(Math.min(Date.now(), ...marks.flatMap((path) => tryStat(path)?.mtimeMs ?? [])));
 }
 
 /** The modes of another worktree. One that is gone has none. */
 export function readModesAt(root: string): Modes {
-  return existsSync(root) ? readModes(openCheckout(root)) : readModeFile(root);
+  return existsSync(root) ? readModes(openCheckout(root)) : { isPaused: false, isDamaged: false, sessions: new Map() };
 }
 
 /** Copies an older release's pause from the mode file to the marker, where `git clean` cannot delete it. */
@@ -77,7 +77,7 @@ export function sessionMode(checkout: Checkout, session: string, modes = readMod
   const here = getMode(modes, session);
   const { mode, modeRoot: root = checkout.root } = sessionState(checkout, session);
   if (here.mode !== 'passive' || root === checkout.root) return here;
-  return existsSync(root) ? getMode(readModeFile(root), session) : mode;
+  return existsSync(root) ? getMode(readModeFile({ ...checkout, root }), session) : mode;
 }
 
 export function modeName({ mode, discipline }: Mode): string {
@@ -92,7 +92,7 @@ export function pauseNotice({ isDamaged }: Modes): string {
 export function modesChange(
   checkout: Checkout,
   { sessions }: Modes,
-  isPaused = readModeFile(checkout.root).isPaused,
+  isPaused = readModeFile(checkout).isPaused,
 ): FileChange {
   const recent = [...sessions].filter(([, mode]) => Date.now() - Date.parse(mode?.started_at) < FORGOTTEN_MS);
   const text = `${JSON.stringify({ mode: isPaused ? 'paused' : null, sessions: Object.fromEntries(recent) }, null, 2)}\n`;
@@ -132,7 +132,7 @@ export function setPaused(lock: WriteLock, isPaused: boolean): boolean {
   const since = findPauseStart(checkout);
   // The marker is set first and removed last, so that a crash between the two leaves the checkout paused.
   if (isPaused) transact(lock, [marker, ...planPauseRecord(checkout, since ?? Date.now())]);
-  if (readModeFile(checkout.root).isPaused) transact(lock, [modesChange(checkout, modes, false)]);
+  if (readModeFile(checkout).isPaused) transact(lock, [modesChange(checkout, modes, false)]);
   if (!isPaused) transact(lock, [...planPauseRecord(checkout, since, Date.now()), marker]);
   return modes.isPaused !== isPaused || modes.isDamaged;
 }

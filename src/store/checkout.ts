@@ -4,9 +4,10 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { sha256 } from '../common/digest.ts';
 import { BoardError, UsageError } from '../common/errors.ts';
 import { namesIn, readTrimmed, realPath, relativeInside, tryStat, unlessUnreadable } from './files/files.ts';
+import { isPrivate, ROUTER_FILE, readDeparture } from './private-place.ts';
 
 export const BOARDS_FOLDER = 'engineering-board';
-export const ROUTERS = [`${BOARDS_FOLDER}/BOARD-ROUTER.md`, 'docs/boards/BOARD-ROUTER.md'] as const;
+export const ROUTERS = [`${BOARDS_FOLDER}/${ROUTER_FILE}`, `docs/boards/${ROUTER_FILE}`] as const;
 export const SINGLE_BOARD = 'docs/board';
 export const LOCAL_FOLDER = '.engineering-board';
 
@@ -35,7 +36,7 @@ function* selfAndParents(folder: string): Generator<string> {
   }
 }
 
-function hasBoard(folder: string): boolean {
+export function hasSharedBoard(folder: string): boolean {
   return [...ROUTERS, `${SINGLE_BOARD}/bugs`].some((path) => existsSync(join(folder, path)));
 }
 
@@ -52,9 +53,13 @@ function findGitFolders(top: string): Omit<GitPlaces, 'prefix'> | undefined {
 /** The checkout that `folder` belongs to. A submodule with no board of its own uses that of the repository around it. */
 export function openCheckout(folder: string): Checkout {
   const own = openOwnCheckout(folder);
-  if (!own.git || hasBoard(own.root) || !isSubmodule(own.root)) return own;
+  if (!own.git || hasBoard(own) || !isSubmodule(own.root)) return own;
   const outer = openCheckout(dirname(own.root));
-  return hasBoard(outer.root) ? outer : own;
+  return hasBoard(outer) ? outer : own;
+}
+
+function hasBoard(checkout: Checkout): boolean {
+  return hasSharedBoard(checkout.root) || isPrivate(checkout) || readDeparture(checkout) !== undefined;
 }
 
 function isSubmodule(top: string): boolean {
@@ -70,7 +75,7 @@ export function openOwnCheckout(folder: string): Checkout {
   if (!tryStat(start)?.isDirectory()) throw new UsageError(`root ${JSON.stringify(folder)} is not a folder.`);
   let boardRoot: string | undefined;
   for (const current of selfAndParents(start)) {
-    if (!boardRoot && hasBoard(current)) boardRoot = current;
+    if (!boardRoot && hasSharedBoard(current)) boardRoot = current;
     const folders = findGitFolders(current);
     if (!folders) continue;
     const root = boardRoot ?? current;
@@ -100,8 +105,18 @@ export function ensureIgnoredFolder(folder: string): string {
   return folder;
 }
 
+/**
+ * The folder that has the checkout's LOCAL_FOLDER. With a private board that is outside the work tree, and it stays
+ * there once the board is shared, so that running sessions keep their modes.
+ */
+export function localBase(checkout: Checkout): string {
+  if (!checkout.git) return checkout.root;
+  const outside = join(checkout.stateDir, 'local', checkoutKey(checkout));
+  return isPrivate(checkout) || existsSync(outside) ? outside : checkout.root;
+}
+
 export function ensureLocalFolder(checkout: Checkout): string {
-  return ensureIgnoredFolder(localFolder(checkout.root));
+  return ensureIgnoredFolder(localFolder(localBase(checkout)));
 }
 
 /** A path in the state folder. Outside git a stranger may have supplied that folder, so a link out of it is refused. */

@@ -10,7 +10,7 @@ import { compareIds } from '../records/ids.ts';
 import { RECORD_FOLDERS } from '../records/kinds.ts';
 import type { BoardRecord } from '../records/record.ts';
 import { Board, type BrokenFile } from './board.ts';
-import { type BoardRef, boardRef } from './boards.ts';
+import { type BoardRef, boardRef, isInWorkTree } from './boards.ts';
 import { cacheName, readBoardCache, saveCacheLater } from './cache.ts';
 import type { Checkout } from './checkout.ts';
 import { namesIn, readText, unlessMissing } from './files/files.ts';
@@ -100,9 +100,10 @@ export function reloadBoard(ref: BoardRef): Promise<Board> {
 
 /**
  * A sibling worktree's board, with only the files that `own` lacks, so that the many shared ones are not read twice.
- * Undefined when a sandbox keeps us out of that worktree.
+ * Undefined when a sandbox keeps us out of that worktree, or it has no copy of its own.
  */
 export async function unmergedBoard(own: Board, sibling: Checkout): Promise<Board | undefined> {
+  if (!isInWorkTree(own.ref)) return undefined;
   try {
     const ref = boardRef(sibling, own.ref);
     const scan = getScan(`${ref.dir}\0${own.ref.dir}`, () => ({ folders: unreadFolders(), unsaved: false }));

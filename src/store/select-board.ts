@@ -4,7 +4,8 @@ import { isUnder, splitPath } from '../common/paths.ts';
 import { normalizeId } from '../records/ids.ts';
 import { listPrefixes } from '../records/router.ts';
 import { type BoardRef, listBoards, unlistedBoard } from './boards.ts';
-import type { Checkout } from './checkout.ts';
+import { type Checkout, hasSharedBoard } from './checkout.ts';
+import { isPrivate } from './private-place.ts';
 import { loadBoard } from './scan.ts';
 
 /** What a call gives that can tell which board it means. */
@@ -32,6 +33,13 @@ export function boardsFor(checkout: Checkout, project: string | undefined): { bo
 export function noBoard(checkout: Checkout, problems: readonly string[] = []): BoardError {
   const cause = problems.join(' ') || 'Create one with board_init, or run "engineering-board setup".';
   return new BoardError(`${checkout.root} has no board. ${cause}`);
+}
+
+/** For a clone with a private board whose repository has gained a shared one, as by a pull. */
+export function warnOfUnusedBoard(checkout: Checkout): string[] {
+  const warning =
+    'The repository now has a shared board, which is not read while yours is private. "engineering-board setup --shared" adds your records to it.';
+  return isPrivate(checkout) && hasSharedBoard(checkout.root) ? [warning] : [];
 }
 
 function joinNames(boards: readonly BoardRef[]): string {

@@ -5,8 +5,8 @@ import { typeOfId } from '../records/ids.ts';
 import { LINK_FIELDS } from '../records/kinds.ts';
 import { type BoardRecord, isResolved, type Learning } from '../records/record.ts';
 import { type Board, hideSecretNames } from '../store/board.ts';
-import { repoPath } from '../store/boards.ts';
-import { ROUTERS } from '../store/checkout.ts';
+import { listBoards, repoPath } from '../store/boards.ts';
+import { type Checkout, ROUTERS } from '../store/checkout.ts';
 import { type Problem, readingProblems } from '../workspace/problems.ts';
 
 /** The frontmatter fields in which each type of record names other records. */
@@ -79,6 +79,10 @@ export function diagnose(board: Board): Problem[] {
   return hideSecretNames([board], problems);
 }
 
-export function toRouterProblems(messages: readonly string[]): Problem[] {
-  return messages.map((message) => ({ kind: 'broken_router', file: ROUTERS[0], message }));
+export function toRouterProblems(checkout: Checkout, messages: readonly string[]): Problem[] {
+  return messages.map((message) => ({
+    kind: 'broken_router',
+    file: listBoards(checkout).router ?? ROUTERS[0],
+    message,
+  }));
 }

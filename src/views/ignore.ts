@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { detectLineEnding, splitLines } from '../common/text.ts';
-import { type BoardRef, boardFilePath } from '../store/boards.ts';
+import { type BoardRef, boardFilePath, isInWorkTree } from '../store/boards.ts';
 import { replaceFile } from '../store/files/files.ts';
 
 export const IGNORE_FILE = '.gitignore';
@@ -32,7 +32,7 @@ export function ignoreText(existing: string | undefined): string {
  * for a change; and an existing archive stays visible, since it may hold history that is nowhere else.
  */
 export function ensureIgnored(ref: BoardRef): void {
-  if (existsSync(join(ref.dir, IGNORE_FILE))) return;
+  if (!isInWorkTree(ref) || existsSync(join(ref.dir, IGNORE_FILE))) return;
   const lines = IGNORED.filter((line) => line !== ARCHIVE || !existsSync(join(ref.dir, ARCHIVE)));
   replaceFile(boardFilePath(ref, IGNORE_FILE), [HEAD, ITSELF, ...lines, ''].join('\n'));
 }

@@ -1,8 +1,8 @@
-import { getMessage } from '../common/errors.ts';
+import { BoardError, getMessage } from '../common/errors.ts';
 import { normalizeId } from '../records/ids.ts';
 import { type BoardRecord, getTitle, isResolved } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
-import type { BoardRef } from '../store/boards.ts';
+import { type BoardRef, hasMoved } from '../store/boards.ts';
 import type { Checkout } from '../store/checkout.ts';
 import { requireCheckedOut } from '../store/git/sparse.ts';
 import type { ProcessMark } from '../store/liveness.ts';
@@ -87,6 +87,7 @@ export class Workspace {
     work: (draft: Draft) => Value | Promise<Value>,
     options: WriteOptions = {},
   ): Promise<Value> {
+    await settle(this.checkout);
     const ref = 'dir' in target ? target : await selectBoard(this.checkout, target);
     const { Draft } = await import('../store/writing/draft.ts');
     const { upgradeEvidenceMarks } = await import('../knowledge/hypotheses/former-marks.ts');
@@ -94,6 +95,8 @@ export class Workspace {
     await preloadBoard(ref);
     await requireCheckedOut(ref);
     return this.locked(async (lock) => {
+      // The move may have changed ids, so the request is not simply sent after it.
+      if (hasMoved(ref)) throw new BoardError('Nothing was changed: the board has just been moved. Try again.');
       const draft = new Draft(await this.#open(ref, options.recheck));
       const value = await work(draft);
       upgradeEvidenceMarks(draft);

@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { TestContext } from 'node:test';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { commitAll, ENV, EXECUTABLE, repository } from './scratch.ts';
+import { commitAll, ENV, EXECUTABLE, git, repository } from './scratch.ts';
 
 interface RunOptions {
   env?: Record<string, string>;
@@ -67,12 +69,32 @@ export async function connect(
   };
 }
 
-export const BOARD = 'engineering-board/shop';
+/** `tests/run.ts` runs some files a second time, with private boards. */
+export const IS_PRIVATE = process.env.TEST_STORAGE === 'private';
 
-/** A repository with a committed, empty board at BOARD, and a client on it. */
+/** The options of a test that is about a board's files in git. */
+export const SHARED_ONLY = { skip: IS_PRIVATE };
+
+export const PRIVATE_BOARD = '.git/engineering-board-private/shop';
+export const BOARD = IS_PRIVATE ? PRIVATE_BOARD : 'engineering-board/shop';
+
+/** A file of the board, as results show it. */
+export const shownPath = (root: string, file: string) =>
+  (IS_PRIVATE ? join(root, BOARD, file) : `${BOARD}/${file}`).replaceAll('\\', '/');
+
+/** No worktree has a file of ours, not even an ignored one, and no commit has one. */
+export function assertNoTrace(root: string) {
+  const worktrees = git(root, 'worktree', 'list', '--porcelain').match(/(?<=^worktree ).*/gm) ?? [];
+  const files = worktrees.filter(existsSync).map((folder) => git(folder, 'ls-files', '--others'));
+  const committed = git(root, 'log', '--all', '--format=', '--name-only');
+  assert.doesNotMatch([...files, committed].join('\n'), /engineering-board|AGENTS\.md|board\.html/);
+}
+
+/** A repository with an empty board at BOARD, committed unless it is private, and a client on it. */
 export async function newBoard(t: TestContext, files: Record<string, string | Uint8Array> = {}) {
   const server = await connect(t, repository(files));
-  await server.call('board_init');
+  await server.call('board_init', { storage: IS_PRIVATE ? 'private' : undefined });
+  if (IS_PRIVATE) t.after(() => assertNoTrace(server.root));
   commitAll(server.root, 'Add the board');
   return server;
 }

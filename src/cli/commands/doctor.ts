@@ -1,4 +1,5 @@
 import { plural } from '../../common/text.ts';
+import { isPrivate } from '../../store/private-place.ts';
 import { loadBoard } from '../../store/scan.ts';
 import { boardsFor, noBoard } from '../../store/select-board.ts';
 import { settle } from '../../store/writing/transaction.ts';
@@ -29,13 +30,13 @@ export const command: Command = {
     if (listed.boards.length + listed.problems.length === 0) throw noBoard(checkout);
     const repairs = flags.fix ? await (await import('../../upkeep/repair.ts')).repairBoards(listed.boards) : undefined;
     const boards = await Promise.all(listed.boards.map((ref) => loadBoard(ref)));
-    const problems = [...toRouterProblems(listed.problems), ...boards.flatMap(diagnose)];
+    const problems = [...toRouterProblems(checkout, listed.problems), ...boards.flatMap(diagnose)];
     const records = boards.reduce((sum, board) => sum + board.records.length, 0);
     const ok = problems.length === 0 && !repairs?.check.length;
     return {
       result: { ok, records, problems, ...repairs },
       text: paragraphs(
-        noteList('Fixed. Review and commit these:', repairs?.fixed),
+        noteList(isPrivate(checkout) ? 'Fixed:' : 'Fixed. Review and commit these:', repairs?.fixed),
         noteList('Check these yourself:', repairs?.check),
         problems.map(problemLine).join('\n'),
         `${plural(records, 'record')} read, ${plural(problems.length, 'problem')}.`,

@@ -4,7 +4,7 @@ import { followBoard, settledBoard } from '../../page/follow-board.ts';
 import { linkPrefixFor } from '../../page/link-base.ts';
 import { type PageAssets, readAssets } from '../../page/page-html.ts';
 import { offlinePage, writePage } from '../../page/write-page.ts';
-import type { BoardRef } from '../../store/boards.ts';
+import { type BoardRef, isInWorkTree } from '../../store/boards.ts';
 import { boardsFor, noBoard, selectBoard } from '../../store/select-board.ts';
 import { type Command, type Invocation, type Output, textFlag } from '../command.ts';
 import { keepHeapSmall } from '../start/heap.ts';
@@ -21,7 +21,10 @@ function checkUsage({ flags, words }: Invocation): void {
 }
 
 function linkPrefix({ flags }: Invocation, ref: BoardRef): string | undefined {
-  return linkPrefixFor(textFlag(flags, 'link-base') ?? process.env.EB_VIEW_LINK_BASE, ref.path);
+  const base = textFlag(flags, 'link-base');
+  if (isInWorkTree(ref)) return linkPrefixFor(base ?? process.env.EB_VIEW_LINK_BASE, ref.path);
+  if (base) throw new UsageError(`--link-base links to the repository's files, and ${ref.path} is not among them.`);
+  return undefined;
 }
 
 async function writePages(invocation: Invocation, project: string | undefined, assets: PageAssets): Promise<Output> {

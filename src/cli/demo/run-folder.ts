@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { timeForFileName } from '../../common/dates.ts';
 import { sha256 } from '../../common/digest.ts';
 import { BoardError, UsageError } from '../../common/errors.ts';
-import { type Checkout, ensureLocalFolder, LOCAL_FOLDER } from '../../store/checkout.ts';
+import { type Checkout, ensureLocalFolder, LOCAL_FOLDER, localBase } from '../../store/checkout.ts';
 import { listTree, realPath, removeIfEmpty, tryStat } from '../../store/files/files.ts';
 import { isText, mapOf, readState } from '../../store/files/state-files.ts';
 
@@ -16,7 +16,7 @@ export interface Run {
 const MANIFEST = 'manifest.json';
 
 function locateRun(checkout: Checkout, id: string): Run {
-  const dir = join(checkout.root, LOCAL_FOLDER, 'demo', 'pattern-intelligence', id);
+  const dir = join(localBase(checkout), LOCAL_FOLDER, 'demo', 'pattern-intelligence', id);
   if (realPath(dir) !== dir) throw new BoardError(`${dir} goes through a symbolic link, so it is not used.`);
   return { id, dir };
 }

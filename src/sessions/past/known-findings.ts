@@ -5,8 +5,8 @@ import { wasForgotten } from '../../inbox/fixes/fix-store.ts';
 import { digestStatement } from '../../inbox/fixes/fold-turn.ts';
 import { INBOX_FOLDER, readInboxFile, readInboxFiles } from '../../inbox/inbox.ts';
 import type { Finding } from '../../records/finding.ts';
-import type { BoardRef } from '../../store/boards.ts';
-import { type Checkout, listSiblings } from '../../store/checkout.ts';
+import { type BoardRef, listOtherCopies } from '../../store/boards.ts';
+import type { Checkout } from '../../store/checkout.ts';
 import { namesIn, unlessUnreadable } from '../../store/files/files.ts';
 import { isCaptured } from '../journal/turns.ts';
 
@@ -26,11 +26,7 @@ export function recognizeFindings(
 ): (quote: string, session: string) => boolean {
   let filed: Finding[] | undefined;
   const readFiled = (): Finding[] =>
-    [checkout, ...listSiblings(checkout)].flatMap((one) =>
-      boards.flatMap(
-        (ref) => unlessUnreadable(() => listFindings({ ...ref, checkout: one, dir: join(one.root, ref.path) })) ?? [],
-      ),
-    );
+    [...boards, ...boards.flatMap(listOtherCopies)].flatMap((ref) => unlessUnreadable(() => listFindings(ref)) ?? []);
   return (quote, session) => {
     if (wasEverCaptured(checkout, quote) || wasForgotten(checkout, digestStatement(quote))) return true;
     filed ??= readFiled().filter(({ evidence }) => evidence.trim());

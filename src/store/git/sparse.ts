@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
 import { BoardError } from '../../common/errors.ts';
-import type { BoardRef } from '../boards.ts';
+import { type BoardRef, isInWorkTree } from '../boards.ts';
 import type { Checkout } from '../checkout.ts';
 import { tryStat } from '../files/files.ts';
 import { gitIfAble } from './run.ts';
@@ -24,6 +24,6 @@ export async function refuseIfLeftOut(checkout: Checkout, paths: readonly string
 }
 
 /** Every board that was set up has an ignore file, so git is asked only when that is missing. */
-export async function requireCheckedOut({ checkout, dir, path }: BoardRef): Promise<void> {
-  if (!tryStat(join(dir, '.gitignore'))) await refuseIfLeftOut(checkout, [path]);
+export async function requireCheckedOut(ref: BoardRef): Promise<void> {
+  if (isInWorkTree(ref) && !tryStat(join(ref.dir, '.gitignore'))) await refuseIfLeftOut(ref.checkout, [ref.path]);
 }

@@ -5,7 +5,7 @@ import { readArchiveRows } from '../../records/archive-rows.ts';
 import { formatId, idInFileName } from '../../records/ids.ts';
 import { KINDS, RECORD_FOLDERS, type RecordType } from '../../records/kinds.ts';
 import type { Board } from '../board.ts';
-import { type BoardRef, readBoardFile } from '../boards.ts';
+import { type BoardRef, isInWorkTree, readBoardFile } from '../boards.ts';
 import { listSiblings, statePath, writableStatePath } from '../checkout.ts';
 import { namesIn, replaceFile, unlessUnreadable } from '../files/files.ts';
 import { arrayOf, isNumber, isText, mapOf, objectWith, readState } from '../files/state-files.ts';
@@ -83,6 +83,7 @@ export class IdReservation {
       const text = orUnusable(() => unlessUnreadable(() => readBoardFile(this.#ref, archive)));
       for (const { id } of readArchiveRows(text ?? '')) this.#note(id);
     }
+    if (!isInWorkTree(this.#ref)) return;
     for (const { root } of listSiblings(checkout)) {
       const folders = RECORD_FOLDERS.map((folder) => join(root, path, folder));
       const names = unlessUnreadable(() => (hasChanged(root, stampPaths(folders)) ? folders.flatMap(namesIn) : []));

@@ -1,9 +1,10 @@
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { DAY_MS } from '../../common/dates.ts';
 import { fingerprint } from '../../common/digest.ts';
 import { BoardError } from '../../common/errors.ts';
+import type { BoardRef } from '../boards.ts';
 import { type Checkout, statePath, writableStatePath } from '../checkout.ts';
-import { removeOlderThan, replaceFile } from '../files/files.ts';
+import { namesIn, removeOlderThan, replaceFile } from '../files/files.ts';
 import { isText, objectWith, readState } from '../files/state-files.ts';
 import type { Draft } from './draft.ts';
 
@@ -66,6 +67,13 @@ export function loadPlan<Request>(checkout: Checkout, kind: string, id: string):
   if (saved.kind !== kind) throw new BoardError(`That plan was made by ${saved.kind}. Apply it there.`);
   if (saved.root !== checkout.root) throw new BoardError(`That plan is for ${saved.root}. Pass that as root.`);
   return saved;
+}
+
+/** The files of the plans that were previewed for a board. */
+export function listPlans({ checkout, project }: BoardRef): string[] {
+  const folder = statePath(checkout, 'plans');
+  const paths = namesIn(folder).map((name) => join(folder, name));
+  return paths.filter((path) => readState<SavedPlan<unknown>>(path, SAVED_PLAN)?.project === project);
 }
 
 /** Fills the draft from a saved plan, unless something that the plan read or changes has changed. */

@@ -17,6 +17,7 @@ import {
   unlessUnreadable,
 } from '../files/files.ts';
 import { arrayOf, isText, objectWith, optional, readState } from '../files/state-files.ts';
+import { privateFolder } from '../private-place.ts';
 import { type WriteLock, withLock } from './lock.ts';
 
 /** A file's whole new text, or null to delete it. The path is real and absolute. */
@@ -36,6 +37,18 @@ interface StagedChange {
 const STAGED_CHANGES = arrayOf(objectWith({ path: isText, staged: optional(isText), before: isText }));
 
 const pendingName = (checkout: Checkout): string => `pending-${checkoutKey(checkout)}.json`;
+/** A change to a private board belongs to no worktree: each one reads that board, and any may be removed. */
+const PRIVATE_PENDING = 'pending-private.json';
+
+function isIn(folder: string | undefined, path: string): boolean {
+  return folder !== undefined && relativeInside(realPath(folder), path) !== undefined;
+}
+
+function choosePendingName(checkout: Checkout, changes: readonly FileChange[]): string {
+  const ofBoards = changes.filter(({ path }) => relativeInside(checkout.stateDir, path) === undefined);
+  const isAllPrivate = ofBoards.length > 0 && ofBoards.every(({ path }) => isIn(privateFolder(checkout), path));
+  return isAllPrivate ? PRIVATE_PENDING : pendingName(checkout);
+}
 
 function digestFile(path: string): string {
   return unlessMissing(() => sha256(fs.readFileSync(path), 16)) ?? '';
@@ -49,7 +62,7 @@ function digestFile(path: string): string {
 export function transact(lock: WriteLock, wanted: readonly FileChange[]): void {
   const { checkout } = lock;
   const changes: StagedChange[] = [];
-  const pending = wanted.length > 1 ? writableStatePath(checkout, pendingName(checkout)) : undefined;
+  const pending = wanted.length > 1 ? writableStatePath(checkout, choosePendingName(checkout, wanted)) : undefined;
   try {
     for (const { path, text } of wanted) {
       // Under the lock a fixed name is safe, and the next write replaces what a crash left behind.
@@ -147,11 +160,12 @@ function checkProgress({ path, staged, before }: StagedChange): 'done' | 'waitin
  * is such a file, a transaction that had not begun is dropped. One that had begun stops at that file, because later
  * changes delete or mark what earlier ones save.
  */
-function completePending(checkout: Checkout): void {
-  const pending = statePath(checkout, pendingName(checkout));
+function completePending(checkout: Checkout, name = pendingName(checkout)): void {
+  const pending = statePath(checkout, name);
   if (!fs.existsSync(pending)) return;
+  const worktrees = [checkout, ...listSiblings(checkout)].map(({ root }) => root);
   const isOurs = (path: string): boolean =>
-    [checkout.root, checkout.stateDir].some((folder) => relativeInside(folder, realPath(path)) !== undefined);
+    [...worktrees, checkout.stateDir, privateFolder(checkout)].some((folder) => isIn(folder, realPath(path)));
   const changes = (readState<StagedChange[]>(pending, STAGED_CHANGES) ?? []).filter(
     ({ path, staged }) => isOurs(path) && isOurs(staged ?? path),
   );
@@ -170,6 +184,7 @@ function completePending(checkout: Checkout): void {
 /** Also completes other worktrees' transactions, since they may change claims and findings, which all worktrees share. */
 function completeAllPending(checkout: Checkout): void {
   if (!namesIn(checkout.stateDir).some((name) => /^pending-.*\.json$/.test(name))) return;
+  completePending(checkout, PRIVATE_PENDING);
   completePending(checkout);
   for (const sibling of listSiblings(checkout)) {
     try {
@@ -195,6 +210,6 @@ export function exclusively<Result>(
  * Completes an interrupted transaction before a read. If that fails, as in a sandbox, the files are read as they are.
  */
 export async function settle(checkout: Checkout): Promise<void> {
-  if (!fs.existsSync(statePath(checkout, pendingName(checkout)))) return;
+  if (![pendingName(checkout), PRIVATE_PENDING].some((name) => fs.existsSync(statePath(checkout, name)))) return;
   await exclusively(checkout, () => undefined).catch(() => undefined);
 }

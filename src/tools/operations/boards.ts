@@ -5,13 +5,17 @@ import { DEFAULT_PAGE } from '../../common/limits.ts';
 import { PAGE_CHARACTERS, paginate } from '../../common/paging.ts';
 import { isResolved } from '../../records/record.ts';
 import { listBoards, repoPath } from '../../store/boards.ts';
+import type { Checkout } from '../../store/checkout.ts';
 import { relativeInside } from '../../store/files/files.ts';
+import { isPrivate } from '../../store/private-place.ts';
 import { reloadBoard } from '../../store/scan.ts';
-import { boardsFor, noBoard, selectBoard } from '../../store/select-board.ts';
+import { boardsFor, noBoard, selectBoard, warnOfUnusedBoard } from '../../store/select-board.ts';
 import { readStatus } from '../../upkeep/status.ts';
 import { line, paging, project } from '../fields.ts';
 import { defineOperation, direct } from '../operation.ts';
 import { getCachePath } from './facts.ts';
+
+const getStorage = (checkout: Checkout): string => (isPrivate(checkout) ? 'private' : 'shared');
 
 export const init = defineOperation({
   name: 'board_init',
@@ -26,15 +30,20 @@ export const init = defineOperation({
         ...project,
         affects_prefix: line().optional().describe('Comma list of the source folders that belong to it'),
         agents_md: z.boolean().optional().describe('Keep a usage note in AGENTS.md (default true)'),
+        storage: z
+          .enum(['private', 'shared'])
+          .optional()
+          .describe('private: in .git. shared: moves it into the repository'),
       },
       async (args, workspace) => {
-        const { initBoard } = await import('../../upkeep/init.ts');
-        const { ref, created, existed, warnings } = await workspace.locked((lock) => initBoard(lock, args));
-        await workspace.write(ref, () => undefined, { views: ['BOARD.md', 'ARCHIVE.md'] });
+        const { setUpBoard } = await import('../../upkeep/set-up.ts');
+        const { ref, created, existed, warnings, moved } = await setUpBoard(workspace, args);
         return {
           project: ref.project,
           board_dir: ref.path,
           affects_prefix: ref.affectsPrefix,
+          storage: getStorage(workspace.checkout),
+          moved,
           created,
           existed,
           warnings: ifAny(warnings),
@@ -57,7 +66,12 @@ export const listProjects = defineOperation({
         path,
         affects_prefix: affectsPrefix,
       }));
-      return { router, projects, warnings: ifAny(problems) };
+      return {
+        router,
+        projects,
+        storage: getStorage(checkout),
+        warnings: ifAny([...problems, ...warnOfUnusedBoard(checkout)]),
+      };
     }),
   },
 });
@@ -70,6 +84,7 @@ export const status = defineOperation({
   variants: {
     status: direct(project, async (args, workspace) => ({
       boards: await Promise.all((await workspace.boards(args.project)).map(readStatus)),
+      warnings: ifAny(warnOfUnusedBoard(workspace.checkout)),
     })),
   },
 });

@@ -1,3 +1,4 @@
+import { isInWorkTree } from '../../store/boards.ts';
 import { noBoard } from '../../store/select-board.ts';
 import { exclusively } from '../../store/writing/transaction.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -19,6 +20,8 @@ export type Migrations = Partial<Record<'toApply' | 'toRelocate' | 'done' | 'und
 async function planConventions(workspace: Workspace, project: string | undefined): Promise<Migration> {
   const boards = await workspace.boards(project);
   if (boards.length === 0) throw noBoard(workspace.checkout);
+  // The Python product had boards only in the work tree.
+  if (!boards.every(({ ref }) => isInWorkTree(ref))) return joinMigrations([]);
   const runtime = await Promise.all(boards.map(planRuntimeFiles));
   return joinMigrations([...boards.map(planRecords), ...runtime, await planLocalFolder(workspace.checkout)]);
 }

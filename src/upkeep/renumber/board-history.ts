@@ -1,6 +1,6 @@
 import { addTo, unique } from '../../common/collections.ts';
 import { orUnusable } from '../../common/errors.ts';
-import { type BoardRef, repoPath } from '../../store/boards.ts';
+import { type BoardRef, isInWorkTree, repoPath } from '../../store/boards.ts';
 import { findCommit, git, gitIfAble } from '../../store/git/run.ts';
 import { findMentions, type Mention } from './mentions.ts';
 import type { Source } from './sources.ts';
@@ -81,9 +81,10 @@ export class BoardHistory {
   readonly #blobsByFile = new Map<string, string[]>();
   readonly #keysByBlob = new Map<string, Set<string>>();
 
-  /** Outside git it is empty. */
+  /** It is empty outside git, and for a private board. */
   static async of(ref: BoardRef): Promise<BoardHistory> {
     const history = new BoardHistory();
+    if (!isInWorkTree(ref)) return history;
     const heads = (await Promise.all(HEADS.map((name) => findCommit(ref.checkout, name)))).flatMap(
       (hash) => hash ?? [],
     );

@@ -6,7 +6,7 @@ import { compareIds, typeOfId } from '../../records/ids.ts';
 import { inlineText } from '../../records/markdown/compose.ts';
 import { type BoardRecord, getTitle } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
-import { boardFilePath, readBoardFile, repoPath } from '../../store/boards.ts';
+import { boardFilePath, isInWorkTree, readBoardFile, repoPath } from '../../store/boards.ts';
 import type { Draft } from '../../store/writing/draft.ts';
 import { BoardHistory } from './board-history.ts';
 import { type Namesake, orderByAge, traceMeaning } from './meaning.ts';
@@ -65,7 +65,7 @@ export async function renumberDuplicates(draft: Draft): Promise<Repairs> {
   const { board } = draft;
   const split = await splitConflictedRecords(board);
   if (board.duplicates.size + split.length === 0) return { fixed: [], check: [] };
-  if (isMidRebase(board.ref.checkout)) {
+  if (isInWorkTree(board.ref) && isMidRebase(board.ref.checkout)) {
     throw new BoardError(
       'Nothing was renumbered: the rebase has commits left that may use the old id. Finish it first.',
     );

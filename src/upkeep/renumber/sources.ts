@@ -5,7 +5,7 @@ import { detectLineEnding, splitLines } from '../../common/text.ts';
 import { parseRecord } from '../../records/parse-record.ts';
 import type { BoardRecord } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
-import { readBoardFile, repoPath } from '../../store/boards.ts';
+import { isInWorkTree, readBoardFile, repoPath } from '../../store/boards.ts';
 import type { Checkout } from '../../store/checkout.ts';
 import { readInside } from '../../store/files/files.ts';
 import { gitIfAble } from '../../store/git/run.ts';
@@ -39,7 +39,7 @@ export function readSources(board: Board): Source[] {
  */
 export async function splitConflictedRecords(board: Board): Promise<Source[]> {
   const { ref } = board;
-  if (board.broken.length === 0) return [];
+  if (board.broken.length === 0 || !isInWorkTree(ref)) return [];
   const unmerged = (await gitIfAble(ref.checkout, ['ls-files', '-uz', '--', `:(literal)${ref.path}`])) ?? '';
   const indexRows = [...unmerged.matchAll(/ (\w+) (\d)\t([^\0]+)/g)];
   const sources: Source[] = [];
