@@ -3,7 +3,6 @@ import { isSourceFile } from '../common/file-kinds.ts';
 import { splitLines } from '../common/text.ts';
 import { findSetbacks, type Setback } from '../guard/setbacks.ts';
 import { collectChangedLines } from '../guard/undoing.ts';
-import { findCorrection, findUncorrected, type Place } from '../history/corrections.ts';
 import { listReplacements, readWorkingPatch } from '../history/diffs/patches.ts';
 import { loadAftermath, loadHistory } from '../history/history.ts';
 import { isSameCommit } from '../history/reverts.ts';
@@ -12,9 +11,10 @@ import type { Replacement } from '../reading/patch.ts';
 import type { Checkout } from '../store/checkout.ts';
 import { readCode } from '../store/files/source-file.ts';
 import { GitError } from '../store/git/run.ts';
+import { findUncorrected, listMadeCorrections, type Place } from '../trouble/uncorrected.ts';
 import type { Change } from './change.ts';
 
-/** A correction that the change makes, and other places that have the old shape. */
+/** A correction that the change makes, and the copies of a corrected line that it leaves. */
 export interface Unfinished {
   before: string;
   after: string;
@@ -43,22 +43,16 @@ async function readReplacements(checkout: Checkout, change: Change, files: reado
 
 async function findUnfinished(checkout: Checkout, replacements: readonly Replacement[]): Promise<Unfinished[]> {
   const { maskSecrets } = await import('../records/secrets/mask.ts');
-  const made = replacements.flatMap(({ path, removed, added }) => {
-    const correction = isSourceFile(path) ? findCorrection(removed, added) : undefined;
-    return correction?.sought.length ? [{ path, correction, added }] : [];
-  });
+  const made = listMadeCorrections(replacements.filter(({ path }) => isSourceFile(path))).filter(({ line }) => line);
   const written = new Set(replacements.flatMap(({ path, added }) => added.map((text) => `${path}\0${text.trim()}`)));
   const isWrittenHere = ({ path, line }: Place): boolean =>
     written.has(`${path}\0${splitLines(readCode(checkout.root, path))[line - 1]?.trim()}`);
-  const groups = indexBy(made, ({ correction }) => [`${correction.key} ${correction.sought}`]);
   const unfinished: Unfinished[] = [];
-  for (const [first, ...rest] of [...groups.values()].slice(0, MOST_CORRECTIONS)) {
-    if (!first) continue;
-    const { path, correction } = first;
-    const places = (await findUncorrected(checkout, correction, path)).filter((place) => !isWrittenHere(place));
-    const [before, after] = [maskSecrets(correction.before), maskSecrets(correction.after)];
-    if (places.length > 0)
-      unfinished.push({ before, after, files: unique([path, ...rest.map((one) => one.path)]), places });
+  for (const same of [...indexBy(made, ({ key }) => [key]).values()].slice(0, MOST_CORRECTIONS)) {
+    const places = (await findUncorrected(checkout, same)).filter((place) => !isWrittenHere(place));
+    if (!same[0] || places.length === 0) continue;
+    const [before, after] = [maskSecrets(same[0].before), maskSecrets(same[0].after)];
+    unfinished.push({ before, after, files: unique(same.map(({ path }) => path)), places });
   }
   return unfinished;
 }

@@ -1,32 +1,23 @@
-import { extname } from 'node:path';
 import { unique } from '../common/collections.ts';
-import { isSourceFile } from '../common/file-kinds.ts';
 import { isStatement } from '../reading/code.ts';
-import type { Checkout } from '../store/checkout.ts';
-import { gitIfAble } from '../store/git/run.ts';
+import { stripLayout } from '../reading/line-marks.ts';
 
-/** The shape of a small correction. It holds names and operators, and never a string or a number. */
+/** A small correction. Apart from `line`, it holds names and operators, and never a string or a number. */
 export interface Correction {
   /** Equal for the same correction in another file. */
   key: string;
   /** The old and the new shape, for people. */
   before: string;
   after: string;
-  /** The tokens by which other code shows the old shape. Empty when they would match unrelated code. */
-  sought: string[];
-}
-
-export interface Place {
-  path: string;
-  line: number;
+  /** Set when a call with a telling name gave way to this function, and little else changed. */
+  newCall?: string;
+  /** The line that was corrected, where a copy of it probably has the same fault. */
+  line?: string;
 }
 
 const MOST_LINES = 6;
 const LONGEST_LINE = 240;
 const MOST_CHANGED_TOKENS = 6;
-const MOST_PLACES = 5;
-/** A shape that is used more often than this is the normal way to write it. */
-const MOST_USES = 8;
 
 const TOKEN =
   /\/\/.*|#\s.*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`|\d[\w.]*|[A-Za-z_$][\w$]*(?:(?:\.|::|->)[A-Za-z_$][\w$]*)*|[=!]==?|[<>:]=|=>|&&|\|\||\?[?.]|[^\s;]/g;
@@ -36,6 +27,8 @@ const KEYWORD =
 const NOTHING = /^(?:null|nil|None|undefined)$/;
 const COMPARISON = /^(?:[=!]==?|is|not|!)$/;
 const OPERATOR = /^(?:[=!]==?|[<>]=?|&&|\|\||\?[?.]|[!.]|await|not|and|or|is)$/;
+/** A test that is turned round was wrong for its place, and may be right in any other. */
+const INVERSION = /^(?: > !| > not|===? > !==?|!==? > ===?)$/;
 const DEFINING = /^(?:func|function|def|fn|class)$/;
 
 const isName = (token = ''): boolean => /^[A-Za-z_$]/.test(token) && !KEYWORD.test(token);
@@ -73,21 +66,8 @@ function findSwappedCall(old: readonly string[], fresh: readonly string[]): Corr
   if (old[old.indexOf(before) + 2] !== fresh[fresh.indexOf(after) + 2]) return undefined;
   const isSwapOnly = subtractTokens(old, fresh).length + subtractTokens(fresh, old).length <= MOST_CHANGED_TOKENS;
   const key = `${shorten(before)}() > ${shorten(after)}()`;
-  return {
-    key,
-    before: `${before}()`,
-    after: `${after}()`,
-    sought: isSwapOnly && isDistinct(before) ? [before, '('] : [],
-  };
-}
-
-/** The old tokens from one before the name that the change is about to one after the change. */
-function findSubject(old: readonly string[], fresh: readonly string[]): string[] {
-  const start = old.findIndex((token, at) => token !== fresh[at]);
-  const first = start < 0 ? old.length : start;
-  const subject = [first - 1, first, first + 1].find((at) => isName(old[at])) ?? -1;
-  if (!isDistinct(old[subject] ?? '') || subject < 1) return [];
-  return old.slice(subject - 1, subject + 2);
+  const newCall = isSwapOnly && isDistinct(before) ? shorten(after) : undefined;
+  return { key, before: `${before}()`, after: `${after}()`, newCall };
 }
 
 /** Only operators changed, or a test for nothing came or went. */
@@ -98,13 +78,21 @@ function findSwappedOperator(old: readonly string[], fresh: readonly string[]): 
   const changed = [...lost, ...gained];
   if (gained.length === 0 || changed.length > MOST_CHANGED_TOKENS) return undefined;
   if (!changed.every((token) => OPERATOR.test(token) || NOTHING.test(token))) return undefined;
-  const sought = findSubject(old, fresh);
+  // One more argument or result is no test.
+  if (lost.length === 0 && gained.every((token) => NOTHING.test(token))) return undefined;
   const [before, after] = [unique(lost).join(' '), unique(gained).join(' ')];
   const isTest = changed.every((token) => COMPARISON.test(token) || NOTHING.test(token));
   if (isTest && gained.some((token) => NOTHING.test(token)) && lost.every((token) => /^(?:!|not)$/.test(token))) {
-    return { key: 'truthiness > test for nothing', before: 'a truthiness test', after, sought };
+    return { key: 'truthiness > test for nothing', before: 'a truthiness test', after };
   }
-  return { key: `${before} > ${after}`, before: before || `no ${after}`, after, sought };
+  return { key: `${before} > ${after}`, before: before || `no ${after}`, after };
+}
+
+/** The one line that changed, unless its names are so plain that a copy may mean something else. */
+function findCorrectedLine(removed: readonly string[], added: readonly string[]): string | undefined {
+  const kept = new Set(added.map(stripLayout));
+  const [line, other] = removed.filter((text) => isStatement(text) && !kept.has(stripLayout(text)));
+  return line && !other && splitCode([line]).some(isDistinct) ? line.trim() : undefined;
 }
 
 /** The correction that one hunk makes. Its lines come without git's `+` and `-`. */
@@ -114,20 +102,8 @@ export function findCorrection(removed: readonly string[], added: readonly strin
     return code.length > MOST_LINES || code.some((line) => line.length > LONGEST_LINE) ? [] : splitCode(code);
   }) as [string[], string[]];
   if (old.length === 0 || fresh.length === 0) return undefined;
-  return findSwappedOperator(old, fresh) ?? findSwappedCall(old, fresh);
-}
-
-/** A few places in today's source that still have the old shape. `beside` keeps them to one file's language. */
-export async function findUncorrected(checkout: Checkout, { sought }: Correction, beside?: string): Promise<Place[]> {
-  const name = sought.find(isName);
-  if (!name) return [];
-  const grep = ['grep', '-z', '-n', '-I', '-F', '-w', '--no-color', '--no-column', '--no-full-name', '-e', name];
-  const output = await gitIfAble(checkout, [...grep, '--', beside ? `*${extname(beside)}` : '.']);
-  const places = (output ?? '').split('\n').flatMap((row): Place[] => {
-    const [path = '', line, text = ''] = row.split('\0');
-    const tokens = isSourceFile(path) && text.length <= LONGEST_LINE ? splitCode([text]) : [];
-    const hasShape = tokens.some((_, at) => sought.every((token, offset) => tokens[at + offset] === token));
-    return hasShape && !tokens.some((token) => DEFINING.test(token)) ? [{ path, line: Number(line) }] : [];
-  });
-  return places.length > MOST_USES ? [] : places.slice(0, MOST_PLACES);
+  const ofOperator = findSwappedOperator(old, fresh);
+  const correction = ofOperator ?? findSwappedCall(old, fresh);
+  const isGeneral = ofOperator ? !INVERSION.test(ofOperator.key) : correction?.newCall;
+  return correction && { ...correction, line: isGeneral ? findCorrectedLine(removed, added) : undefined };
 }

@@ -1,10 +1,10 @@
-import { ifAny, unique } from '../common/collections.ts';
-import { findUncorrected } from '../history/corrections.ts';
+import { ifAny, indexBy, unique } from '../common/collections.ts';
 import { formatDay } from '../history/history-index.ts';
 import { shortHash } from '../records/ids.ts';
 import type { Checkout } from '../store/checkout.ts';
 import { type TroubleGroup, troubleGroups } from './groups.ts';
 import { listCorrections } from './ties.ts';
+import { findUncorrected } from './uncorrected.ts';
 
 /** A group as people and agents see it. */
 export interface TroubleSpot {
@@ -15,7 +15,7 @@ export interface TroubleSpot {
   fixes: number;
   /** Latest first. */
   commits: { id: string; title: string; date: string }[];
-  /** Lines of today's code that have a shape which these fixes corrected, as `path:line`. */
+  /** Copies in today's code of lines that these fixes corrected, as `path:line`. */
   unfixed?: string[];
 }
 
@@ -33,11 +33,10 @@ export function toSpot({ id, title, why, files, commits }: TroubleGroup): Troubl
 async function findUnfixed(checkout: Checkout, { commits }: TroubleGroup): Promise<string[]> {
   const isShared = (key: string): boolean =>
     commits.filter((fix) => listCorrections(fix).some((made) => made.key === key)).length > 1;
-  const corrections = commits.flatMap(listCorrections).filter(({ key, sought }) => sought.length > 0 && isShared(key));
-  const distinct = [...new Map(corrections.map((made) => [made.sought.join(' '), made])).values()];
+  const corrections = commits.flatMap(listCorrections).filter(({ key, line }) => line && isShared(key));
   const places: string[] = [];
-  for (const made of distinct.slice(0, MOST_SEARCHES))
-    for (const { path, line } of await findUncorrected(checkout, made, made.path)) places.push(`${path}:${line}`);
+  for (const made of [...indexBy(corrections, ({ key }) => [key]).values()].slice(0, MOST_SEARCHES))
+    for (const { path, line } of await findUncorrected(checkout, made)) places.push(`${path}:${line}`);
   return unique(places).slice(0, MOST_PLACES);
 }
 

@@ -1,9 +1,10 @@
 import { addTo, indexBy, memoize, unique } from '../common/collections.ts';
-import { type Correction, findCorrection } from '../history/corrections.ts';
+import type { Correction } from '../history/corrections.ts';
 import { isPlainlyFix } from '../history/message.ts';
 import { readDiagnosis } from '../reading/statements/statements.ts';
 import { readTellingTerms } from './likeness.ts';
 import type { PastFix } from './past-fixes.ts';
+import { listMadeCorrections, type MadeCorrection } from './uncorrected.ts';
 
 /** Something that several fixes have in common. It makes them candidates for a group. */
 export interface FixTie {
@@ -77,14 +78,11 @@ function tieByCall(fixes: readonly PastFix[]): FixTie[] {
 }
 
 /** The corrections that make up a good part of a fix, or that replace a call with a telling name. */
-export const listCorrections = memoize(({ mends }: PastFix): (Correction & { path: string })[] => {
-  const all = mends.flatMap(({ path, removed, added }) => {
-    const correction = findCorrection(removed, added);
-    return correction ? { ...correction, path } : [];
-  });
+export const listCorrections = memoize(({ mends }: PastFix): MadeCorrection[] => {
+  const all = listMadeCorrections(mends);
   const isMain = ({ key }: Correction): boolean =>
     all.filter((other) => other.key === key).length >= mends.length * LEAST_SHARE_OF_A_FIX;
-  return all.filter((made) => isMain(made) || (made.before.endsWith('()') && made.sought.length > 0));
+  return all.filter((made) => isMain(made) || made.newCall);
 });
 
 /** Once a fix has made a correction, a later commit that makes it too is a fix, whatever its title says. */

@@ -209,12 +209,31 @@ test('check names other places for a correction, unless its old shape is common'
   assert.deepEqual(cliJson(root, ['check', '--base', 'HEAD~']).still_needed, []);
 });
 
+test('check names only copies of a corrected line, and of a call only once it was swapped twice', () => {
+  const CWD = '  const base = process.cwd();\n';
+  const wrap = (name, line) => `export function ${name}() {\n${line}}\n`;
+  const root = repository({
+    ...Object.fromEntries(['load', 'save', 'upload', 'findRoot'].map((name) => [`src/${name}.ts`, wrap(name, CWD)])),
+    'src/show.ts': wrap('show', '  print(process.cwd(), String(options.retryLimit));\n'),
+    'src/open.ts': wrap('open', '  if (queue.isClosed()) return;\n'),
+    [FILE]: `${FILES[FILE]}${wrap('close', '  if (queue.isClosed()) return;\n')}`,
+  });
+  const listPlaces = () => check(root).still_needed.flatMap(({ places }) => places.map(({ path }) => path));
+  swap(root, LOOSE, STRICT);
+  swap(root, '(queue.isClosed', '(!queue.isClosed');
+  swap(root, 'process.cwd', 'findRoot', 'src/load.ts');
+  assert.deepEqual(listPlaces(), []);
+  swap(root, 'process.cwd', 'findRoot', 'src/save.ts');
+  assert.deepEqual(listPlaces(), ['src/upload.ts']);
+});
+
 test('the same correction has one key in any file', () => {
   const key = (old, fresh) => findCorrection([old], [fresh])?.key;
   assert.equal(key(LOOSE, STRICT), key('if not self.size:', 'if self.size is None:'));
   assert.equal(key('dir, err := os.Getwd()', 'top, err := paths.Root()'), key('d := os.Getwd()', 'd := Root()'));
   assert.notEqual(key('a = b || c', 'a = b ?? c'), key(LOOSE, STRICT));
   assert.equal(key('log("one")', 'log("two")'), undefined);
+  assert.equal(key('return totalCount', 'return totalCount, nil'), undefined);
 });
 
 test('a line with a secret gets no mark', () => {

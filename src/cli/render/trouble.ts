@@ -13,7 +13,7 @@ export function renderSpots(spots: readonly TroubleSpot[]): string {
       `  ${id}  ${title} (${fixes} fixes)`,
       why,
       ...commits.map((commit) => `${commit.id} ${commit.date} ${commit.title}`),
-      unfixed && `Still has the old shape: ${unfixed.join(', ')}`,
+      unfixed && `Still has a line that they corrected: ${unfixed.join(', ')}`,
     ),
   );
   return `Recurring trouble in git history\n${shown.join('\n')}`;
