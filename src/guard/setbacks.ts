@@ -71,10 +71,10 @@ function describeCommit(index: HistoryIndex, commit: Commit, kind: EarlierKind):
 
 /** Some lines go back and forth, as a flag does at each release. To change them once more takes nothing back. */
 function isOftenUndone(index: HistoryIndex, commit: Commit, skipsCommit: Past['skipsCommit']): boolean {
-  const own = index.marks.get(commit.hash) ?? [];
+  const own = index.store.marks.get(commit.hash);
   const inverse = new Map(own.map(({ path, marks }) => [path, marks.split(' ').map(invertMark)]));
   const size = [...inverse.values()].flat().length;
-  const undoers = [...index.marks].filter(([hash, files]) => {
+  const undoers = [...index.findMarks(inverse.keys())].filter(([hash, files]) => {
     const undone = files.flatMap(({ path, marks }) => inverse.get(path)?.filter((mark) => marks.includes(mark)) ?? []);
     const later = 2 * undone.length >= size && index.get(hash);
     return later && later.order > commit.order && !skipsCommit(later);
