@@ -23,8 +23,8 @@ function dropOwnLines({ state }: Hook, replacements: readonly Replacement[]): Re
   const marks = state.work.actions.flatMap((action) => (action.type === 'edit' ? action.marks : []));
   const select = (sign: string) => new Set(marks.filter((mark) => mark[0] === sign).map((mark) => mark.slice(1)));
   const [written, erased] = [select('+'), select('-')];
-  return replacements.map(({ path, added, removed }) => ({
-    path,
+  return replacements.map(({ added, removed, ...place }) => ({
+    ...place,
     added: added.filter((line) => !erased.has(digestLine(line) ?? '')),
     removed: removed.filter((line) => !written.has(digestLine(line) ?? '')),
   }));

@@ -32,11 +32,12 @@ export function listMadeCorrections(replacements: readonly Replacement[]): MadeC
 export async function findUncorrected(checkout: Checkout, made: readonly MadeCorrection[]): Promise<Place[]> {
   const known = made.filter(({ line }) => line);
   const newCall = known[0]?.newCall;
-  // A call that is swapped once was mostly wrong for that place alone.
-  if (known.length < (newCall ? 2 : 1)) return [];
+  const paths = unique(known.map(({ path }) => path));
+  // A call that is swapped in one file was mostly wrong for that file alone.
+  if (paths.length < (newCall ? 2 : 1)) return [];
   const lines = unique(known.flatMap(({ line }) => line ?? [])).slice(0, MOST_LINES_SOUGHT);
   const grep = ['grep', '-z', '-n', '-I', '-F', '--no-color', '--no-column', '--no-full-name'];
-  const languages = unique(known.map(({ path }) => `*${extname(path)}`));
+  const languages = unique(paths.map((path) => `*${extname(path)}`));
   const output = await gitIfAble(checkout, [...grep, ...lines.flatMap((line) => ['-e', line]), '--', ...languages]);
   const places = (output ?? '').split('\n').flatMap((row): Place[] => {
     const [path = '', line, text = ''] = row.split('\0');

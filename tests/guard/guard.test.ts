@@ -209,7 +209,7 @@ test('check names other places for a correction, unless its old shape is common'
   assert.deepEqual(cliJson(root, ['check', '--base', 'HEAD~']).still_needed, []);
 });
 
-test('check names only copies of a corrected line, and of a call only once it was swapped twice', () => {
+test('check names only copies of a corrected line, and of a call only once it was swapped in two files', () => {
   const CWD = '  const base = process.cwd();\n';
   const wrap = (name, line) => `export function ${name}() {\n${line}}\n`;
   const root = repository({
