@@ -1,16 +1,15 @@
 /*
  * Prints each repository's top groups of recurring trouble as their commits alone, for a reader who must not see our
- * label. Usage: <bundle> <repository folder>... A repository without a board gets one.
+ * label or rank. `--key` writes those to a file of their own. A repository without a board gets one.
  */
 import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { clip } from '../src/common/text.ts';
+import { parseArgs } from 'node:util';
+import { clip, compareText } from '../src/common/text.ts';
 import { showCommit } from '../src/history/show-commit.ts';
 import { openOwnCheckout } from '../src/store/checkout.ts';
-
-interface Group {
-  commits: { id: string; title: string; date: string }[];
-}
+import type { TroubleSpot } from '../src/trouble/spots.ts';
 
 const TOP_GROUPS = 5;
 const MOST_COMMITS = 5;
@@ -19,8 +18,10 @@ const MOST_HUNKS = 3;
 const MOST_LINES_OF_A_HUNK = 8;
 const LONGEST_LINE = 110;
 
-const [bundle, ...folders] = process.argv.slice(2).map((path) => resolve(path));
-if (!bundle || folders.length === 0) throw new Error('Usage: tsx bench/trouble.ts <bundle> <repository folder>...');
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { key: { type: 'string' } } });
+const [bundle, ...folders] = positionals.map((path) => resolve(path));
+if (!bundle || folders.length === 0)
+  throw new Error('Usage: tsx bench/trouble.ts [--key <file>] <bundle> <repository folder>...');
 
 function runCli<Result>(cwd: string, ...words: string[]): Result {
   const options = { cwd, encoding: 'utf8', maxBuffer: 2 ** 28 } as const;
@@ -47,7 +48,7 @@ function shortenDiff(diff: string, room: number): string {
 }
 
 /** The hunks do not come from the bundle, so that every bundle's groups are shown alike. */
-async function showGroup(folder: string, group: Group): Promise<string> {
+async function showGroup(folder: string, group: TroubleSpot): Promise<string> {
   const commits = group.commits.slice(0, MOST_COMMITS);
   const shown = commits.map(async ({ id, date, title }) => {
     const subject = `  ${date} ${title}\n`;
@@ -57,10 +58,19 @@ async function showGroup(folder: string, group: Group): Promise<string> {
   return (await Promise.all(shown)).join('');
 }
 
-for (const folder of folders) {
+const groups = folders.flatMap((folder) => {
   runCli(folder, 'setup', '--no-agents-md');
-  const groups = runCli<{ groups: Group[] }>(folder, 'trouble').groups.slice(0, TOP_GROUPS);
-  console.log(`# ${basename(folder)}: ${groups.length} groups\n`);
-  for (const [at, group] of groups.entries())
-    console.log(`## ${basename(folder)} ${at + 1}\n${await showGroup(folder, group)}`);
-}
+  const top = runCli<{ groups: TroubleSpot[] }>(folder, 'trouble').groups.slice(0, TOP_GROUPS);
+  console.error(`${basename(folder)}: ${top.length} groups`);
+  return top.map((group, at) => ({ folder, rank: at + 1, group }));
+});
+// An id is a digest, so this order hides the rank and is the same every time.
+groups.sort((a, b) => compareText(a.group.id, b.group.id));
+for (const [at, { folder, group }] of groups.entries()) console.log(`## ${at + 1}\n${await showGroup(folder, group)}`);
+const key = groups.map(({ folder, rank, group }, at) => ({
+  number: at + 1,
+  repository: basename(folder),
+  rank,
+  ...group,
+}));
+if (values.key) writeFileSync(values.key, `${JSON.stringify(key, null, 2)}\n`);
