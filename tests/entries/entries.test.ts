@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { BOARD, cli, newBoard } from '../support/product.ts';
+import { BOARD, cli, newBoard, shownPath } from '../support/product.ts';
 import { bugFiles, ids } from '../support/records.ts';
 import { assertKeys } from '../support/results.ts';
 import { filesUnder, readFile, writeFiles } from '../support/scratch.ts';
@@ -55,7 +55,7 @@ test('every type of record is created, listed and read with all its arguments', 
   assertKeys(status, 'project in_progress blocked ready dangling_blockers unpromoted_scratch');
   assert.deepEqual(status.open_counts, { bug: 1, feature: 1, question: 1, observation: 1, learning: 2 });
   assert.deepEqual((await call('board_rebuild')).rebuilt, [
-    { project: 'shop', open_lines: 6, board_md: `${BOARD}/BOARD.md` },
+    { project: 'shop', open_lines: 6, board_md: shownPath(root, 'BOARD.md') },
   ]);
 });
 

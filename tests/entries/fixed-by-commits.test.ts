@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { readFixClaims } from '../../src/reading/fix-claims.ts';
 import { sessionOn } from '../support/hooks.ts';
-import { cli, cliJson, newBoard } from '../support/product.ts';
+import { cli, cliJson, IS_PRIVATE, newBoard } from '../support/product.ts';
 import { commitAll, git, readFile, writeFiles } from '../support/scratch.ts';
 
 const readyIn = (root) => cliJson(root, ['list', '--ready']).entries.map(({ id }) => id);
@@ -92,7 +92,7 @@ test("an older commit, a linter's rule and an edit of the entry fix nothing", as
   const { root } = board;
   git(root, 'commit', '--allow-empty', '-m', 'Fixes B001', `--date=${new Date(Date.now() - 5000).toISOString()}`);
   await board.bug('Cart is empty');
-  commitAll(root, 'fix(B001): word the entry better');
+  if (!IS_PRIVATE) commitAll(root, 'fix(B001): word the entry better');
   commitCode(root, 'Fix B001 warnings of flake8-bugbear');
   assert.deepEqual(readyIn(root), ['B001']);
 });
@@ -108,6 +108,8 @@ test('an entry that is reopened is ready again, until another commit fixes it', 
   commitCode(root, 'Closes B001');
   assert.deepEqual(readyIn(root), []);
 
+  // Only git's history shows that an entry was reopened by hand.
+  if (IS_PRIVATE) return;
   for (const [from, to] of [
     ['open', 'resolved'],
     ['resolved', 'open'],

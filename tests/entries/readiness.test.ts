@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { sessionOn } from '../support/hooks.ts';
-import { BOARD, cli, cliJson, connect, newBoard } from '../support/product.ts';
+import { BOARD, cli, cliJson, connect, newBoard, SHARED_ONLY } from '../support/product.ts';
 import { commitAll, git, readFile, worktreeOf, writeFiles } from '../support/scratch.ts';
 
 const readyIn = (root) => cliJson(root, ['list', '--ready']).entries.map(({ id }) => id);
@@ -15,32 +15,36 @@ async function boardWithWorktree(t) {
   return { ...board, file, worktree: worktreeOf(board.root, 'fix') };
 }
 
-test('an entry that is resolved elsewhere is not handed out, until it is merged and reopened', async (t) => {
-  const board = await boardWithWorktree(t);
-  const { root, worktree } = board;
-  cliJson(worktree, ['claim', 'B001', '--session', 'fixer']);
-  assert.ok(cliJson(worktree, ['update', 'B001', '--status', 'resolved']).changes.includes('released its claim'));
-  assert.equal(cliJson(worktree, ['status']).boards[0].claims, undefined);
-  assert.deepEqual(readyIn(root), []);
-  commitAll(worktree);
-  git(root, 'worktree', 'remove', worktree);
-  assert.deepEqual(readyIn(root), []);
-  assert.match(cli(root, ['status']).stdout, /B001 is resolved on the branch fix/);
-  assert.match(
-    (await sessionOn(board, 'run').session('next', { entry_id: 'B001' })).reason,
-    /resolved on the branch fix/,
-  );
-  const worker = sessionOn(board, 'worker');
-  await worker.session('mode', { mode: 'worker', discipline: 'tdd' });
-  assert.equal((await worker.session('next')).done, true);
+test(
+  'an entry that is resolved elsewhere is not handed out, until it is merged and reopened',
+  SHARED_ONLY,
+  async (t) => {
+    const board = await boardWithWorktree(t);
+    const { root, worktree } = board;
+    cliJson(worktree, ['claim', 'B001', '--session', 'fixer']);
+    assert.ok(cliJson(worktree, ['update', 'B001', '--status', 'resolved']).changes.includes('released its claim'));
+    assert.equal(cliJson(worktree, ['status']).boards[0].claims, undefined);
+    assert.deepEqual(readyIn(root), []);
+    commitAll(worktree);
+    git(root, 'worktree', 'remove', worktree);
+    assert.deepEqual(readyIn(root), []);
+    assert.match(cli(root, ['status']).stdout, /B001 is resolved on the branch fix/);
+    assert.match(
+      (await sessionOn(board, 'run').session('next', { entry_id: 'B001' })).reason,
+      /resolved on the branch fix/,
+    );
+    const worker = sessionOn(board, 'worker');
+    await worker.session('mode', { mode: 'worker', discipline: 'tdd' });
+    assert.equal((await worker.session('next')).done, true);
 
-  git(root, 'merge', '--squash', 'fix');
-  commitAll(root, 'Squashed');
-  editByHand(root, board.file, 'status: resolved', 'status: open');
-  assert.deepEqual(readyIn(root), ['B001']);
-});
+    git(root, 'merge', '--squash', 'fix');
+    commitAll(root, 'Squashed');
+    editByHand(root, board.file, 'status: resolved', 'status: open');
+    assert.deepEqual(readyIn(root), ['B001']);
+  },
+);
 
-test('a resolution by hand counts, and one that is thrown away does not', async (t) => {
+test('a resolution by hand counts, and one that is thrown away does not', SHARED_ONLY, async (t) => {
   const board = await boardWithWorktree(t);
   const { root, worktree, file } = board;
   editByHand(worktree, file, 'status: open', 'status: resolved');

@@ -4,7 +4,7 @@ import { readdirSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { ASIDE, commandHook, sessionOn } from '../support/hooks.ts';
-import { BOARD, cli, connect, newBoard } from '../support/product.ts';
+import { BOARD, cli, connect, IS_PRIVATE, modeFile, newBoard } from '../support/product.ts';
 import { filesUnder, git, repository, scratchFolder, writeFiles } from '../support/scratch.ts';
 
 const JOURNALS = '.git/engineering-board/sessions';
@@ -117,7 +117,7 @@ test('a truncated mode file keeps capture off and says why, until the pause is l
   const board = await newBoard(t);
   const session = sessionOn(board);
   for (const text of ['{"mode": "pau', '']) {
-    writeFiles(board.root, { '.engineering-board/session-mode.json': text });
+    writeFiles(board.root, { [modeFile(board.root)]: text });
     assert.match(session.start(), /session-mode.json cannot be read/);
     assert.deepEqual(await session.stop(ASIDE), {});
   }
@@ -186,7 +186,7 @@ test('no payload and no state of the board makes a hook fail', async (t) => {
     [`${JOURNALS}/session-one.jsonl`]: 'not json\n{"at":"x","type":"shown"}\n',
   });
   await sendAll();
-  assert.deepEqual(git(root, 'status', '--porcelain', '-uall'), `?? ${BOARD}/bugs/B001-x.md`);
+  assert.deepEqual(git(root, 'status', '--porcelain', '-uall'), IS_PRIVATE ? '' : `?? ${BOARD}/bugs/B001-x.md`);
 });
 
 test('two extractors at once keep a quote once, whatever they call it', async (t) => {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { test } from 'node:test';
 import { sessionOn } from '../support/hooks.ts';
 import { BOARD, boardWithHypothesis, cliJson, connect, newBoard } from '../support/product.ts';
@@ -108,7 +108,7 @@ test('an edited record is validated, and a sound one passes in silence', async (
   const board = await newBoard(t);
   const { file } = await board.bug('It is slow');
   const edit = (text: string) =>
-    sessionOn({ ...board, root: writeFiles(board.root, { [file]: text }) }).tool('Edit', join(board.root, file));
+    sessionOn({ ...board, root: writeFiles(board.root, { [file]: text }) }).tool('Edit', resolve(board.root, file));
   const sound = readFile(board.root, file);
   assert.equal(await edit(sound), '');
   assert.match(

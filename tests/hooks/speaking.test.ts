@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { run } from '../support/debugging.ts';
 import { sessionOn } from '../support/hooks.ts';
-import { boardWithHypothesis, newBoard } from '../support/product.ts';
+import { BOARD, boardWithHypothesis, newBoard } from '../support/product.ts';
 import { git, writeFiles } from '../support/scratch.ts';
 
 const TOPICS = 'invoice parcel voucher ledger avatar banner receipt refund profile catalog wishlist courier'.split(' ');
@@ -117,7 +117,7 @@ test('an open bug is named when its file is first edited, and not when it is rea
 
 test('an old entry that plainly matches is not buried by newer notes that share a word', async (t) => {
   const entry = (at: number, title: string, year: number) => [
-    `engineering-board/shop/bugs/B${at}-x.md`,
+    `${BOARD}/bugs/B${at}-x.md`,
     `---\nid: B${at}\ntitle: ${title}\nstatus: resolved\ndiscovered: ${year}-01-01\n---\n`,
   ];
   const newer = Array.from({ length: 900 }, (_, at) => entry(at + 101, `Fix ${TOPICS[at % 12]} bug ${at}`, 2026));

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { resolve } from 'node:path';
 import { test } from 'node:test';
 import { BOARD, cliJson, newBoard } from '../support/product.ts';
 import { assertKeys } from '../support/results.ts';
@@ -114,7 +114,7 @@ test('no finding is archived without an outcome, or lost with its file', async (
   const { call, apply, capture, type, root } = await boardWithInbox(t);
   type('mixed.md', typedFinding('Good') + typedFinding('Odd', 'epic'));
   type('torn.md', '{"findings":[{"type":"bug"');
-  rmSync(join(root, (await capture('Survivor')).scratch_file));
+  rmSync(resolve(root, (await capture('Survivor')).scratch_file));
   const { summary, archived, warnings } = await apply(PROMOTE);
   assert.deepEqual([summary, archived], [{ created: 2, rejected: 1 }, []]);
   assert.match(warnings.join(), /torn.md: it holds JSON that cannot be read/);

@@ -9,7 +9,7 @@ import { openCheckout } from '../../src/store/checkout.ts';
 import { exclusively } from '../../src/store/writing/transaction.ts';
 import { CART, CART_FILES, CAUSE, DEAD_END, debugCart, SYMPTOM, SYMPTOM_AGAIN } from '../support/debugging.ts';
 import { sessionOn } from '../support/hooks.ts';
-import { BOARD, cli, cliJson, newBoard } from '../support/product.ts';
+import { BOARD, cli, cliJson, newBoard, SHARED_ONLY } from '../support/product.ts';
 import { commitAll, ENV, filesUnder, git, worktreeOf, writeFiles } from '../support/scratch.ts';
 
 const PROMOTE = 'board_promote_findings';
@@ -76,6 +76,7 @@ test('a debugged bug is shared as a resolved entry, from which another clone is 
     'then passed',
   ])
     assert.ok(text.includes(part), `${part} in ${text}`);
+  await call('board_init', { storage: 'shared' });
   commitAll(root);
   git(root, 'clone', '-q', '.', '../other');
   const [incident] = cliJson(`${root}/../other`, ['context', SYMPTOM_AGAIN]).incidents;
@@ -198,30 +199,34 @@ test('a diagnosis and a fix that did not hold become open bugs', async (t) => {
   }
 });
 
-test('an apply shares only what its preview showed, once, and a lost entry brings the fix back', async (t) => {
-  const { root, call, bug } = await newBoard(t);
-  const other = worktreeOf(root, 'other');
-  const shown = [await keepFix(root, ZONES[0]), await keepFix(root, ZONES[1])];
-  const [here, there] = [await call(PROMOTE), cliJson(other, ['promote'])];
-  const late = await keepFix(root, ZONES[2]);
-  await bug('Another session took the next id');
-  const applied = cliJson(other, ['promote', '--apply', there.plan_id]);
-  assert.deepEqual([applied.fixes.map(({ id }) => id), applied.due], [shown, undefined]);
-  assert.match(cli(root, ['promote', '--apply', here.plan_id]).stderr, /plan_stale/);
-  assert.deepEqual(listWaiting(root), [late]);
-  git(root, 'worktree', 'remove', '--force', other);
-  assert.deepEqual(listWaiting(root), [...shown, late]);
+test(
+  'an apply shares only what its preview showed, once, and a lost entry brings the fix back',
+  SHARED_ONLY,
+  async (t) => {
+    const { root, call, bug } = await newBoard(t);
+    const other = worktreeOf(root, 'other');
+    const shown = [await keepFix(root, ZONES[0]), await keepFix(root, ZONES[1])];
+    const [here, there] = [await call(PROMOTE), cliJson(other, ['promote'])];
+    const late = await keepFix(root, ZONES[2]);
+    await bug('Another session took the next id');
+    const applied = cliJson(other, ['promote', '--apply', there.plan_id]);
+    assert.deepEqual([applied.fixes.map(({ id }) => id), applied.due], [shown, undefined]);
+    assert.match(cli(root, ['promote', '--apply', here.plan_id]).stderr, /plan_stale/);
+    assert.deepEqual(listWaiting(root), [late]);
+    git(root, 'worktree', 'remove', '--force', other);
+    assert.deepEqual(listWaiting(root), [...shown, late]);
 
-  const { plan_id } = await call(PROMOTE);
-  await bug('And again');
-  assert.deepEqual(listKinds(await call(PROMOTE, { apply: plan_id })), ['shared_cause', 'learning']);
-  git(root, 'clean', '-fdq');
-  assert.equal(listWaiting(root).length, 3);
-  cliJson(root, ['promote', '--yes']);
-  commitAll(root);
-  git(root, 'rm', '-rq', `${BOARD}/bugs`);
-  assert.deepEqual(listWaiting(root), []);
-});
+    const { plan_id } = await call(PROMOTE);
+    await bug('And again');
+    assert.deepEqual(listKinds(await call(PROMOTE, { apply: plan_id })), ['shared_cause', 'learning']);
+    git(root, 'clean', '-fdq');
+    assert.equal(listWaiting(root).length, 3);
+    cliJson(root, ['promote', '--yes']);
+    commitAll(root);
+    git(root, 'rm', '-rq', `${BOARD}/bugs`);
+    assert.deepEqual(listWaiting(root), []);
+  },
+);
 
 test('session, limit, routing, findings_only, later and discard choose the fixes', async (t) => {
   const { root, call, apply } = await newBoard(t);

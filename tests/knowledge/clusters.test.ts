@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { recordFile } from '../page/sample-board.ts';
 import { firstRelease } from '../support/first-release.ts';
-import { cliJson, connect, newBoard, proposal } from '../support/product.ts';
+import { cliJson, connect, newBoard, proposal, SHARED_ONLY } from '../support/product.ts';
 import { change, outcome } from '../support/results.ts';
 import { repository, writeFiles } from '../support/scratch.ts';
 
@@ -116,7 +116,7 @@ async function assertKept(t, root: string, before) {
   assert.equal(clusters.find(({ members }) => members.includes('F001')).score, 0);
 }
 
-test('hypotheses of format 1 keep clusters that planning links and features held together', async (t) => {
+test('hypotheses of format 1 keep clusters that planning links and features held together', SHARED_ONLY, async (t) => {
   const old = firstRelease();
   const root = repository();
   old(root, ['init']);
@@ -129,7 +129,7 @@ test('hypotheses of format 1 keep clusters that planning links and features held
   await assertKept(t, root, before);
 });
 
-test("the Python product's hypotheses keep such clusters too", async (t) => {
+test("the Python product's hypotheses keep such clusters too", SHARED_ONLY, async (t) => {
   const root = repository();
   cliJson(root, ['init']);
   const before = ['F001 F002', 'B001 B002', 'B003 B004 F003', 'B005 B006 F006'].map((ids) => ({

@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { test } from 'node:test';
 import { ASIDE, sessionOn } from '../support/hooks.ts';
-import { cliJson, connect, newBoard } from '../support/product.ts';
-import { commitAll, git, worktreeOf } from '../support/scratch.ts';
+import { cliJson, connect, modeFile, newBoard } from '../support/product.ts';
+import { commitAll, git, worktreeOf, writeFiles } from '../support/scratch.ts';
 
 const report = (session, result: string) => session.session('report', { result, notes: 'Checked.' });
 const fieldsOf = async (board, entry_id: string) => (await board.call('board_get_entry', { entry_id })).frontmatter;
@@ -173,9 +172,10 @@ test('a step done in one worktree is not done again in another, and goes on afte
   commitAll(board.root);
   const other = await connect(t, worktreeOf(board.root, 'other'));
   const results = ['done', 'cannot_proceed'];
+  writeFiles(other.root, { 'src/app.ts': 'fixed' });
   await drain(await worker(other, 'tdd', 'worker-there'), () => results.shift());
   assert.deepEqual((await drain(await worker(board, 'tdd'), () => 'cannot_proceed')).steps, ['B002:tdd']);
-  git(board.root, 'checkout', '.');
+  git(board.root, 'reset', '--hard');
   commitAll(other.root);
   git(board.root, 'merge', '-q', 'other');
   assert.deepEqual((await drain(await worker(board, 'review'), () => 'done')).steps, ['B001:review']);
@@ -191,7 +191,7 @@ test('a worker keeps its one mode when it moves to a worktree, until the mode fi
   await moved.prompt('Go on here');
   assert.match(await board.refused('board_session', { session_id: id, mode: 'pm', root }), /keeps one mode/);
   assert.deepEqual((await drain(moved, () => 'done')).steps, ['B001:tdd']);
-  rmSync(join(board.root, '.engineering-board/session-mode.json'));
+  rmSync(modeFile(board.root));
   assert.equal((await moved.session('mode')).mode, 'passive');
 });
 

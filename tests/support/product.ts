@@ -5,6 +5,8 @@ import { join } from 'node:path';
 import type { TestContext } from 'node:test';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { localBase, openCheckout } from '../../src/store/checkout.ts';
+import { isPrivate } from '../../src/store/private-place.ts';
 import { commitAll, ENV, EXECUTABLE, git, repository } from './scratch.ts';
 
 interface RunOptions {
@@ -82,6 +84,10 @@ export const BOARD = IS_PRIVATE ? PRIVATE_BOARD : 'engineering-board/shop';
 export const shownPath = (root: string, file: string) =>
   (IS_PRIVATE ? join(root, BOARD, file) : `${BOARD}/${file}`).replaceAll('\\', '/');
 
+/** The file that has a checkout's session modes. */
+export const modeFile = (root: string) =>
+  join(IS_PRIVATE ? localBase(openCheckout(root)) : root, '.engineering-board/session-mode.json');
+
 /** No worktree has a file of ours, not even an ignored one, and no commit has one. */
 export function assertNoTrace(root: string) {
   const worktrees = git(root, 'worktree', 'list', '--porcelain').match(/(?<=^worktree ).*/gm) ?? [];
@@ -94,7 +100,8 @@ export function assertNoTrace(root: string) {
 export async function newBoard(t: TestContext, files: Record<string, string | Uint8Array> = {}) {
   const server = await connect(t, repository(files));
   await server.call('board_init', { storage: IS_PRIVATE ? 'private' : undefined });
-  if (IS_PRIVATE) t.after(() => assertNoTrace(server.root));
+  // A test may share the board on purpose.
+  if (IS_PRIVATE) t.after(() => isPrivate(openCheckout(server.root)) && assertNoTrace(server.root));
   commitAll(server.root, 'Add the board');
   return server;
 }

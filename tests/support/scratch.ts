@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, relative } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const PROJECT_ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -42,13 +42,13 @@ export const ENV: Record<string, string> = {
 
 export function writeFiles(root: string, files: Record<string, string | Uint8Array>) {
   for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), content);
+    mkdirSync(dirname(resolve(root, path)), { recursive: true });
+    writeFileSync(resolve(root, path), content);
   }
   return root;
 }
 
-export const readFile = (root: string, path: string) => readFileSync(join(root, path), 'utf8');
+export const readFile = (root: string, path: string) => readFileSync(resolve(root, path), 'utf8');
 
 /** Every file under a folder with its text, by relative path. */
 export function filesUnder(root: string): Record<string, string> {

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { BOARD, cli, connect, proposal } from '../support/product.ts';
+import { BOARD, cli, connect, IS_PRIVATE, proposal } from '../support/product.ts';
 import { commitAll, git, readFile, repository } from '../support/scratch.ts';
 
 test('a finding becomes a confirmed cause, and its learning is in the next brief', async (t) => {
   const { call, apply, root } = await connect(t, repository());
-  assert.equal((await call('board_init')).project, 'shop');
+  assert.equal((await call('board_init', { storage: IS_PRIVATE ? 'private' : undefined })).project, 'shop');
   commitAll(root);
   assert.deepEqual(
     (await call('board_context', { task: 'Totals are a cent short', files: ['api/total.ts'] })).results,
@@ -24,7 +24,7 @@ test('a finding becomes a confirmed cause, and its learning is in the next brief
       evidence: 'Seen in staging.',
     });
   }
-  assert.equal(git(root, 'status', '--porcelain'), `?? ${BOARD}/patterns/`);
+  assert.equal(git(root, 'status', '--porcelain'), IS_PRIVATE ? '' : `?? ${BOARD}/patterns/`);
   assert.deepEqual((await apply('board_promote_findings')).summary, { created: 2 });
 
   const [cluster] = (await call('board_insights')).ranked_clusters;

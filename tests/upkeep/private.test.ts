@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { ASIDE, sessionOn } from '../support/hooks.ts';
 import { assertHealthy, cloneOf, fault, pull } from '../support/parallel.ts';
@@ -89,6 +89,24 @@ test('every worktree sees one board, at paths that open anywhere, and no cleanin
   assert.deepEqual(titles(moved), ['B001 Mail is sent twice']);
 });
 
+test('check recalls a private board, and doctor renumbers in it', async (t) => {
+  const server = await privateBoard(t);
+  const other = worktreeOf(server.root, 'other');
+  const { file } = await server.bug('Mail is sent twice');
+  const learning = { type: 'learning', subtype: 'pattern', confidence: 'high', recurrence: 1, derived_from: ['B001'] };
+  await server.call('board_create_entry', {
+    ...learning,
+    title: 'Send once',
+    takeaway: 'Keep a key.',
+    applies_to: ['src/'],
+  });
+  writeFiles(other, { 'src/app.ts': 'send();\n' });
+  const [recalled] = cliJson(other, ['check', '--base', 'main']).learnings;
+  assert.match(readFileSync(recalled.source, 'utf8'), /Keep a key/);
+  writeFileSync(file.replace('mail-is', 'post-is'), readFileSync(file, 'utf8').replace('title: Mail', 'title: Post'));
+  assert.match(cli(other, ['doctor', '--fix']).stdout, /^Fixed:\n.*renumbered from B001 to B002[\s\S]*may mean B002/);
+});
+
 test('a private board is refused outside git and beside a shared one', () => {
   assert.match(cli(scratchFolder(), ['setup', '--private']).stderr, /kept in git's folder/);
   const root = repository();
@@ -131,6 +149,8 @@ test('sharing keeps records, other files, claims, plans, modes and the inbox, an
   const { file } = await server.bug('Mail is sent twice');
   const record = readFileSync(file, 'utf8');
   writeFiles(join(root, PRIVATE_BOARD), { 'shots/mail.png': Buffer.from([0x89, 0xff, 0]), 'bugs/notes.txt': 'Mine' });
+  const router = join(root, PRIVATE_BOARD, '../BOARD-ROUTER.md');
+  writeFiles(dirname(router), { 'plans/next.md': 'Mine too', [router]: `${readFile(root, router)}\nAsk me first.\n` });
   if (process.platform !== 'win32') symlinkSync('mail.png', join(root, PRIVATE_BOARD, 'shots/latest.png'));
   await server.call('board_claim', { entry_id: 'B001', session_id: 'holder', root: other });
   await sessionOn(server, 'manager').session('mode', { mode: 'pm' });
@@ -140,6 +160,8 @@ test('sharing keeps records, other files, claims, plans, modes and the inbox, an
   const { moved, board_dir } = cliJson(root, ['setup', '--shared']);
   assert.deepEqual([moved.records, moved.renumbered, board_dir], [1, [], 'engineering-board/shop']);
   assert.ok(!existsSync(file));
+  assert.equal(readFile(root, 'engineering-board/plans/next.md'), 'Mine too');
+  assert.match(readFile(root, 'engineering-board/BOARD-ROUTER.md'), /engineering-board\/shop[\s\S]*Ask me first/);
   assert.equal(readFile(root, `${board_dir}/bugs/B001-mail-is-sent-twice.md`), record);
   assert.deepEqual([...readFileSync(join(root, board_dir, 'shots/mail.png'))], [0x89, 0xff, 0]);
   assert.equal((await server.call('board_claim', { entry_id: 'B001', session_id: 'rival' })).holder, 'holder');

@@ -62,7 +62,9 @@ export function renderPromotion(result: Promotion): string {
   const text = paragraphs(
     (isPreview ? result.findings : result.results).map(renderFinding).join('\n'),
     list(
-      isPreview ? 'Fixes. This text is private now, and applying puts it in tracked files:' : 'Fixes:',
+      isPreview
+        ? 'Fixes. This text is private now. Applying puts it on the board, which git tracks unless it is private:'
+        : 'Fixes:',
       fixes.map(renderFix),
     ),
     list(isPreview ? 'Also due:' : 'Also:', due.map(isPreview ? renderDue : nameDue)),
