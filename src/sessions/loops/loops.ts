@@ -13,6 +13,7 @@ import { recordEvents, sessionState } from '../journal/journal.ts';
 import { isSameEntry } from '../journal/session-state.ts';
 import { journalText } from '../journal/text.ts';
 import { modeName, pauseNotice, readModes, sessionMode } from '../modes.ts';
+import { AGENTS, type LoopTask } from './agents.ts';
 import { nextStage, type PassSummary, passSummary } from './pm-pass.ts';
 import type { StepResult } from './step-results.ts';
 import { nextEntry } from './work-queue.ts';
@@ -20,22 +21,14 @@ import { chooseRunStep, finishStep, releaseOwn, startStep } from './worker-steps
 
 /* The PM, worker and run loops. Code picks each step and ends each loop; an agent only does the step. */
 
-export const AGENTS = {
-  extract: 'finding-extractor',
-  consolidate: 'consolidator',
-  tidy: 'tidier',
-  curate: 'learnings-curator',
-  tdd: 'tdd-builder',
-  review: 'code-reviewer',
-  validate: 'validator',
-} as const;
-
 /** The next thing for an agent to do, or why the loop is over. */
 export interface LoopAnswer {
   done: boolean;
   reason?: string;
-  step?: keyof typeof AGENTS;
+  step?: LoopTask;
   agent?: string;
+  /** The agent's instructions, for a host that does not have the plugin's agents. */
+  method?: string;
   input?: object;
   afterwards?: string;
   summary?: PassSummary;
@@ -50,7 +43,7 @@ const MOST_RUN_ROUNDS = 5;
 const MOST_IDLE_STEPS = 3;
 const MOST_OFFERS = 3;
 
-function delegate(task: keyof typeof AGENTS): LoopAnswer {
+function delegate(task: LoopTask): LoopAnswer {
   return { done: false, step: task, agent: `engineering-board:${AGENTS[task]}` };
 }
 
@@ -151,7 +144,7 @@ async function abandon(workspace: Workspace, session: string, step: Step): Promi
   return endLoop(workspace, session, reason);
 }
 
-export async function nextStep(
+async function chooseStep(
   workspace: Workspace,
   session: string,
   asked: { entry_id?: string; project?: string },
@@ -176,6 +169,14 @@ export async function nextStep(
   if (mode.mode === 'worker') return nextForWorker(workspace, session, mode.discipline, asked.project);
   if (mode.mode === 'pm') return nextForPm(workspace, session);
   return { done: true, reason: 'This session is passive. Set a mode, or pass entry_id to run one entry.' };
+}
+
+export async function nextStep(...asked: Parameters<typeof chooseStep>): Promise<LoopAnswer> {
+  const [{ checkout }, session] = asked;
+  const answer = await chooseStep(...asked);
+  if (!answer.step || sessionState(checkout, session).host === 'claude') return answer;
+  const method = (await import('./methods.ts')).describeMethod(answer.step);
+  return { ...answer, method, afterwards: `Follow "method", yourself or in a subagent. ${answer.afterwards}` };
 }
 
 export async function reportStep(
