@@ -9,6 +9,7 @@ const VERSIONED = {
   '.claude-plugin/plugin.json': 1,
   '.claude-plugin/marketplace.json': 1,
   '.codex-plugin/plugin.json': 1,
+  '.plugin/plugin.json': 1,
 };
 
 const git = (...args: string[]): string => execaSync('git', args).stdout;

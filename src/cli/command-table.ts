@@ -22,6 +22,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, Listing>> = {
   Start: {
     setup: own('Give this repository a board', () => import('./commands/setup.ts')),
     demo: own('Watch the memory work on sample findings', () => import('./commands/demo.ts')),
+    install: own('Install the plugin in Gemini CLI', () => import('./commands/install.ts')),
     mcp: own('Run the MCP server on stdio', () => import('./commands/mcp.ts')),
   },
   Recall: {
@@ -59,7 +60,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, Listing>> = {
     session: tool('board_session', 'Modes, pausing and the worker loop'),
   },
   Maintain: {
-    doctor: own('Name broken records, dangling references and duplicate ids', () => import('./commands/doctor.ts')),
+    doctor: own('Check the records, the installation and the hosts', () => import('./commands/doctor.ts')),
     init: tool('board_init', 'Add a board for one project'),
     projects: tool('board_list_projects', 'List the boards'),
     rebuild: tool('board_rebuild', 'Regenerate the views'),

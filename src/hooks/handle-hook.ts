@@ -1,4 +1,6 @@
 import { existsSync } from 'node:fs';
+import { areHooksOff } from '../common/switches.ts';
+import type { HostName } from '../sessions/journal/events.ts';
 import { sessionState } from '../sessions/journal/journal.ts';
 import { keepFormerPause, readModes } from '../sessions/modes.ts';
 import { hideSecretNames } from '../store/board.ts';
@@ -6,9 +8,11 @@ import { type BoardRef, listBoards } from '../store/boards.ts';
 import { type Checkout, openCheckout } from '../store/checkout.ts';
 import { notePresence } from '../store/presence.ts';
 import { type Caller, Workspace } from '../workspace/workspace.ts';
-import { type Handler, type HookOutput, journal, journalAlways, log, tryWrite } from './hook-context.ts';
+import { type Handler, journal, journalAlways, log, tryWrite } from './hook-context.ts';
+import type { HookOutput } from './hosts/host.ts';
+import { HOSTS, nameHost } from './hosts/hosts.ts';
 import { directToOwnWorktree } from './own-worktree.ts';
-import { type HookEvent, readEvent } from './payload.ts';
+import type { HookEvent, Payload } from './payload.ts';
 
 /** Well inside the timeouts in the hook manifests, past which a host shows an error. */
 const DEADLINE_MS = 5000;
@@ -53,7 +57,12 @@ async function findBoards(
   return lastAt ? (open(root) ?? home) : undefined;
 }
 
-async function dispatch(event: HookEvent, caller: Caller, onBoard?: () => void): Promise<HookOutput> {
+async function dispatch(
+  event: HookEvent,
+  host: HostName | undefined,
+  caller: Caller,
+  onBoard?: () => void,
+): Promise<HookOutput> {
   if (event.name === 'PreToolUse') return directToOwnWorktree(event);
   const load = HANDLERS.get(event.name);
   if (!load || !/^\S{1,200}$/.test(event.session)) return {};
@@ -63,7 +72,7 @@ async function dispatch(event: HookEvent, caller: Caller, onBoard?: () => void):
   const workspace = new Workspace(checkout, caller);
   const modes = readModes(checkout);
   tryWrite(() => keepFormerPause(checkout, modes));
-  const { session, host } = event;
+  const { session } = event;
   const hook = { event, workspace, refs, modes, state: sessionState(checkout, session) };
   // The board may have been set up during the session, or the agent may have moved to another worktree.
   const isNewHere = !hook.state.lastAt || (hook.state.root !== checkout.root && !event.agent);
@@ -75,18 +84,23 @@ async function dispatch(event: HookEvent, caller: Caller, onBoard?: () => void):
 }
 
 /**
- * Handles an event from either host, sent over MCP or stdin. It never throws: an error or a timeout gives no output.
+ * Handles an event from any host, sent over MCP or stdin, and gives what the host is to read. It never throws: an error
+ * or a timeout says nothing.
  */
-export async function handleHook(payload: unknown, caller: Caller, onBoard?: () => void): Promise<HookOutput> {
+export async function handleHook(payload: Payload, caller: Caller, onBoard?: () => void): Promise<object | undefined> {
+  if (areHooksOff()) return undefined;
+  const host = nameHost(payload);
+  // An unknown host is taken to speak as Codex does, whose replies are the plainest.
+  const { readEvent, reply } = HOSTS[host ?? 'codex'];
   let timer: NodeJS.Timeout | undefined;
   const deadline = new Promise<HookOutput>((resolve) => {
     timer = setTimeout(resolve, DEADLINE_MS, {});
   });
   try {
-    return await Promise.race([dispatch(readEvent(Object(payload)), caller, onBoard), deadline]);
+    return reply(await Promise.race([dispatch(readEvent(payload), host, caller, onBoard), deadline]), payload);
   } catch (error) {
     log(error);
-    return {};
+    return reply({}, payload);
   } finally {
     clearTimeout(timer);
   }

@@ -10,6 +10,7 @@ import { keepsText } from '../sessions/journal/text.ts';
 import type { Modes } from '../sessions/modes.ts';
 import type { BoardRef } from '../store/boards.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import type { HookOutput } from './hosts/host.ts';
 import type { HookEvent } from './payload.ts';
 
 /** What every handler starts with. There is at least one board. */
@@ -23,27 +24,16 @@ export interface Hook {
   recalled?: string[];
 }
 
-/** What a host reads. It is empty when there is nothing to say. */
-export interface HookOutput {
-  hookSpecificOutput?: { hookEventName: string; additionalContext?: string; updatedInput?: object };
-  systemMessage?: string;
-  decision?: 'block';
-  reason?: string;
-}
-
 export type Handler = (hook: Hook) => Promise<HookOutput>;
 
-/** Adds text to the model's context. `additionalContext` is the only field that both hosts pass on. */
+/** Adds text to the model's context. */
 export function tell(hook: Hook, ...parts: (string | undefined)[]): HookOutput {
-  const additionalContext = parts.filter(Boolean).join('\n');
-  if (!additionalContext) return {};
-  const notice = notifyUser(hook, hook.recalled && `recalled ${hook.recalled.join(', ')}`);
-  return { hookSpecificOutput: { hookEventName: hook.event.name, additionalContext }, ...notice };
+  const context = parts.filter(Boolean).join('\n');
+  return context ? { context, ...notifyUser(hook.recalled && `recalled ${hook.recalled.join(', ')}`) } : {};
 }
 
-/** One quiet line that only the user sees. Codex has no such line. */
-export function notifyUser({ event }: Hook, news: string | undefined): HookOutput {
-  return news && event.host === 'claude' ? { systemMessage: `Engineering Board ${news}.` } : {};
+export function notifyUser(news: string | undefined): HookOutput {
+  return news ? { notice: `Engineering Board ${news}.` } : {};
 }
 
 /** Hosts keep stderr in their debug log, and show none of it. */

@@ -59,5 +59,5 @@ export async function keepStatements(hook: Hook, maskedAnswer: string): Promise<
 
 export const onSubagentStop: Handler = async (hook) => {
   if (hook.modes.isPaused || !isWorkingSubagent(hook)) return {};
-  return notifyUser(hook, await keepStatements(hook, await maskText(hook.event.answer)));
+  return notifyUser(await keepStatements(hook, await maskText(hook.event.answer)));
 };

@@ -1,6 +1,6 @@
 import { listBoards } from '../store/boards.ts';
 import { openCheckout } from '../store/checkout.ts';
-import type { HookOutput } from './hook-context.ts';
+import type { HookOutput } from './hosts/host.ts';
 import type { HookEvent } from './payload.ts';
 
 const BOARD_TOOL = /^mcp__plugin_engineering-board_board__board_(?!hook$)/;
@@ -13,5 +13,5 @@ export function directToOwnWorktree({ agent, tool, cwd, toolInput }: HookEvent):
   if (!agent || !cwd || !BOARD_TOOL.test(tool) || toolInput.root) return {};
   const checkout = openCheckout(cwd);
   if (listBoards(checkout).boards.length === 0) return {};
-  return { hookSpecificOutput: { hookEventName: 'PreToolUse', updatedInput: { ...toolInput, root: checkout.root } } };
+  return { toolInput: { ...toolInput, root: checkout.root } };
 }

@@ -20,9 +20,11 @@ import {
   tell,
 } from './hook-context.ts';
 import { mentionedPath, pathWords } from './mentions.ts';
-import { remindOfNote } from './note.ts';
+import { giveNote, isWorkingSubagent, remindOfNote } from './note.ts';
 
 const SURELY_A_BUG = 0.4;
+/** Some hosts send Stop's order to go on back as a prompt. */
+const OWN_ORDER = /^Engineering Board, [^:\n]{1,40} mode: /;
 const UNPAUSE = /^\s*\/(?:engineering-board:)?board-resume\b/;
 
 async function findOffers(hook: Hook, prompt: string, intent: PromptReading): Promise<Offer[]> {
@@ -45,13 +47,17 @@ async function noteRelapses(hook: Hook, prompt: string, reading: PromptReading):
   await noteStillBroken(checkout, hook.state.work, matchedIds);
 }
 
+function chooseNote(hook: Hook, { bugChance }: PromptReading): string | undefined {
+  if (hook.event.startsAgent) return isWorkingSubagent(hook) ? giveNote(hook) : undefined;
+  return bugChance >= SURELY_A_BUG ? remindOfNote(hook) : undefined;
+}
+
 export const onPrompt: Handler = async (hook) => {
   const { prompt, agent } = hook.event;
   // The pause will be over when this turn stops. Mark it as a command, so that its answer is not searched for
   // findings.
   if (hook.modes.isPaused && UNPAUSE.test(prompt)) journalAlways(hook, { type: 'prompt', isCommand: true });
-  // Claude Code also sends a background agent's result as a prompt.
-  if (hook.modes.isPaused || !prompt.trim() || prompt.startsWith('<task-notification>')) return {};
+  if (hook.modes.isPaused || !prompt.trim() || OWN_ORDER.test(prompt)) return {};
   const isCommand = BOARD_COMMAND.test(prompt);
   const masked = await maskText(prompt);
   const reading = readPrompt(masked, keepsText());
@@ -64,7 +70,7 @@ export const onPrompt: Handler = async (hook) => {
   if (isCommand) return {};
   if (!agent) await noteRelapses(hook, masked, reading).catch(log);
   const offers = canBrief(hook) ? await findOffers(hook, masked, reading) : [];
-  const reminder = reading.bugChance >= SURELY_A_BUG ? remindOfNote(hook) : undefined;
-  const limit = BRIEF_LIMIT - (reminder?.length ?? 0) - 1;
-  return tell(hook, brief(hook, 'this may bear on the task.', offers, { limit }), reminder);
+  const note = chooseNote(hook, reading);
+  const limit = BRIEF_LIMIT - (note?.length ?? 0) - 1;
+  return tell(hook, brief(hook, 'this may bear on the task.', offers, { limit }), note);
 };

@@ -25,6 +25,6 @@ export async function runHook(host: unknown, keepCompiledCode: () => void): Prom
     keepCompiledCode();
   }
   // Exit explicitly, so that work still running after the deadline does not keep the host waiting.
-  if (Object.keys(output).length === 0) process.exit(0);
+  if (!output) process.exit(0);
   process.stdout.on('error', () => process.exit(0)).write(`${JSON.stringify(output)}\n`, () => process.exit(0));
 }

@@ -5,7 +5,8 @@ import { noteUnreadTurn } from '../sessions/journal/turns.ts';
 import { isTurnWorthAPass } from '../sessions/loops/pass-trigger.ts';
 import { nextEntry } from '../sessions/loops/work-queue.ts';
 import { modeName, sessionMode } from '../sessions/modes.ts';
-import { type Handler, type Hook, type HookOutput, journal, journalAlways, notifyUser } from './hook-context.ts';
+import { type Handler, type Hook, journal, journalAlways, notifyUser } from './hook-context.ts';
+import type { HookOutput } from './hosts/host.ts';
 import { keepStatements } from './keep.ts';
 
 async function hasWork({ workspace, state }: Hook, mode: Mode): Promise<boolean> {
@@ -21,18 +22,15 @@ async function hasWork({ workspace, state }: Hook, mode: Mode): Promise<boolean>
 }
 
 function startLoop(hook: Hook, mode: Mode): HookOutput {
-  const { host, session } = hook.event;
+  const { session } = hook.event;
   journal(hook, { type: 'loop_start' });
   const { step } = hook.state;
   // An agent in the background may still be at it.
   const lead = step
     ? `the ${step.discipline} step of ${step.entry} is open. If an agent is still on it, wait. If it is finished, send action "report" first. Otherwise go on.`
     : 'there is new work.';
-  const reason = `Engineering Board, ${modeName(mode)} mode: ${lead} Call board_session with action "next" and session_id ${JSON.stringify(session)}. Have the agent that it names do each step, or do the step yourself where there are no agents, until it says done. Then sum up in a few lines.`;
-  // Claude Code shows `decision: 'block'` as an error, but it is the only way to make Codex continue.
-  return host === 'claude'
-    ? { hookSpecificOutput: { hookEventName: 'Stop', additionalContext: reason } }
-    : { decision: 'block', reason };
+  const goOn = `Engineering Board, ${modeName(mode)} mode: ${lead} Call board_session with action "next" and session_id ${JSON.stringify(session)}. Have the agent that it names do each step, or follow the step's method if it has one, until it says done. Then sum up in a few lines.`;
+  return { goOn };
 }
 
 export const onStop: Handler = async (hook) => {
@@ -44,7 +42,7 @@ export const onStop: Handler = async (hook) => {
   const mode = sessionMode(hook.workspace.checkout, event.session, modes);
   const { isCommand = false, hadLoop = false } = state.turn ?? {};
   const { isContinued } = state;
-  const answer = await maskText(event.answer);
+  const answer = await maskText((await event.fetchAnswer?.()) ?? event.answer);
   const text = answer.trim() && keepsText() ? boundText(answer, 'answer') : undefined;
   // The answer to a board command or a loop only repeats known findings, and capturing those would start pass after
   // pass. Outside PM mode, a turn that took a step or edited a file may still have new ones.
@@ -52,7 +50,7 @@ export const onStop: Handler = async (hook) => {
   const unread = text !== undefined && !isOwnTurn;
   journal(hook, { type: 'answer', text, unread: unread || undefined });
   if (unread) noteUnreadTurn(hook.workspace.checkout, event.session);
-  const notice = notifyUser(hook, isOwnTurn ? undefined : await keepStatements(hook, answer));
+  const notice = notifyUser(isOwnTurn ? undefined : await keepStatements(hook, answer));
   if (event.isContinuation) return notice;
 
   if (mode.mode !== 'passive' && !hadLoop && !isContinued && (await hasWork(hook, mode)))

@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { UsageError } from '../common/errors.ts';
+import { findHostOfClient, HOSTS } from '../hooks/hosts/hosts.ts';
 
 export interface RootSettings {
   /** From `--root`, for clients that report no folder. */
@@ -10,22 +11,10 @@ export interface RootSettings {
   isPlugin: boolean;
 }
 
-export const CODEX_SANDBOX = 'codex/sandbox-state-meta';
-
-interface CodexMeta {
-  [CODEX_SANDBOX]?: { sandboxCwd?: string };
-  'x-codex-turn-metadata'?: { workspaces?: Record<string, unknown> };
-}
-
 const ROOTS_TIMEOUT_MS = 3000;
 
 function toPath(place: string | undefined): string | undefined {
   return place?.startsWith('file:') ? fileURLToPath(place) : place;
-}
-
-function codexFolder(meta: CodexMeta | undefined): string | undefined {
-  const workspaces = Object.keys(meta?.['x-codex-turn-metadata']?.workspaces ?? {});
-  return toPath(meta?.[CODEX_SANDBOX]?.sandboxCwd) ?? (workspaces.length === 1 ? workspaces[0] : undefined);
 }
 
 /** Asked on every call: Claude Code moves into a worktree without telling a running server. */
@@ -37,9 +26,11 @@ async function askClientForFolder(server: Server): Promise<string | undefined> {
 
 /** The folder to use when a call has no `root` argument. */
 export async function findHostRoot(server: Server, meta: unknown, settings: RootSettings): Promise<string> {
+  // What Codex puts in a call is read whatever name the client gave.
+  const host = findHostOfClient(server.getClientVersion()?.name) ?? HOSTS.codex;
   const reported =
     settings.root ??
-    codexFolder(meta as CodexMeta | undefined) ??
+    toPath(await host.findFolder?.(meta)) ??
     (await askClientForFolder(server)) ??
     process.env.CLAUDE_PROJECT_DIR;
   if (reported) return reported;

@@ -8,12 +8,15 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import manifest from '../../package.json' with { type: 'json' };
 import { failureText } from '../common/failure.ts';
+import { areHooksOff } from '../common/switches.ts';
+import { CODEX_SANDBOX } from '../hooks/hosts/codex.ts';
+import { findHostOfClient } from '../hooks/hosts/hosts.ts';
 import { hostProcess } from '../store/host-process.ts';
 import { markServing } from '../store/serving.ts';
 import type { Arguments } from '../tools/operation.ts';
 import type { Caller } from '../workspace/workspace.ts';
 import { HOOK_TOOL } from './hook-tool.ts';
-import { CODEX_SANDBOX, findHostRoot, type RootSettings } from './host-root.ts';
+import { findHostRoot, type RootSettings } from './host-root.ts';
 import { LineTransport } from './transport.ts';
 
 // Codex shows only the first line, cut at about 250 characters.
@@ -24,10 +27,10 @@ const WARM_UP_DELAY_MS = 100;
 
 const toResult = (text: string, isError = false): CallToolResult => ({ content: [{ type: 'text', text }], isError });
 
-async function answerHook(payload: unknown, caller: Caller): Promise<CallToolResult> {
+async function answerHook(payload: Arguments, caller: Caller): Promise<CallToolResult> {
   const output = await (await import('../hooks/handle-hook.ts')).handleHook(payload, caller);
   // A host treats this text like a hook's stdout, so with nothing to say it must be empty, not "{}".
-  return toResult(Object.keys(output).length > 0 ? JSON.stringify(output) : '');
+  return toResult(output ? JSON.stringify(output) : '');
 }
 
 async function answerTool(name: string, args: Arguments, caller: Caller): Promise<CallToolResult> {
@@ -64,18 +67,22 @@ export async function serve(settings: RootSettings, beforeWork: () => void): Pro
       instructions: INSTRUCTIONS,
     },
   );
-  const warmUp = async (folder: string): Promise<void> => {
+  const findClientHost = () => findHostOfClient(server.getClientVersion()?.name);
+  let isWarm = false;
+  const warmUp = async (): Promise<void> => {
+    const isFollowing = findClientHost()?.hasOnlyCommandHooks;
+    if (isWarm || !(isFollowing || process.env.CLAUDE_PROJECT_DIR)) return;
+    isWarm = true;
     beforeWork();
-    // Errors are ignored here, because the first real call will hit them again and report them.
-    await (await import('./warm-up.ts')).warmUp(folder).catch(() => undefined);
+    const { keepWarm } = await import('./warm-up.ts');
+    await keepWarm(() => findHostRoot(server, undefined, settings), isFollowing);
   };
   server.setRequestHandler(ListToolsRequestSchema, async () => {
     const [{ OPERATIONS }, { describeOperation }] = await Promise.all([
       import('../tools/table.ts'),
       import('../tools/describe.ts'),
     ]);
-    const { CLAUDE_PROJECT_DIR } = process.env;
-    if (settings.isPlugin && CLAUDE_PROJECT_DIR) setTimeout(warmUp, WARM_UP_DELAY_MS, CLAUDE_PROJECT_DIR).unref();
+    if (settings.isPlugin && !areHooksOff()) setTimeout(warmUp, WARM_UP_DELAY_MS).unref();
     return { tools: [...OPERATIONS.map(describeOperation), HOOK_TOOL] };
   });
   const sessions = new Set<string>();
@@ -83,7 +90,9 @@ export async function serve(settings: RootSettings, beforeWork: () => void): Pro
     beforeWork();
     const host = settings.isPlugin ? hostProcess : undefined;
     const caller = { defaultRoot: () => findHostRoot(server, _meta, settings), host, sessions };
-    return name === HOOK_TOOL.name ? answerHook(args, caller) : answerTool(name, args, caller);
+    if (name === HOOK_TOOL.name) return answerHook({ ...args, _meta }, caller);
+    for (const own of findClientHost()?.ownArguments ?? []) delete args[own];
+    return answerTool(name, args, caller);
   });
   await server.connect(new LineTransport());
 }

@@ -4,7 +4,7 @@ import { markProcess, type ProcessMark, processFields } from './liveness.ts';
 
 /** The program itself, or Node running its script. */
 const HOST_COMMAND =
-  /^(?:[^\0]*\/)?(?:claude|codex)(?:\.exe)?(?:[\0 ]|$)|^[^\0]*node\0[^\0]*(?:\/claude|\/claude-code\/cli\.js)(?:\0|$)/;
+  /^(?:[^\0]*\/)?(?:claude|codex|copilot)(?:\.exe)?(?:[\0 ]|$)|^[^\0]*node\0(?:--[^\0]*\0)*[^\0]*\/(?:claude|claude-code\/cli\.js|gemini(?:\.js)?)(?:\0|$)/;
 /** A shell or a version manager's shim may stand between the host and us. */
 const MOST_HOPS = 2;
 /** Not looked up on PATH, which may lead into the repository. */
@@ -25,7 +25,7 @@ function describeProcess(pid: number): { command: string; parent: number } | und
 
 let found: { host?: ProcessMark } | undefined;
 
-/** The Claude Code or Codex process that started this one. Undefined where it cannot be told for certain. */
+/** The host's process that started this one. Undefined where it cannot be told for certain. */
 export function hostProcess(): ProcessMark | undefined {
   if (found || process.platform === 'win32') return found?.host;
   found = {};

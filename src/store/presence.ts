@@ -8,7 +8,7 @@ import { checkLiveness, type Liveness, type ProcessMark } from './liveness.ts';
 export const PRESENCE = 'presence';
 
 interface Signs {
-  /** The Claude Code or Codex process. Never our own, since a session outlives a server or a CLI call. */
+  /** The host's process. Never our own, since a session outlives a server or a CLI call. */
   host?: ProcessMark;
   /** The host said that the session is over. */
   ended?: boolean;

@@ -1,17 +1,13 @@
 import { pluginUrl } from './plugin-source.ts';
 import { setUpCodex } from './support/codex.ts';
-import { inOrder, type Script, startScriptedModel } from './support/scripted-model.ts';
+import { startPlayedModel } from './support/scripted-model.ts';
 
 export const PLUGIN = 'engineering-board@engineering-board';
+export const UNATTENDED = `[plugins."${PLUGIN}".mcp_servers.engineering-board]\ndefault_tools_approval_mode = "approve"`;
 
 export async function codexWithPlugin(t, config = '') {
-  let script: Script = () => 'No script.';
-  const model = await startScriptedModel(t, (request) => script(request));
+  const model = await startPlayedModel(t);
   const codex = await setUpCodex(t, model, { config });
   await codex.installPlugin(await pluginUrl(t), PLUGIN, 'v-test');
-  const play = (...steps) => {
-    script = inOrder(...steps);
-    model.requests.length = 0;
-  };
-  return { ...codex, requests: model.requests, play };
+  return { ...codex, ...model };
 }

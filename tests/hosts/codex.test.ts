@@ -3,10 +3,8 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { cliJson } from '../support/product.ts';
 import { worktreeOf } from '../support/scratch.ts';
-import { codexWithPlugin, PLUGIN } from './codex-support.ts';
+import { codexWithPlugin, UNATTENDED } from './codex-support.ts';
 import { ASIDE, changedFiles, INCIDENT, LESSON, projectWithMemory, SYMPTOM, waitingTitles } from './plugin-source.ts';
-
-const UNATTENDED = `[plugins."${PLUGIN}".mcp_servers.engineering-board]\ndefault_tools_approval_mode = "approve"`;
 
 const board = (name: string, input = {}) => ({
   code: `text((await tools.mcp__engineering_board__${name}(${JSON.stringify(input)})).content[0].text)`,

@@ -8,6 +8,7 @@ import { serveRepository } from './support/git-server.ts';
 const SHIPPED = [
   '.claude-plugin',
   '.codex-plugin',
+  '.plugin',
   '.agents',
   'commands',
   'agents',

@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { parse } from 'yaml';
 import { listingNamed } from '../../src/cli/command-table.ts';
 import { HOOK_TOOL } from '../../src/mcp/hook-tool.ts';
-import { AGENTS } from '../../src/sessions/loops/loops.ts';
+import { AGENTS } from '../../src/sessions/loops/agents.ts';
 import { OPERATIONS } from '../../src/tools/table.ts';
 import { commitAll, ENV, git, PROJECT_ROOT, readFile, scratchFolder } from '../support/scratch.ts';
 
@@ -16,14 +16,25 @@ const PROMPTS = [
   ...inFolder('agents'),
   ...inFolder('skills').map((folder) => `${folder}/SKILL.md`),
 ];
-const MANIFESTS = ['.mcp.json', 'codex-mcp.json', '.codex-plugin/plugin.json', ...inFolder('hooks')];
-const HOST_TOOLS = ['Read', 'Grep', 'Glob', 'Edit', 'Write', 'Bash', 'Agent'];
+const MANIFESTS = [
+  '.mcp.json',
+  'codex-mcp.json',
+  '.codex-plugin/plugin.json',
+  '.plugin/plugin.json',
+  ...inFolder('hooks'),
+];
+const HOST_TOOLS = ['Read', 'Grep', 'Glob', 'Edit', 'Write', 'Bash', 'PowerShell', 'Agent'];
 const matches = (text: string, pattern: RegExp) => [...text.matchAll(pattern)].map((match) => match[1]);
 
 function versionsIn(root: string) {
   const json = (path: string) => JSON.parse(readFile(root, path));
   const [lock, market] = [json('package-lock.json'), json('.claude-plugin/marketplace.json')];
-  const manifests = ['package.json', '.claude-plugin/plugin.json', '.codex-plugin/plugin.json'].map(json);
+  const manifests = [
+    'package.json',
+    '.claude-plugin/plugin.json',
+    '.codex-plugin/plugin.json',
+    '.plugin/plugin.json',
+  ].map(json);
   const served = execFileSync(process.execPath, [join(root, 'mcp-server/engineering-board.cjs'), '--version'], {
     encoding: 'utf8',
     env: ENV,
@@ -97,6 +108,8 @@ test('the release command sets the version everywhere, rebuilds and tags', () =>
     'mcp-server',
     '.claude-plugin',
     '.codex-plugin',
+    '.plugin',
+    'agents',
     'package.json',
     'package-lock.json',
     'tsconfig.json',

@@ -1,9 +1,9 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { BoardError, getMessage } from '../../common/errors.ts';
 import { LIMITS } from '../../common/limits.ts';
 import { detectLineEnding } from '../../common/text.ts';
+import { claude } from '../../hooks/hosts/claude.ts';
 import type { Checkout } from '../../store/checkout.ts';
 import { readText, realPath, resolveInside, unlessMissing } from '../../store/files/files.ts';
 import { gitIfAble } from '../../store/git/run.ts';
@@ -59,7 +59,7 @@ export const command: Command = {
   },
   run: async ({ checkout: open, flags }) => {
     const checkout = open();
-    const own = realPath(join(process.env.CLAUDE_CONFIG_DIR ?? join(homedir(), '.claude'), 'settings.json'));
+    const own = realPath(join(claude.findHome(), 'settings.json'));
     const local = resolveInside(checkout.root, LOCAL_SETTINGS);
     const file = flags.user ? own : local;
     const candidates = flags.user ? [own] : [local, resolveInside(checkout.root, '.claude/settings.json'), own];

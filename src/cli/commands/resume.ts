@@ -56,7 +56,10 @@ function findWorktree(checkout: Checkout, typed: string): Checkout {
 async function takeOver({ checkout: open, flags }: Invocation, typed: string): Promise<Output> {
   const given =
     (flags.session as string | undefined) ??
-    (process.env.CLAUDE_CODE_SESSION_ID || process.env.CODEX_SESSION_ID || undefined);
+    (process.env.CLAUDE_CODE_SESSION_ID ||
+      process.env.CODEX_SESSION_ID ||
+      process.env.COPILOT_AGENT_SESSION_ID ||
+      undefined);
   if (given !== undefined && !/^\S{1,200}$/.test(given))
     throw new UsageError('--session must be a session id, with no spaces.');
   const checkout = given ? open() : findWorktree(open(), typed);

@@ -1,5 +1,7 @@
 /* What the executable does on a Node that is too old for the bundle. It may call only what ES5 and every Node have. */
 
+import { areHooksOff } from '../../common/switches.ts';
+
 /** The build fills these in from package.json. */
 declare const LEAST_NODE: number;
 declare const VERSION: string;
@@ -79,7 +81,8 @@ function adviseAtSessionStart(): void {
   process.stdin.on('error', () => undefined);
   process.stdin.on('data', (chunk: Buffer) => chunks.push(chunk));
   process.stdin.on('end', () => {
-    if (parse(Buffer.concat(chunks).toString()).hook_event_name === 'SessionStart') print({ systemMessage: ADVICE });
+    if (parse(Buffer.concat(chunks).toString()).hook_event_name === 'SessionStart' && !areHooksOff())
+      print({ systemMessage: ADVICE });
   });
 }
 

@@ -3,7 +3,7 @@ import type { WorkEvent } from '../../inbox/fixes/work-log.ts';
 import type { Discipline } from '../../records/kinds.ts';
 import { arrayOf, isNumber, isText, objectWith, optional, type Shape } from '../../store/files/state-files.ts';
 
-export type HostName = 'claude' | 'codex';
+export type HostName = 'claude' | 'codex' | 'copilot' | 'gemini';
 
 export type Mode = { mode: 'passive' | 'pm'; discipline?: undefined } | { mode: 'worker'; discipline: Discipline };
 

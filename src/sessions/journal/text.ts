@@ -1,7 +1,7 @@
 import { LIMITS } from '../../common/limits.ts';
+import { isSwitchedOff } from '../../common/switches.ts';
 import { clip } from '../../common/text.ts';
 
-const TEXT_SETTING = 'ENGINEERING_BOARD_JOURNAL_TEXT';
 const TEXT_LIMITS = { prompt: 4000, answer: 16_000, report: 400 } as const;
 
 /** Masks secrets. Call it before clipping a text, because half a secret is no longer recognised. */
@@ -28,7 +28,7 @@ export function boundText(text: string, kind: keyof typeof TEXT_LIMITS): string 
 
 /** Whether the user lets prompts, answers, commands and errors be stored. */
 export function keepsText(): boolean {
-  return !/^(?:off|0|false|no)$/i.test(process.env[TEXT_SETTING] ?? '');
+  return !isSwitchedOff('ENGINEERING_BOARD_JOURNAL_TEXT');
 }
 
 /** Text as a journal may hold it. Undefined when there is none, or the user keeps text out of journals. */

@@ -32,7 +32,7 @@ export type Handover = {
 };
 
 const MOST_FILES = 15;
-const REOPEN = { claude: ['claude', '--resume'], codex: ['codex', 'resume'] };
+const REOPEN = { claude: '--resume', codex: 'resume', copilot: '--resume', gemini: '--resume' };
 
 function nextAction({ state, row }: Session, to: string): string {
   const loop = `Call board_session with action "next" and session_id "${to}", and do what it says.`;
@@ -59,7 +59,7 @@ function buildHandover(old: Session, to: string): Handover {
     files: [...(state.edited.size > 0 ? state.edited : state.touched)].slice(-MOST_FILES),
     last_result: shorten(state.lastResult),
     next: nextAction(old, to),
-    reopen: state.host && [...REOPEN[state.host], state.session],
+    reopen: state.host && [state.host, REOPEN[state.host], state.session],
   };
 }
 

@@ -55,18 +55,27 @@ function isProgram(path: string): boolean | undefined {
   });
 }
 
+function prepareTrustCheck(checkout: Checkout): (path: string) => boolean {
+  const untrusted = listUntrustedFolders(checkout);
+  return (path) => {
+    const real = isAbsolute(path) && unlessUnreadable(() => realPath(path));
+    return real ? untrusted.every((folder) => relativeInside(folder, real) === undefined) : false;
+  };
+}
+
+/** The entries of PATH that do not lead into the repository. */
+export function listSafeFolders(checkout: Checkout, isTrusted = prepareTrustCheck(checkout)): string[] {
+  const entries = (process.env.PATH ?? USUAL_PATH).split(delimiter).map((entry) => entry.replace(/^"(.*)"$/, '$1'));
+  return entries.filter(isTrusted);
+}
+
 /**
  * Git's absolute path, and an environment whose PATH is safe for what git starts in turn. A bare name would be looked
  * up in the repository: always on Windows, and elsewhere through an empty or relative entry of PATH.
  */
 export const locateGit = memoize((checkout: Checkout): { file: string; env: NodeJS.ProcessEnv } => {
-  const untrusted = listUntrustedFolders(checkout);
-  const isTrusted = (path: string): boolean => {
-    const real = isAbsolute(path) && unlessUnreadable(() => realPath(path));
-    return real ? untrusted.every((folder) => relativeInside(folder, real) === undefined) : false;
-  };
-  const entries = (process.env.PATH ?? USUAL_PATH).split(delimiter).map((entry) => entry.replace(/^"(.*)"$/, '$1'));
-  const folders = entries.filter(isTrusted);
+  const isTrusted = prepareTrustCheck(checkout);
+  const folders = listSafeFolders(checkout, isTrusted);
   const file = folders.map((folder) => join(folder, GIT_FILE)).find((path) => isProgram(path) && isTrusted(path));
   if (!file) throw new GitError('git is not installed or not on PATH');
   return { file, env: { ...process.env, ...GIT_ENV, PATH: folders.join(delimiter) } };

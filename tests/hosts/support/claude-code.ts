@@ -1,13 +1,10 @@
 import type { TestContext } from 'node:test';
 import { installHost } from './install-host.ts';
-import { isolatedExeca, scratchFolder } from './scratch.ts';
+import { isolatedExeca, type RunOptions, scratchFolder } from './scratch.ts';
 import type { ScriptedModel } from './scripted-model.ts';
 
-interface SessionOptions {
-  cwd: string;
+interface SessionOptions extends RunOptions {
   allowedTools?: string[];
-  /** Further flags, such as `--resume ID` or `--plugin-dir DIR`. */
-  flags?: string[];
 }
 
 const HEADLESS_FLAGS = [
@@ -34,9 +31,9 @@ export async function setUpClaudeCode(t: TestContext, model: ScriptedModel) {
   const cli = (...args: string[]) => claude(executable, args, { stdin: 'ignore' });
 
   /** Runs one session. Each prompt is sent when the turn before it has ended. */
-  async function converse(prompts: string[], { cwd, allowedTools = [], flags = [] }: SessionOptions) {
+  async function converse(prompts: string[], { cwd, env = {}, allowedTools = [], flags = [] }: SessionOptions) {
     const permissions = allowedTools.length > 0 ? ['--allowedTools', allowedTools.join(',')] : [];
-    const session = claude(executable, [...HEADLESS_FLAGS, ...permissions, ...flags], { cwd });
+    const session = claude(executable, [...HEADLESS_FLAGS, ...permissions, ...flags], { cwd, env });
     const unsent = [...prompts];
     const sendNextPrompt = () => {
       const content = unsent.shift();

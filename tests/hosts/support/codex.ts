@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { TestContext } from 'node:test';
 import { installHost } from './install-host.ts';
-import { isolatedExeca, scratchFolder } from './scratch.ts';
+import { isolatedExeca, type RunOptions, scratchFolder } from './scratch.ts';
 import type { ScriptedModel } from './scripted-model.ts';
 
 /** Codex picks the calling convention by model name. */
@@ -14,10 +14,8 @@ interface CodexOptions {
   config?: string;
 }
 
-interface ExecOptions {
-  cwd: string;
+interface ExecOptions extends RunOptions {
   sandbox?: 'read-only' | 'workspace-write';
-  flags?: string[];
 }
 
 export async function setUpCodex(t: TestContext, model: ScriptedModel, options: CodexOptions = {}) {
@@ -68,9 +66,9 @@ export async function setUpCodex(t: TestContext, model: ScriptedModel, options: 
       await callAppServer('config/batchWrite', { edits: [{ keyPath: 'hooks.state', mergeStrategy: 'upsert', value }] });
     },
     /** Succeeds even when a hook or tool fails, so assert on the model's requests and on files. */
-    async exec(prompt: string, { cwd, sandbox = 'workspace-write', flags = [] }: ExecOptions) {
+    async exec(prompt: string, { cwd, env = {}, sandbox = 'workspace-write', flags = [] }: ExecOptions) {
       const args = ['exec', '--json', '--sandbox', sandbox, ...flags, prompt];
-      const { stdout, stderr } = await codex(executable, args, { cwd, stdin: 'ignore' });
+      const { stdout, stderr } = await codex(executable, args, { cwd, env, stdin: 'ignore' });
       const events = stdout.split('\n').map((line) => JSON.parse(line));
       return {
         events,

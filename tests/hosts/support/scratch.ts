@@ -6,6 +6,14 @@ import { execa } from 'execa';
 
 const HUNG_HOST_MS = 120_000;
 
+export interface RunOptions {
+  cwd: string;
+  /** Further variables. Never hand execa an undefined `env`: it would drop the isolated one, and use ours. */
+  env?: Record<string, string>;
+  /** Further flags, such as `--resume ID`. */
+  flags?: string[];
+}
+
 /** A folder that lasts as long as the test. Its name has a space, so that an unquoted path fails. */
 export async function scratchFolder(t: TestContext, purpose: string): Promise<string> {
   const folder = await realpath(await mkdtemp(join(tmpdir(), `board ${purpose}-`)));

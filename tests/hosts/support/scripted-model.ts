@@ -10,7 +10,7 @@ export interface ScriptedModel {
   requests: ModelRequest[];
 }
 
-/** A model for either host. A script that throws ends the host's turn with that error. */
+/** A model for any host. A script that throws ends the host's turn with that error. */
 export async function startScriptedModel(t: TestContext, script: Script): Promise<ScriptedModel> {
   const requests: ModelRequest[] = [];
   const url = await serveOnLoopback(t, async (incoming, response) => {
@@ -22,7 +22,7 @@ export async function startScriptedModel(t: TestContext, script: Script): Promis
       requests.push(request);
       const events = format.events(await script(request), String(body.model));
       response.writeHead(200, { 'content-type': 'text/event-stream' });
-      response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''));
+      response.end(events.map(toServerEvent).join(''));
     } catch (error) {
       // Hosts retry a 500 but give up on a 400.
       response.writeHead(400, { 'content-type': 'application/json' });
@@ -32,6 +32,17 @@ export async function startScriptedModel(t: TestContext, script: Script): Promis
   return { url, requests };
 }
 
+/** A model whose script `play` sets anew for each session. */
+export async function startPlayedModel(t: TestContext) {
+  let script: Script = () => 'No script.';
+  const model = await startScriptedModel(t, (request) => script(request));
+  const play = (...steps: (Reply | Script)[]) => {
+    script = inOrder(...steps);
+    model.requests.length = 0;
+  };
+  return { ...model, play };
+}
+
 /** A script that plays each step once. A step is a reply, or a function of the request. */
 export function inOrder(...steps: (Reply | Script)[]): Script {
   return (request) => {
@@ -39,6 +50,10 @@ export function inOrder(...steps: (Reply | Script)[]): Script {
     if (step === undefined) throw new Error('The host made more model requests than the script has steps.');
     return typeof step === 'function' ? step(request) : step;
   };
+}
+
+function toServerEvent(event: { type?: string }): string {
+  return `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`;
 }
 
 function stringsIn(value: unknown): string[] {

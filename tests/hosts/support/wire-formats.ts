@@ -13,9 +13,12 @@ export interface ModelRequest {
   toolResults: string[];
 }
 
+export const GEMINI_MODEL = 'gemini-2.5-pro';
+
 interface WireFormat {
   read(body): Pick<ModelRequest, 'system' | 'toolResults'>;
-  events(reply: Reply, model: string): { type: string; [field: string]: unknown }[];
+  /** One with a `type` is sent under that name. */
+  events(reply: Reply, model: string): { type?: string; [field: string]: unknown }[];
 }
 
 const anthropicMessages: WireFormat = {
@@ -54,19 +57,56 @@ const openAiResponses: WireFormat = {
   ],
 };
 
+const openAiChat: WireFormat = {
+  read({ messages }) {
+    const from = (role: string) => messages.filter((one) => one.role === role).map((one) => textOf(one.content));
+    return { system: from('system').join('\n'), toolResults: from('tool') };
+  },
+  events(reply, model) {
+    const call = typeof reply === 'string' ? undefined : asPlainCall(reply);
+    const called = call && { name: call.tool, arguments: JSON.stringify(call.input) };
+    const delta = called
+      ? { role: 'assistant', tool_calls: [{ index: 0, id: newId('call'), type: 'function', function: called }] }
+      : { role: 'assistant', content: reply };
+    const choices = [{ index: 0, delta, finish_reason: call ? 'tool_calls' : 'stop' }];
+    return [{ id: newId('chat'), object: 'chat.completion.chunk', created: 0, model, choices }];
+  },
+};
+
+const geminiContents: WireFormat = {
+  read: (body) => ({
+    system: textOf(body.systemInstruction?.parts),
+    toolResults: body.contents
+      .flatMap((content) => content.parts)
+      .flatMap((part) => (part.functionResponse ? Object.values(part.functionResponse.response).join('\n') : [])),
+  }),
+  events(reply) {
+    const call = typeof reply === 'string' ? undefined : asPlainCall(reply);
+    const part = call ? { functionCall: { name: call.tool, args: call.input } } : { text: reply };
+    return [{ candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }] }];
+  },
+};
+
 export const WIRE_FORMAT_BY_PATH: Record<string, WireFormat | undefined> = {
   '/v1/messages': anthropicMessages,
   '/v1/responses': openAiResponses,
+  '/v1/chat/completions': openAiChat,
+  [`/v1beta/models/${GEMINI_MODEL}:streamGenerateContent`]: geminiContents,
 };
+
+function asPlainCall(reply: Exclude<Reply, string>) {
+  if ('code' in reply) throw new Error('Only Codex has a code mode; reply with { tool, input }.');
+  return reply;
+}
 
 function anthropicContent(reply: Reply) {
   if (typeof reply === 'string') {
     return { block: { type: 'text', text: '' }, delta: { type: 'text_delta', text: reply }, stopReason: 'end_turn' };
   }
-  if ('code' in reply) throw new Error('Claude Code has no code mode; reply with { tool, input }.');
+  const { tool, input } = asPlainCall(reply);
   return {
-    block: { type: 'tool_use', id: newId('toolu'), name: reply.tool, input: {} },
-    delta: { type: 'input_json_delta', partial_json: JSON.stringify(reply.input) },
+    block: { type: 'tool_use', id: newId('toolu'), name: tool, input: {} },
+    delta: { type: 'input_json_delta', partial_json: JSON.stringify(input) },
     stopReason: 'tool_use',
   };
 }
