@@ -1,6 +1,11 @@
-/* Times every tool, command and hook beside Backlog.md. Usage: <recall data folder> [--boards 100,crowded] [--only pattern] [--no-peer] */
+/*
+ * Times every tool, command and hook beside Backlog.md.
+ * Usage: <recall data folder> [--boards 100,crowded] [--only pattern] [--no-peer] [--history repository]...
+ */
 import { parseArgs } from 'node:util';
 import { crowdedBoard } from './speed/crowded-board.ts';
+import { measureHistory } from './speed/history.ts';
+import { judgeHistory, listHistoryTimes } from './speed/history-targets.ts';
 import { measure } from './speed/measure.ts';
 import { measurePeer, PEER_VERSION } from './speed/peer.ts';
 import { type Run, targetRows } from './speed/targets.ts';
@@ -13,6 +18,7 @@ const { values } = parseArgs({
     boards: { type: 'string', default: '100,1000,10000,crowded' },
     only: { type: 'string', default: '' },
     'no-peer': { type: 'boolean' },
+    history: { type: 'string', multiple: true, default: [] },
   },
 });
 const sets = setsFromArguments();
@@ -21,7 +27,7 @@ const tasks = sets.flatMap(({ queries }) => queries.slice(-60)).map((query) => (
 printMachine();
 const runs = new Map<string, Run>();
 const bareTimes: number[] = [];
-for (const name of values.boards.split(',')) {
+for (const name of values.boards.split(',').filter(Boolean)) {
   const isCrowded = name === 'crowded';
   const plain = realRecords(sets, isCrowded ? 9000 : Number(name));
   const { root, records } = isCrowded ? crowdedBoard(plain) : { root: boardOf(plain), records: plain };
@@ -43,4 +49,12 @@ for (const name of values.boards.split(',')) {
   if (peer)
     printTable(`Backlog.md ${PEER_VERSION} on the same records`, ['Operation', 'Warm ms'], Object.entries(peer));
 }
-printTable('Targets', ['What', 'Measured', 'Target', ''], targetRows(runs, Math.min(...bareTimes)));
+const TARGET_HEAD = ['What', 'Measured', 'Target', ''];
+if (runs.size > 0) printTable('Targets', TARGET_HEAD, targetRows(runs, Math.min(...bareTimes)));
+
+for (const source of values.history) {
+  const bareMs = await bareNodeMs();
+  const figures = await measureHistory(source);
+  printTable(`${source}: ${figures.commits} commits`, TARGET_HEAD, judgeHistory(figures, bareMs));
+  printTable('Its other times', ['What', 'ms'], listHistoryTimes(figures));
+}

@@ -15,6 +15,7 @@ import { Corpus } from '../../src/search/index/corpus.ts';
 import type { Code } from '../../src/search/terms/code-terms.ts';
 import { openOwnCheckout } from '../../src/store/checkout.ts';
 import { keepAlive } from '../../src/store/git/run.ts';
+import { replaceMissingFiles } from '../support/clone.ts';
 
 export interface ProjectHistory {
   /** Oldest first. */
@@ -27,16 +28,13 @@ export interface ProjectHistory {
 export const gitIn = (cwd: string, args: string[], input = ''): string =>
   execFileSync('git', args, { cwd, input, encoding: 'utf8', maxBuffer: 2 ** 30 }).trim();
 
-/** A repository that borrows another's objects. A copy may lack its largest files, so an empty one stands in. */
+/** A repository that borrows another's objects. */
 function borrowObjects(gitDir: string, tips: string): string {
   const root = mkdtempSync(join(tmpdir(), 'fit-'));
   gitIn(root, ['init', '-q']);
   const objects = resolve(gitDir, gitIn(gitDir, ['rev-parse', '--git-path', 'objects']));
   writeFileSync(join(root, '.git/objects/info/alternates'), objects);
-  const empty = gitIn(root, ['hash-object', '-w', '--stdin']);
-  const missing = gitIn(root, ['rev-list', '--objects', '--missing=print', '--quiet', '--stdin'], tips);
-  const updates = missing.replace(/^\?(\w+)$/gm, `update refs/replace/$1 ${empty}`);
-  if (updates) gitIn(root, ['update-ref', '--stdin'], `${updates}\n`);
+  replaceMissingFiles(root, tips);
   return root;
 }
 

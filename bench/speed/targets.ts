@@ -1,6 +1,6 @@
 import type { Measured } from './measure.ts';
 
-type Row = [what: string, measured: string, target: string, verdict: string];
+export type Row = [what: string, measured: string, target: string, verdict: string];
 
 export interface Run {
   ours: Measured;
@@ -21,7 +21,7 @@ const READS = /^MCP board_(?:context|list_entries|get_entry|insights|status)/;
 const round = (value: number): string => String(Number(value.toPrecision(3)));
 const verdict = (isMet: boolean): string => (isMet ? 'met' : 'MISSED');
 
-function atMost(what: string, value: number, base: number, times: number): Row {
+export function atMost(what: string, value: number, base: number, times: number): Row {
   return [
     what,
     `${round(value / base)} times (${round(value)} / ${round(base)} ms)`,
@@ -30,7 +30,11 @@ function atMost(what: string, value: number, base: number, times: number): Row {
   ];
 }
 
-function worst(values: [name: string, value: number][]): [name: string, value: number] {
+export function under(what: string, megabytes: number, most: number): Row {
+  return [what, `${round(megabytes)} MB`, `under ${most}`, verdict(megabytes < most)];
+}
+
+export function worst(values: [name: string, value: number][]): [name: string, value: number] {
   return values.reduce((most, next) => (next[1] > most[1] ? next : most), ['none', 0]);
 }
 
@@ -75,18 +79,8 @@ function atTenThousand(large: Measured, small: Measured): Row[] {
   });
   return [
     atMost(`At 10,000: slowest warm read (${read}), against a stat of every record`, readMs, large.statMs, 2),
-    [
-      'At 10,000: the server, after every tool and hook',
-      `${round(large.serverMegabytes)} MB`,
-      'under 200',
-      verdict(large.serverMegabytes < 200),
-    ],
-    [
-      `At 10,000: the hungriest cold process (${hungriest})`,
-      `${round(megabytes)} MB`,
-      'under 200',
-      verdict(megabytes < 200),
-    ],
+    under('At 10,000: the server, after every tool and hook', large.serverMegabytes, 200),
+    under(`At 10,000: the hungriest cold process (${hungriest})`, megabytes, 200),
     ...growth,
   ];
 }

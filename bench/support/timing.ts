@@ -3,9 +3,11 @@ import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { ENV } from '../../tests/support/scratch.ts';
 
-export function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
+export function percentile(values: readonly number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length * share)] ?? Number.NaN;
 }
+
+export const median = (values: readonly number[]): number => percentile(values, 0.5);
 
 export async function timeOnce(work: () => unknown): Promise<number> {
   const start = performance.now();

@@ -105,14 +105,19 @@ class PatchParser {
   }
 }
 
+/** Git's arguments for the diffs of the commits that its input names. */
+export function patchLog(context: number): string[] {
+  const log = LOG.filter((flag) => flag !== '-z');
+  return [...SETTINGS, ...log, ...PATCH, `-U${context}`, '--stdin', '--', ...WRITTEN_FILES];
+}
+
 /** What these commits changed in the files that people wrote, in the order given. The text is not masked. */
 export async function* readPatches(checkout: Checkout, hashes: readonly string[], context = 0): AsyncGenerator<Patch> {
-  const log = [...LOG.filter((flag) => flag !== '-z'), ...PATCH, `-U${context}`, '--stdin', '--', ...WRITTEN_FILES];
   const parser = new PatchParser();
   let unfinished = '';
   let refusal: GitRefusal | undefined;
   try {
-    for await (const chunk of streamGit(checkout, [...SETTINGS, ...log], hashes)) {
+    for await (const chunk of streamGit(checkout, patchLog(context), hashes)) {
       const lines = chunk.split('\n');
       lines[0] = unfinished + lines[0];
       unfinished = lines.pop() ?? '';
