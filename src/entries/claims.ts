@@ -10,8 +10,7 @@ import type { Liveness } from '../store/liveness.ts';
 import { readPresence } from '../store/presence.ts';
 import type { Draft } from '../store/writing/draft.ts';
 import type { FileChange } from '../store/writing/transaction.ts';
-
-export const LEASE_MS = 30 * 60_000;
+import { isHeld, LEASE_MS, type Lease, leaseEnd, leasesElsewhere, releaseChange } from './clones/leases.ts';
 
 interface StoredClaim {
   project: string;
@@ -39,6 +38,8 @@ export interface Claim extends StoredClaim {
   holder: Liveness;
   /** False once it may be taken over. */
   isLive: boolean;
+  /** It is another clone's, of which only the lease is known. */
+  isRemote?: boolean;
 }
 
 const nameClaimFile = (project: string, entry: string): string => basename(`${project}@${entry}.json`);
@@ -51,11 +52,27 @@ function readClaim(checkout: Checkout, file: string): Claim | undefined {
   return { ...stored, expiresAt, holder: liveness, isLive: liveness !== 'ended' && Date.now() < expiresAt };
 }
 
-export function claimOn({ checkout, project }: BoardRef, entry: string): Claim | undefined {
-  return readClaim(checkout, nameClaimFile(project, entry));
+function toRemoteClaim({ project }: BoardRef, lease: Lease): Claim[] {
+  const { entry, token, state, since: claimedAt } = lease;
+  if (state !== 'held' && state !== 'lapsed') return [];
+  const timing = { claimedAt, expiresAt: leaseEnd(lease), isLive: isHeld(lease) };
+  return [
+    { project, entry, session: `remote-${token}`, root: 'another clone', ...timing, holder: 'unknown', isRemote: true },
+  ];
 }
 
-/** Every claim of the clone, lapsed ones too. */
+/** One claim for each entry. A live one on the remote outranks this clone's, and a lapsed one does not. */
+function withRemoteClaims(ref: BoardRef, own: readonly Claim[]): Map<string, Claim> {
+  const remote = leasesElsewhere(ref).flatMap((lease) => toRemoteClaim(ref, lease));
+  return new Map([...remote, ...own, ...remote.filter(({ isLive }) => isLive)].map((claim) => [claim.entry, claim]));
+}
+
+export function claimOn(ref: BoardRef, entry: string): Claim | undefined {
+  const own = readClaim(ref.checkout, nameClaimFile(ref.project, entry));
+  return withRemoteClaims(ref, own ? [own] : []).get(entry);
+}
+
+/** Every claim of this clone's sessions, lapsed ones too. */
 export function allClaims(checkout: Checkout): Claim[] {
   return namesIn(statePath(checkout, 'claims'))
     .filter((name) => name.endsWith('.json'))
@@ -63,8 +80,17 @@ export function allClaims(checkout: Checkout): Claim[] {
     .sort((a, b) => compareIds(a.entry, b.entry));
 }
 
-export function liveClaims({ checkout, project }: BoardRef): Claim[] {
-  return allClaims(checkout).filter((claim) => claim.isLive && claim.project === project);
+export function localClaims({ checkout, project }: BoardRef): Claim[] {
+  return allClaims(checkout).filter((claim) => claim.project === project);
+}
+
+/** A board's claims by entry, with lapsed ones and those of other clones. */
+export function boardClaims(ref: BoardRef): Map<string, Claim> {
+  return withRemoteClaims(ref, localClaims(ref));
+}
+
+export function liveClaims(ref: BoardRef): Claim[] {
+  return [...boardClaims(ref).values()].filter(({ isLive }) => isLive).sort((a, b) => compareIds(a.entry, b.entry));
 }
 
 /** The file change that gives an entry to a session, or with no session frees it. */
@@ -88,6 +114,15 @@ export function setClaim(draft: Draft, entry: string, session: string | undefine
   const file = board.duplicates.has(entry) ? claimOn(board.ref, entry)?.file : board.find(entry)?.file;
   const { path, text } = claimChange(board.ref.checkout, board.project, entry, session, file);
   draft.write(path, text);
+}
+
+/** Frees an entry from whoever holds it, and from the mark of progress that another clone left on it. */
+export function freeEntry(draft: Draft, entry: string): void {
+  const { ref } = draft.board;
+  setClaim(draft, entry, undefined);
+  const lease = leasesElsewhere(ref).find((lease) => lease.entry === entry);
+  const change = lease && releaseChange(ref, lease);
+  if (change) draft.write(change.path, change.text);
 }
 
 /** Moves a claim to the new id of a renumbered entry. */
@@ -120,7 +155,7 @@ export function claimEntry(draft: Draft, typed: string, session: string): ClaimR
   const { id } = draft.board.require(typed, AN_ENTRY_OR_LEARNING);
   const held = claimOn(draft.board.ref, id);
   const outcome = { action: 'claim', entry_id: id };
-  if (held?.isLive && held.session !== session)
+  if (held?.isLive && (held.isRemote || held.session !== session))
     return { ...outcome, result: 'contended', acquired: false, ...describeHolder(held) };
   setClaim(draft, id, session);
   const before = held && (held.session === session ? { renewed: true } : { taken_over_from: held.session });
@@ -134,9 +169,11 @@ export function releaseEntry(draft: Draft, typed: string, session: string | unde
   const outcome = { action: 'release', entry_id: id };
   // Resolving an entry releases its claim, so a release after that succeeds too.
   if (!held && draft.board.all(id).some(isResolved)) return { ...outcome, result: 'released', released: true };
-  if (!held || (held.session !== session && !force)) {
+  const isMarked = leasesElsewhere(draft.board.ref).some(({ entry }) => entry === id);
+  if (!(force ? held || isMarked : held && held.session === session)) {
     return { ...outcome, result: 'owner_mismatch_or_missing', released: false, ...(held && describeHolder(held)) };
   }
-  setClaim(draft, id, undefined);
-  return { ...outcome, result: 'released', released: true, holder: held.session };
+  if (force || held?.isRemote) freeEntry(draft, id);
+  else setClaim(draft, id, undefined);
+  return { ...outcome, result: 'released', released: true, holder: held?.session };
 }

@@ -17,6 +17,7 @@ import { BARE_PATCH, gitIfAble } from '../store/git/run.ts';
 import { hasUnmergedWork } from '../store/git/unmerged-work.ts';
 import { openRecordReader } from '../store/record-reader.ts';
 import type { FileChange } from '../store/writing/transaction.ts';
+import { knownLeases, type Lease, leasesElsewhere, releaseChange } from './clones/leases.ts';
 
 /*
  * Each worktree and branch has its own copy of an entry. This finds the entries that were resolved, or taken a step
@@ -25,7 +26,7 @@ import type { FileChange } from '../store/writing/transaction.ts';
 
 export interface Progress {
   kind: 'resolved' | 'step';
-  /** "on the branch x" or "in the worktree y". */
+  /** "on the branch x", "in the worktree y" or "in another clone". */
   place: string;
 }
 
@@ -69,6 +70,37 @@ export function markProgress(ref: BoardRef, id: string): FileChange & { text: st
 export function listProgressMarks(ref: BoardRef, id?: string): string[] {
   const names = namesIn(marksFolder(ref)).filter((name) => !id || name.startsWith(`${id}-`));
   return names.map((name) => join(marksFolder(ref), name));
+}
+
+/** Takes back what told other worktrees and clones that the entry was resolved. */
+export function reopeningChanges(ref: BoardRef, id: string): FileChange[] {
+  const lease = knownLeases(ref).find(({ entry, state }) => entry === id && state === 'resolved');
+  return [
+    ...listProgressMarks(ref, id).map((path) => ({ path, text: null })),
+    ...(lease ? [releaseChange(ref, lease)] : []),
+  ];
+}
+
+function listStepTimes(text: string): number[] {
+  return (text.match(STEP_COMMENT) ?? []).flatMap((comment) => Date.parse(/ (\S+):\s/.exec(comment)?.[1] ?? '') || []);
+}
+
+/** The time in the comment of an entry's last finished step. */
+export function findLastStep(text: string): number | undefined {
+  return listStepTimes(text).at(-1);
+}
+
+/** Whether this text of an entry lacks the progress that another clone's lease tells of. */
+export function lacksProgress(text: string, { state, at }: Lease): boolean {
+  return !saysResolved(text) && (state === 'resolved' || (state === 'stepped' && !listStepTimes(text).includes(at)));
+}
+
+function findInClones(board: Board): Report[] {
+  return leasesElsewhere(board.ref).flatMap((lease): Report[] => {
+    const entry = findOpenEntry(board, lease.entry);
+    if (!entry || !lacksProgress(board.read(entry), lease)) return [];
+    return [{ id: entry.id, kind: lease.state === 'resolved' ? 'resolved' : 'step', place: 'in another clone' }];
+  });
 }
 
 /**
@@ -169,7 +201,8 @@ export async function findProgressElsewhere(board: Board): Promise<Map<string, P
   if (!git) return progress;
   if (!isInWorkTree(board.ref)) return findStepsOnOtherCode(board);
   const head = readHead(git).hash ?? 'HEAD';
-  for (const { id, commit, kind, place } of [...(await findCommitted(board, git)), ...findUncommitted(board)]) {
+  const reports = [...findInClones(board), ...(await findCommitted(board, git)), ...findUncommitted(board)];
+  for (const { id, commit, kind, place } of reports) {
     if (progress.get(id)?.kind === 'resolved') continue;
     // The entry is open here. If this branch has resolved it since that commit, by a merge or a squash, it was reopened
     // on purpose and the other resolution no longer counts.

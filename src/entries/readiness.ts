@@ -1,7 +1,7 @@
 import { memoize } from '../common/collections.ts';
 import { byPriority, type Entry, isResolved } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
-import { allClaims, type Claim } from './claims.ts';
+import { boardClaims, type Claim } from './claims.ts';
 import { findProgressElsewhere, type Progress } from './progress-elsewhere.ts';
 import { type FixedEntry, findStatedFixes } from './stated-fixes.ts';
 
@@ -29,8 +29,7 @@ interface Readiness {
 
 export async function assessReadiness(board: Board): Promise<Readiness> {
   const [elsewhere, fixed] = await Promise.all([findProgressElsewhere(board), findStatedFixes(board)]);
-  const ofProject = allClaims(board.ref.checkout).filter(({ project }) => project === board.project);
-  const claims = new Map(ofProject.map((claim) => [claim.entry, claim]));
+  const claims = boardClaims(board.ref);
   const findObstacle = (entry: Entry, session?: string): string | undefined => {
     const { id } = entry;
     const [claim, progress] = [claims.get(id), elsewhere.get(id)];

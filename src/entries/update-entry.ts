@@ -15,9 +15,9 @@ import type { Board } from '../store/board.ts';
 import { repoPath } from '../store/boards.ts';
 import type { Draft } from '../store/writing/draft.ts';
 import { refuseCycle } from '../workspace/blocker-cycles.ts';
-import { claimOn, setClaim } from './claims.ts';
+import { claimOn, freeEntry } from './claims.ts';
 import { labelWarnings, referenceWarnings } from './create-entry.ts';
-import { listProgressMarks, markProgress } from './progress-elsewhere.ts';
+import { markProgress, reopeningChanges } from './progress-elsewhere.ts';
 import { openBlockers } from './readiness.ts';
 
 interface UpdateRequest {
@@ -182,13 +182,13 @@ export function updateEntry(
       ? draft.rename(record, given.title)
       : record.file;
   const releases = fields.status === 'resolved' && claimOn(board.ref, id) !== undefined;
-  if (releases) setClaim(draft, id, undefined);
+  if (releases) freeEntry(draft, id);
   if (board.ref.checkout.git && (fields.status === 'resolved' || 'needs' in fields)) {
     const { path, text } = markProgress(board.ref, id);
     draft.writeAfterwards(path, text);
   }
   if (isResolved(record) && fields.status === 'open')
-    for (const path of listProgressMarks(board.ref, id)) draft.write(path, null);
+    for (const { path, text } of reopeningChanges(board.ref, id)) draft.write(path, text);
   const changes = [
     ...Object.entries(fields).map(
       ([key, value]) => `${key}=${Array.isArray(value) ? `[${value.join(', ')}]` : (value ?? '')}`,

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { areHooksOff } from '../common/switches.ts';
+import { renewInBackground } from '../entries/clones/share-claims.ts';
 import type { HostName } from '../sessions/journal/events.ts';
 import { sessionState } from '../sessions/journal/journal.ts';
 import { keepFormerPause, readModes } from '../sessions/modes.ts';
@@ -80,6 +81,7 @@ async function dispatch(
     journal(hook, { type: 'start', session, root: checkout.root, host, source: event.cause });
   }
   tryWrite(() => workspace.noteActivity(session));
+  renewInBackground(refs);
   return hideSecretNames(workspace.opened, await (await load())(hook));
 }
 

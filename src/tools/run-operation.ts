@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { UsageError } from '../common/errors.ts';
+import { syncClaims } from '../entries/clones/share-claims.ts';
 import { hideSecretNames } from '../store/board.ts';
 import { openCheckout, openOwnCheckout } from '../store/checkout.ts';
+import { takeNotices } from '../store/remote/notices.ts';
 import { type Caller, Workspace } from '../workspace/workspace.ts';
 import { parseArguments, withRepositoryPaths } from './arguments.ts';
 import { type Arguments, hasPlans, type Operation, type Planning } from './operation.ts';
@@ -64,7 +66,10 @@ export async function runOperation(
   const open = operation.makesBoard ? openOwnCheckout : openCheckout;
   const workspace = new Workspace(open((root as string | undefined) || (await caller.defaultRoot())), caller);
   const result = hideSecretNames(workspace.opened, await dispatch(workspace, operation, args));
-  const warnings = [...(result.warnings ?? []), ...workspace.warnings];
+  // Whatever took the lock may have changed a claim.
+  if (workspace.hasLocked) await syncClaims(workspace);
+  const notices = [...workspace.opened].flatMap(({ ref }) => takeNotices(ref));
+  const warnings = [...(result.warnings ?? []), ...workspace.warnings, ...notices];
   return {
     ...result,
     ...(workspace.hasLocked && { root: workspace.checkout.root }),

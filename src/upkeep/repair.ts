@@ -1,4 +1,5 @@
 import { failureText } from '../common/failure.ts';
+import { syncClaims } from '../entries/clones/share-claims.ts';
 import { type BoardRef, repoPath } from '../store/boards.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { repairLatecomers } from './renumber/latecomers.ts';
@@ -20,6 +21,10 @@ export async function repairBoards(refs: readonly BoardRef[]): Promise<Repairs> 
         repairs.check.push(...check.map(inRepository));
       }
       if (repairs.fixed.length > before) await workspace.write(ref, () => undefined, { views: ['GRAPH.yml'] });
+      // A renumbered entry's claim has moved, and its new id may have been taken without the remote.
+      const errand = { checkout: ref.checkout, warnings: new Set<string>() };
+      if (repairs.fixed.length > before) await syncClaims(errand, {}, [ref]);
+      for (const message of errand.warnings) repairs.check.push({ file: ref.path, message });
     } catch (error) {
       // Report the error instead of throwing, so that the repairs already saved are still listed.
       repairs.check.push({ file: ref.path, message: failureText(error) });

@@ -10,6 +10,7 @@ import { notePresence } from '../store/presence.ts';
 import { loadBoard, loadWritten, preloadBoard, type Recheck } from '../store/scan.ts';
 import { type BoardHint, boardsFor, selectBoard } from '../store/select-board.ts';
 import type { Draft } from '../store/writing/draft.ts';
+import type { Grant } from '../store/writing/id-reservation.ts';
 import type { WriteLock } from '../store/writing/lock.ts';
 import { exclusively, settle } from '../store/writing/transaction.ts';
 import type { View } from '../views/write-views.ts';
@@ -33,6 +34,8 @@ interface WriteOptions {
 }
 
 const MOST_PROBLEMS = 5;
+/** One is enough unless the board changes between two attempts. */
+const MOST_RESERVATIONS = 5;
 
 function boardAfter({ board, parsed, hasDeletions }: Draft): Board | Promise<Board> {
   if (parsed.size === 0) return board;
@@ -81,7 +84,10 @@ export class Workspace {
     return exclusively(this.checkout, work);
   }
 
-  /** Builds a draft on the board as it is under the lock, saves it, and brings the views up to date. */
+  /**
+   * Builds a draft on the board as it is under the lock, saves it, and brings the views up to date. Where clones share
+   * ids, a draft that needs some is dropped, the remote is asked outside the lock, and `work` runs again.
+   */
   async write<Value>(
     target: BoardHint | BoardRef,
     work: (draft: Draft) => Value | Promise<Value>,
@@ -94,17 +100,25 @@ export class Workspace {
     // A cold process does its reading before it takes the lock, so that others do not wait for that.
     await preloadBoard(ref);
     await requireCheckedOut(ref);
-    return this.locked(async (lock) => {
-      // The move may have changed ids, so the request is not simply sent after it.
-      if (hasMoved(ref)) throw new BoardError('Nothing was changed: the board has just been moved. Try again.');
-      const draft = new Draft(await this.#open(ref, options.recheck));
-      const value = await work(draft);
-      upgradeEvidenceMarks(draft);
-      draft.save(lock);
-      this.written = await boardAfter(draft);
-      await this.#refreshViews(lock, this.written, draft, options.views ?? []);
-      return value;
-    });
+    const grants: Grant[] = [];
+    for (let reservationsLeft = MOST_RESERVATIONS; ; ) {
+      const outcome = await this.locked(async (lock) => {
+        // The move may have changed ids, so the request is not simply sent after it.
+        if (hasMoved(ref)) throw new BoardError('Nothing was changed: the board has just been moved. Try again.');
+        const draft = new Draft(await this.#open(ref, options.recheck), undefined, grants);
+        const value = await work(draft);
+        if (draft.shortage && reservationsLeft > 0) return { shortage: draft.shortage };
+        upgradeEvidenceMarks(draft);
+        draft.save(lock);
+        this.written = await boardAfter(draft);
+        await this.#refreshViews(lock, this.written, draft, options.views ?? []);
+        return { value };
+      });
+      if (!outcome.shortage) return outcome.value;
+      const granted = await (await import('../store/remote/reserve-ids.ts')).reserveIds(this, ref, outcome.shortage);
+      for (const grant of granted ?? []) grants.push(grant);
+      reservationsLeft = granted ? reservationsLeft - 1 : 0;
+    }
   }
 
   /** Anything that a session does renews its claims. */

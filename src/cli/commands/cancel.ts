@@ -1,7 +1,11 @@
+import { ifAny } from '../../common/collections.ts';
 import { UsageError } from '../../common/errors.ts';
+import { syncClaims } from '../../entries/clones/share-claims.ts';
 import { cancelAndReopen } from '../../sessions/give-back.ts';
 import { Workspace } from '../../workspace/workspace.ts';
 import type { Command } from '../command.ts';
+import { warningLines } from '../render/result.ts';
+import { paragraphs } from '../terminal.ts';
 
 export const command: Command = {
   words: '<session>',
@@ -11,7 +15,11 @@ export const command: Command = {
   run: async ({ checkout, words: [typed, ...rest] }) => {
     if (!typed || rest.length > 0)
       throw new UsageError('Name one session. "engineering-board resume --list" shows them.');
-    const result = await cancelAndReopen(new Workspace(checkout()), typed);
-    return { result, text: `Cancelled ${result.session_id}. Claims freed: ${result.released.join(', ') || 'none'}.` };
+    const workspace = new Workspace(checkout());
+    const result = await cancelAndReopen(workspace, typed);
+    await syncClaims(workspace);
+    const warnings = [...workspace.warnings];
+    const text = `Cancelled ${result.session_id}. Claims freed: ${result.released.join(', ') || 'none'}.`;
+    return { result: { ...result, warnings: ifAny(warnings) }, text: paragraphs(text, warningLines(warnings)) };
   },
 };

@@ -1,6 +1,7 @@
 import { timestamp } from '../../common/dates.ts';
-import { allClaims } from '../../entries/claims.ts';
+import { allClaims, liveClaims } from '../../entries/claims.ts';
 import { listSessions } from '../../sessions/resuming/in-flight.ts';
+import { listBoards } from '../../store/boards.ts';
 import type { Checkout } from '../../store/checkout.ts';
 import type { Command } from '../command.ts';
 import { NO_SESSIONS, sessionTable } from '../render/sessions.ts';
@@ -13,7 +14,10 @@ const QUIT_KEYS = ['q', '\x03', '\x1b'];
 
 function takeSnapshot(checkout: Checkout) {
   const { sessions, unreadable } = listSessions(checkout);
-  const claims = allClaims(checkout);
+  const remote = listBoards(checkout)
+    .boards.flatMap(liveClaims)
+    .filter(({ isRemote }) => isRemote);
+  const claims = [...allClaims(checkout), ...remote];
   const claimRows = claims.map(({ project, entry, session, expiresAt, isLive }) => [
     entry,
     project,

@@ -1,12 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
+import { ifAny } from '../../common/collections.ts';
 import { UsageError } from '../../common/errors.ts';
+import { refreshClaims, syncClaims } from '../../entries/clones/share-claims.ts';
 import { leaveForNextSession, resumeSession } from '../../sessions/resuming/handover.ts';
 import { handoverText } from '../../sessions/resuming/handover-text.ts';
 import { findSession, listSessions } from '../../sessions/resuming/in-flight.ts';
 import { type Checkout, openCheckout } from '../../store/checkout.ts';
 import { exclusively } from '../../store/writing/transaction.ts';
 import { type Command, EXIT, type Invocation, type Output } from '../command.ts';
+import { warningLines } from '../render/result.ts';
 import { NO_SESSIONS, sessionTable } from '../render/sessions.ts';
 import { paragraphs, printable, shellWord } from '../terminal.ts';
 
@@ -63,18 +66,23 @@ async function takeOver({ checkout: open, flags }: Invocation, typed: string): P
   if (given !== undefined && !/^\S{1,200}$/.test(given))
     throw new UsageError('--session must be a session id, with no spaces.');
   const checkout = given ? open() : findWorktree(open(), typed);
+  const errand = { checkout, warnings: new Set<string>() };
+  await refreshClaims(errand);
   const handover = await exclusively(checkout, (lock) => {
     const resumed = resumeSession(lock, typed, given ?? randomUUID(), Boolean(flags.force));
     if (!given) leaveForNextSession(lock, resumed.session_id);
     return resumed;
   });
+  await syncClaims(errand);
+  const warnings = [...errand.warnings];
   const reopen = handover.reopen?.map(shellWord).join(' ');
   const text = paragraphs(
     handoverText(handover),
     !given && `The next session that starts in ${checkout.root} within 30 minutes takes this over.`,
     reopen && `To reopen the old conversation: ${reopen}`,
+    warningLines(warnings),
   );
-  return { result: { ...handover, reopen }, text };
+  return { result: { ...handover, reopen, warnings: ifAny(warnings) }, text };
 }
 
 const isListing = ({ flags, words }: Invocation): boolean =>

@@ -1,4 +1,5 @@
 import { BoardError } from '../../common/errors.ts';
+import { refreshClaims, writeHolding } from '../../entries/clones/share-claims.ts';
 import { findFixedEntries } from '../../entries/fixed-by-commits.ts';
 import { describeMatch, matchMemories } from '../../recall/memories/match.ts';
 import { MOST_IN_A_BRIEF, writeBrief } from '../../recall/unasked/brief.ts';
@@ -6,6 +7,7 @@ import type { Discipline, Needs } from '../../records/kinds.ts';
 import { AN_ENTRY } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import { repoPath } from '../../store/boards.ts';
+import { selectBoard } from '../../store/select-board.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { dropRun, giveUp } from '../give-back.ts';
 import type { EntryRef, Step } from '../journal/events.ts';
@@ -112,9 +114,9 @@ async function nextForWorker(
   for (const board of canGoOn ? [boardOfStep] : await workspace.boards(project)) {
     if (!(await nextEntry(board, state, discipline))) continue;
     // Another worker may have been quicker, so the choice is made again under the lock.
-    const step = await workspace.write(board.ref, async (draft) => {
+    const step = await writeHolding(workspace, board.ref, session, async (draft, hold) => {
       const entry = await nextEntry(draft.board, state, discipline);
-      return entry && startStep(draft, entry, session, discipline);
+      return entry && hold(entry.id) && startStep(draft, entry, session, discipline);
     });
     if (step) return handOut(workspace, session, step);
   }
@@ -123,16 +125,22 @@ async function nextForWorker(
 
 async function nextForRun(workspace: Workspace, session: string, run: EntryRef): Promise<LoopAnswer> {
   const { loop, step: open } = sessionState(workspace.checkout, session);
-  const outcome = await workspace.write({ project: run.project }, async (draft): Promise<Step | { reason: string }> => {
-    const entry = draft.board.require(run.entry, AN_ENTRY);
-    const next = await chooseRunStep(draft, entry, session);
-    if (typeof next === 'string' && (open || loop.steps < MOST_RUN_ROUNDS))
-      return startStep(draft, entry, session, next);
-    releaseOwn(draft, entry.id, session);
-    return typeof next === 'string'
-      ? { reason: `${entry.id} still needs ${next} after ${MOST_RUN_ROUNDS} rounds.` }
-      : next;
-  });
+  const ref = await selectBoard(workspace.checkout, { project: run.project });
+  const outcome = await writeHolding(
+    workspace,
+    ref,
+    session,
+    async (draft, hold): Promise<Step | { reason: string }> => {
+      const entry = draft.board.require(run.entry, AN_ENTRY);
+      const next = await chooseRunStep(draft, entry, session);
+      if (typeof next === 'string' && (open || loop.steps < MOST_RUN_ROUNDS))
+        return hold(entry.id) ? startStep(draft, entry, session, next) : { reason: `${entry.id} is not claimed yet.` };
+      releaseOwn(draft, entry.id, session);
+      return typeof next === 'string'
+        ? { reason: `${entry.id} still needs ${next} after ${MOST_RUN_ROUNDS} rounds.` }
+        : next;
+    },
+  );
   return 'reason' in outcome ? endLoop(workspace, session, outcome.reason) : handOut(workspace, session, outcome);
 }
 
@@ -152,6 +160,7 @@ async function chooseStep(
   const { checkout } = workspace;
   const modes = readModes(checkout);
   if (modes.isPaused) return { done: true, reason: pauseNotice(modes) };
+  await refreshClaims(workspace);
   const mode = sessionMode(checkout, session, modes);
   const { step, stepOffers, loop } = sessionState(checkout, session);
   const { entry_id: entry, project = loop.run?.project ?? '' } = asked;
@@ -188,6 +197,7 @@ export async function reportStep(
   if (!step) throw new BoardError('This session has no step to report. Ask for the next one.');
   const { project, entry, discipline } = step;
   const { isPaused } = readModes(workspace.checkout);
+  await refreshClaims(workspace);
   const { needs, goesOn } = await workspace.write({ project }, (draft) => {
     const next = finishStep(draft, step, session, report);
     const needsAnotherDiscipline = next !== discipline && next !== 'resolved';

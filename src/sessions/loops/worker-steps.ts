@@ -9,9 +9,8 @@ import type { Step } from '../journal/events.ts';
 import { NEXT_NEED, type StepResult } from './step-results.ts';
 import { getNeed } from './work-queue.ts';
 
-/** Claims the entry and marks it as in progress. */
+/** Marks an entry that the session has claimed as in progress. */
 export function startStep(draft: Draft, entry: Entry, session: string, discipline: Discipline): Step {
-  setClaim(draft, entry.id, session);
   if (entry.status !== 'in_progress')
     updateEntry(draft, { entry_id: entry.id, session_id: session, status: 'in_progress' });
   return { project: draft.board.project, entry: entry.id, discipline };

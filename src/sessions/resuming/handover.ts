@@ -1,7 +1,8 @@
 import { existsSync, rmSync } from 'node:fs';
 import { BoardError } from '../../common/errors.ts';
 import { clip, oneLine } from '../../common/text.ts';
-import { claimChange, LEASE_MS } from '../../entries/claims.ts';
+import { claimChange } from '../../entries/claims.ts';
+import { LEASE_MS } from '../../entries/clones/leases.ts';
 import { type Checkout, checkoutKey, statePath, writableStatePath } from '../../store/checkout.ts';
 import { replaceFile } from '../../store/files/files.ts';
 import { arrayOf, isNumber, isText, objectWith, readState } from '../../store/files/state-files.ts';

@@ -2,14 +2,15 @@ import { posix } from 'node:path';
 import { BoardError } from '../../common/errors.ts';
 import { LIMITS } from '../../common/limits.ts';
 import { compareText, slugify } from '../../common/text.ts';
-import { compareIds } from '../../records/ids.ts';
+import { compareIds, listIds } from '../../records/ids.ts';
 import { KINDS, type RecordType } from '../../records/kinds.ts';
 import { parseRecord } from '../../records/parse-record.ts';
 import type { BoardRecord } from '../../records/record.ts';
 import { Board } from '../board.ts';
 import { boardFilePath, repoPath } from '../boards.ts';
 import { replaceFile, unlessUnreadable } from '../files/files.ts';
-import { IdReservation } from './id-reservation.ts';
+import { unsharedChange } from '../remote/id-counter.ts';
+import { type Grant, IdReservation, type Shortage } from './id-reservation.ts';
 import type { WriteLock } from './lock.ts';
 import { type FileChange, transact } from './transaction.ts';
 
@@ -48,10 +49,12 @@ export class Draft {
   readonly #otherFiles = new Map<string, string | null>();
   readonly #backups = new Map<string, string>();
   readonly #outer: Draft | undefined;
+  readonly #grants: readonly Grant[];
   #ids: IdReservation | undefined;
   #drafted: Board | undefined;
 
-  constructor(board: Board, outer?: Draft) {
+  constructor(board: Board, outer?: Draft, grants: readonly Grant[] = []) {
+    this.#grants = grants;
     this.board = board;
     this.#outer = outer;
   }
@@ -75,11 +78,16 @@ export class Draft {
     return value;
   }
 
-  /** Provisional until the draft is saved. */
-  async newId(type: RecordType): Promise<string> {
-    if (this.#outer) return this.#outer.newId(type);
-    this.#ids ??= await IdReservation.open(this.board);
-    return this.#ids.next(type);
+  /** Provisional until the draft is saved. Clones that share ids get the same one for the same `repair`. */
+  async newId(type: RecordType, repair?: string): Promise<string> {
+    if (this.#outer) return this.#outer.newId(type, repair);
+    this.#ids ??= await IdReservation.open(this.board, this.#grants);
+    return this.#ids.next(type, repair);
+  }
+
+  /** The ids that this draft took and the remote has not granted, on a board that shares them. */
+  get shortage(): Shortage | undefined {
+    return this.#ids?.shortage?.wanted.length ? this.#ids.shortage : undefined;
   }
 
   /** Adds a record, and gives its board-relative file. */
@@ -148,6 +156,7 @@ export class Draft {
       ...[...this.records].map(([file, text]) => ({ path: boardFilePath(this.board.ref, file), text })),
       ...[...this.#otherFiles].map(([path, text]) => ({ path, text })),
     ];
+    if (this.shortage) changes.push(unsharedChange(this.board.ref, listIds(this.shortage.wanted)));
     this.#ids?.save(lock);
     transact(lock, changes);
     for (const [path, text] of this.#backups) unlessUnreadable(() => replaceFile(path, text));

@@ -8,21 +8,45 @@ import type { Board } from '../board.ts';
 import { type BoardRef, isInWorkTree, readBoardFile } from '../boards.ts';
 import { listSiblings, statePath, writableStatePath } from '../checkout.ts';
 import { namesIn, replaceFile, unlessUnreadable } from '../files/files.ts';
-import { arrayOf, isNumber, isText, mapOf, objectWith, readState } from '../files/state-files.ts';
+import { arrayOf, isNumber, isText, mapOf, objectWith, optional, readState } from '../files/state-files.ts';
 import { stampPaths, stampRefs } from '../git/refs.ts';
 import { GitError, git, gitIfAble } from '../git/run.ts';
+import { COUNTER_KEY, type Counter, countId, isCounted, listHighest, readIds } from '../remote/id-counter.ts';
+import { sharesClaims } from '../remote/settings.ts';
+import { knownSlots } from '../remote/slots.ts';
 import type { WriteLock } from './lock.ts';
 
 interface Reserved {
   /** The highest number ever seen or handed out, by letter. */
-  highest: Record<string, number>;
+  highest: Counter;
+  /** The highest handed out without the remote, on a board that shares ids. */
+  ungranted?: Counter;
   /** Each source of ids, and how it looked when it was last counted. */
   counted: Record<string, string>;
   /** The branch tips whose trees are counted. */
   tips: string[];
 }
 
-const RESERVED = objectWith({ highest: mapOf(isNumber), counted: mapOf(isText), tips: arrayOf(isText) });
+const RESERVED = objectWith({
+  highest: mapOf(isNumber),
+  ungranted: optional(mapOf(isNumber)),
+  counted: mapOf(isText),
+  tips: arrayOf(isText),
+});
+
+/** An id that the remote has set aside for one write. `repair` names the renumbering that it is for. */
+export interface Grant {
+  id: string;
+  repair?: string;
+}
+
+/** What a write must ask the remote for. */
+export interface Shortage {
+  /** Each with the id that stands in for it. */
+  wanted: (Grant & { letter: string })[];
+  /** The highest ids that the clone knew before this write. */
+  known: string[];
+}
 
 /** An older board has the ids of deleted records only in ARCHIVE.md, which migration copies to HISTORY.md. */
 const ARCHIVES = ['ARCHIVE.md', 'HISTORY.md'];
@@ -32,40 +56,58 @@ const HISTORY_MS = 3000;
 
 /** Hands out ids that no worktree, branch or deleted record of this clone has used. */
 export class IdReservation {
+  /** Only on a board that shares ids with other clones. */
+  readonly shortage: Shortage | undefined;
+  readonly #board: Board;
   readonly #ref: BoardRef;
   readonly #reserved: Reserved;
+  readonly #grants: Grant[];
 
-  private constructor(ref: BoardRef) {
+  private constructor(board: Board, grants: readonly Grant[]) {
+    const { ref } = board;
+    this.#board = board;
     this.#ref = ref;
+    this.#grants = [...grants];
+    this.shortage = sharesClaims(ref) ? { wanted: [], known: [] } : undefined;
     const saved = readState<Reserved>(statePath(ref.checkout, 'ids', `${ref.project}.json`), RESERVED);
     this.#reserved = saved ?? { highest: {}, counted: {}, tips: [] };
   }
 
-  static async open(board: Board): Promise<IdReservation> {
-    const ids = new IdReservation(board.ref);
+  static async open(board: Board, grants: readonly Grant[]): Promise<IdReservation> {
+    const ids = new IdReservation(board, grants);
     for (const { id } of board.records) ids.#note(id);
     for (const { file } of board.broken) ids.#note(idInFileName(basename(file)));
     await ids.#countElsewhere();
+    if (!ids.shortage) return ids;
+    for (const id of readIds(knownSlots(board.ref), COUNTER_KEY)) ids.#note(id);
+    ids.shortage.known = listHighest(ids.#reserved.highest);
     return ids;
   }
 
-  next(type: RecordType): string {
+  next(type: RecordType, repair?: string): string {
     const { letter } = KINDS[type];
-    const id = formatId(letter, (this.#reserved.highest[letter] ?? 0) + 1);
+    const at = this.#grants.findIndex((grant) => grant.id.startsWith(letter) && grant.repair === repair);
+    const granted = at < 0 ? undefined : this.#grants.splice(at, 1)[0]?.id;
+    // Since it was granted, a merge may have brought the id, or a worktree that could not reach the remote taken it.
+    if (granted && (this.#board.find(granted) || (!repair && isCounted(this.#reserved.ungranted ?? {}, granted))))
+      return this.next(type);
+    const id = granted ?? formatId(letter, (this.#reserved.highest[letter] ?? 0) + 1);
     this.#note(id);
+    if (!granted) this.shortage?.wanted.push({ id, letter, repair });
     return id;
   }
 
   /** Makes the ids handed out so far final. */
   save({ checkout }: WriteLock): void {
+    for (const { id } of this.shortage?.wanted ?? []) {
+      this.#reserved.ungranted ??= {};
+      countId(this.#reserved.ungranted, id);
+    }
     replaceFile(writableStatePath(checkout, 'ids', `${this.#ref.project}.json`), JSON.stringify(this.#reserved));
   }
 
   #note(id: string | undefined): void {
-    if (!id) return;
-    const { highest } = this.#reserved;
-    const [letter, number] = [id.charAt(0), Number(id.slice(1))];
-    if (number > (highest[letter] ?? 0)) highest[letter] = number;
+    countId(this.#reserved.highest, id);
   }
 
   async #countElsewhere(): Promise<void> {

@@ -3,6 +3,7 @@ import { ifAny } from '../../common/collections.ts';
 import { timestamp } from '../../common/dates.ts';
 import { DEFAULT_PAGE } from '../../common/limits.ts';
 import { PAGE_CHARACTERS, paginate } from '../../common/paging.ts';
+import { refreshClaims } from '../../entries/clones/share-claims.ts';
 import { isResolved } from '../../records/record.ts';
 import { listBoards, repoPath } from '../../store/boards.ts';
 import type { Checkout } from '../../store/checkout.ts';
@@ -82,10 +83,17 @@ export const status = defineOperation({
   effect: 'reads',
   idempotent: true,
   variants: {
-    status: direct(project, async (args, workspace) => ({
-      boards: await Promise.all((await workspace.boards(args.project)).map(readStatus)),
-      warnings: ifAny(warnOfUnusedBoard(workspace.checkout)),
-    })),
+    status: direct(project, async (args, workspace) => {
+      const boards = await workspace.boards(args.project);
+      await refreshClaims(
+        workspace,
+        boards.map(({ ref }) => ref),
+      );
+      return {
+        boards: await Promise.all(boards.map(readStatus)),
+        warnings: ifAny(warnOfUnusedBoard(workspace.checkout)),
+      };
+    }),
   },
 });
 

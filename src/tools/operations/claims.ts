@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { UsageError } from '../../common/errors.ts';
 import { claimEntry, claimOn, releaseEntry } from '../../entries/claims.ts';
+import { refreshClaims, syncClaims } from '../../entries/clones/share-claims.ts';
 import { assessReadiness } from '../../entries/readiness.ts';
 import { entriesNamed } from '../../knowledge/hypotheses/hypotheses.ts';
 import { recordUnlessPaused } from '../../sessions/modes.ts';
@@ -22,16 +23,23 @@ export const claim = defineOperation({
         const board = await workspace.boardWith({ project, id: entry_id });
         const { ref } = board;
         workspace.noteActivity(session_id);
-        const result = await workspace.write(ref, (draft) => claimEntry(draft, entry_id, session_id), {
-          recheck: () => false,
-        });
-        if (!result.acquired) return result;
+        // A free entry needs no question first, since the push finds out if it is not.
+        if (claimOn(ref, entry_id)?.isRemote) await refreshClaims(workspace, [ref]);
         const [entry] = entriesNamed(board, [entry_id]);
-        const obstacle = entry && (await assessReadiness(board)).findObstacle(entry, session_id);
-        if (obstacle) workspace.warnings.add(obstacle);
-        const claimed = { project: ref.project, entry: result.entry_id };
-        recordUnlessPaused(workspace.checkout, session_id, { type: 'claim', ...claimed });
-        return result;
+        for (;;) {
+          const result = await workspace.write(ref, (draft) => claimEntry(draft, entry_id, session_id), {
+            recheck: () => false,
+          });
+          if (!result.acquired) return result;
+          const obstacle = entry && (await assessReadiness(board)).findObstacle(entry, session_id);
+          await syncClaims(workspace, { trying: result.entry_id }, [ref]);
+          // Another clone was first, and the next attempt names it.
+          if (claimOn(ref, result.entry_id)?.session !== session_id) continue;
+          if (obstacle) workspace.warnings.add(obstacle);
+          const claimed = { project: ref.project, entry: result.entry_id };
+          recordUnlessPaused(workspace.checkout, session_id, { type: 'claim', ...claimed });
+          return result;
+        }
       },
     ),
   },
@@ -54,13 +62,14 @@ export const release = defineOperation({
       async ({ project, entry_id, session_id, force = false }, workspace) => {
         if (!session_id && !force) throw new UsageError('session_id is required, unless force is set.');
         const ref = await selectBoard(workspace.checkout, { project, id: entry_id });
+        if (force) await refreshClaims(workspace, [ref]);
         const held = claimOn(ref, entry_id);
         if (held && (force || held.session === session_id))
           await (await import('../../sessions/give-back.ts')).reopenBegun(workspace, held);
         const result = await workspace.write(ref, (draft) => releaseEntry(draft, entry_id, session_id, force), {
           recheck: ({ id }) => id === entry_id,
         });
-        if (result.released && result.holder) {
+        if (result.released && result.holder && !held?.isRemote) {
           const released = { project: ref.project, entry: result.entry_id };
           recordUnlessPaused(workspace.checkout, result.holder, { type: 'release', ...released });
         }

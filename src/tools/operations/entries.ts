@@ -1,12 +1,16 @@
 import * as z from 'zod';
 import { ifAny } from '../../common/collections.ts';
 import { LIMITS } from '../../common/limits.ts';
+import { refreshClaims } from '../../entries/clones/share-claims.ts';
 import { denyFixes } from '../../entries/fixed-by-commits.ts';
 import { getEntry, listEntries } from '../../entries/list-entries.ts';
 import { findUnreviewed, searchUnreviewed } from '../../inbox/unreviewed.ts';
+import { entriesNamed } from '../../knowledge/hypotheses/hypotheses.ts';
 import { isCommitHash, normalizeId } from '../../records/ids.ts';
 import * as kinds from '../../records/kinds.ts';
+import { isResolved } from '../../records/record.ts';
 import { findCommit } from '../../store/git/run.ts';
+import { selectBoard } from '../../store/select-board.ts';
 import {
   actor,
   commits,
@@ -109,6 +113,11 @@ export const list = defineOperation({
       async (args, workspace) => {
         const boards = await workspace.boards(args.project);
         const { query, type, status, needs, ready, cursor } = args;
+        if (ready)
+          await refreshClaims(
+            workspace,
+            boards.map(({ ref }) => ref),
+          );
         const isPlainSearch = query && !(type ?? status ?? needs ?? ready ?? cursor);
         const { notes = [], total = 0 } = isPlainSearch ? await searchUnreviewed(boards, query, MOST_UNREVIEWED) : {};
         const unreviewed = { unreviewed: ifAny(notes), unreviewed_omitted: total - notes.length || undefined };
@@ -131,7 +140,11 @@ export const get = defineOperation({
       const hash = isCommitHash(entry_id) && (await findCommit(workspace.checkout, entry_id));
       if (hash) return (await import('../../history/show-commit.ts')).showCommit(workspace.checkout, hash);
       const note = entry_id.includes('-') && (await findUnreviewed(await workspace.boards(project), entry_id));
-      return note || getEntry(await workspace.boardWith({ project, id: entry_id }), entry_id);
+      if (note) return note;
+      const board = await workspace.boardWith({ project, id: entry_id });
+      if (entriesNamed(board, [entry_id]).some((entry) => !isResolved(entry)))
+        await refreshClaims(workspace, [board.ref]);
+      return getEntry(board, entry_id);
     }),
   },
 });
@@ -163,7 +176,9 @@ export const update = defineOperation({
       },
       async ({ project, ...request }, workspace) => {
         const { updateEntry } = await import('../../entries/update-entry.ts');
-        return workspace.write({ project, id: request.entry_id }, async (draft) => {
+        const ref = await selectBoard(workspace.checkout, { project, id: request.entry_id });
+        if (request.status || request.needs) await refreshClaims(workspace, [ref]);
+        return workspace.write(ref, async (draft) => {
           if (request.session_id) workspace.noteActivity(request.session_id);
           const denial = request.status === 'open' ? await denyFixes(draft.board, request.entry_id) : {};
           return updateEntry(draft, { ...request, ...denial }, workspace.caller.sessions);

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { ifAny } from '../../common/collections.ts';
 import { UsageError } from '../../common/errors.ts';
 import { paginate } from '../../common/paging.ts';
+import { refreshClaims } from '../../entries/clones/share-claims.ts';
 import { DISCIPLINES, ENTRY_TYPES, PRIORITIES } from '../../records/kinds.ts';
 import type { Mode } from '../../sessions/journal/events.ts';
 import { nextBatch } from '../../sessions/journal/turns.ts';
@@ -110,6 +111,7 @@ export const session = defineOperation({
       return { ...page, sessions: rows, warnings: ifAny(unreadable.slice(0, 10)) };
     }),
     resume: direct({ session_id, target, force: z.boolean().optional() }, async (args, workspace) => {
+      await refreshClaims(workspace);
       const handover = await workspace.locked((lock) => resumeSession(lock, args.target, args.session_id, args.force));
       workspace.noteActivity(args.session_id);
       return handover;

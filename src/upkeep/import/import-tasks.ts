@@ -49,9 +49,9 @@ export class TaskImport {
   readonly #holders = new Map<string, Task[]>();
   readonly #byExternalRef: Map<string, Task[]>;
   /** Entry ids by `foldKey`, for tasks that were already imported from another tracker (their twins). */
-  readonly #twins = new Map<string, string>();
+  #twins = new Map<string, string>();
   /** The entries that are already some task's twin. Each can be the twin of one task only. */
-  readonly #twinned = new Set<string>();
+  #twinned = new Set<string>();
 
   constructor(source: TrackerExport, commits: Map<Task, CitingCommit[]>) {
     this.report = { added: [], present: 0, skipped: [...source.skipped] };
@@ -79,18 +79,33 @@ export class TaskImport {
   async apply(workspace: Workspace, ref: BoardRef, onTask: () => void): Promise<void> {
     for (let start = 0; start < this.tasks.length; start += BATCH) {
       if (start > 0) await sleep(PAUSE_MS);
-      await workspace.write(ref, (draft) => this.#addTo(draft, this.tasks.slice(start, start + BATCH), onTask));
+      const rewind = this.#checkpoint();
+      let attempts = 0;
+      await workspace.write(ref, (draft) => {
+        rewind();
+        return this.#addTo(draft, this.tasks.slice(start, start + BATCH), attempts++ > 0 ? undefined : onTask);
+      });
     }
   }
 
+  /** Gives a function that forgets all that was noted since, because a write may drop its draft and begin again. */
+  #checkpoint(): () => void {
+    const { added, present, skipped } = this.report;
+    const [twins, twinned] = [this.#twins, this.#twinned];
+    return () => {
+      Object.assign(this.report, { added: [...added], present, skipped: [...skipped] });
+      [this.#twins, this.#twinned] = [new Map(twins), new Set(twinned)];
+    };
+  }
+
   /** Adds the tasks that are new. `onTask` is called before each. */
-  async #addTo(draft: Draft, tasks: readonly Task[], onTask: () => void): Promise<void> {
+  async #addTo(draft: Draft, tasks: readonly Task[], onTask?: () => void): Promise<void> {
     const known = await loadKnownTasks(draft.board);
     const entries = new Map([...this.#holders].flatMap(([key, holders]) => [...known.pair(key, holders)]));
     const linker = new Linker(draft, (key) => this.#findTarget(key, known, entries));
     const created: Entry[] = [];
     for (const task of tasks) {
-      onTask();
+      onTask?.();
       if (!this.#isNew(task, entries.get(task), known)) continue;
       const entry = toEntry(task, this.#commits.get(task) ?? []);
       const id = await draft.newId(entry.type);

@@ -1,4 +1,5 @@
 import { indexBy } from '../../common/collections.ts';
+import { fingerprint } from '../../common/digest.ts';
 import { BoardError, orUnusable } from '../../common/errors.ts';
 import { claimOn, moveClaim } from '../../entries/claims.ts';
 import { CONFLICT_MARKER } from '../../records/frontmatter/spans.ts';
@@ -81,7 +82,10 @@ export async function renumberDuplicates(draft: Draft): Promise<Repairs> {
   );
   const newIds = new Map<Source, string>();
   for (const [id, [, ...younger]] of namesakes) {
-    for (const { source } of younger) newIds.set(source, await draft.newId(typeOfId(id) ?? source.record.type));
+    for (const [rank, { source }] of younger.entries()) {
+      const repair = fingerprint([source.record.file, rank]);
+      newIds.set(source, await draft.newId(typeOfId(id) ?? source.record.type, repair));
+    }
   }
   const getFinalId = ({ source }: Namesake): string => newIds.get(source) ?? source.record.id;
   const rewrites = mentions.map(([source, found]) => {

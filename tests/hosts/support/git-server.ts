@@ -1,4 +1,5 @@
 import type { TestContext } from 'node:test';
+import { askGitBackend } from '../../support/git-http.ts';
 import { serveOnLoopback } from './loopback.ts';
 import { isolatedExeca, scratchFolder } from './scratch.ts';
 
@@ -11,33 +12,9 @@ export async function serveRepository(t: TestContext, repository: string) {
 
   // Hosts clone shallowly, which needs the smart protocol.
   const baseUrl = await serveOnLoopback(t, async (request, response) => {
-    const { pathname, search } = new URL(request.url ?? '/', baseUrl);
-    const { stdout } = await run('git', ['http-backend'], {
-      input: request,
-      encoding: 'buffer',
-      stripFinalNewline: false,
-      reject: false,
-      env: {
-        GIT_PROJECT_ROOT: folder,
-        GIT_HTTP_EXPORT_ALL: '1',
-        PATH_INFO: pathname,
-        QUERY_STRING: search.slice(1),
-        REQUEST_METHOD: request.method,
-        CONTENT_TYPE: request.headers['content-type'],
-        HTTP_CONTENT_ENCODING: request.headers['content-encoding'],
-      },
-    });
-    const { status, headers, body } = parseCgiOutput(Buffer.from(stdout));
+    const { status, headers, body } = await askGitBackend(folder, request);
     response.writeHead(status, headers).end(body);
   });
 
   return { url: `${baseUrl}/plugin.git`, tag: (name: string) => git('tag', name) };
-}
-
-function parseCgiOutput(output: Buffer) {
-  const separator = '\r\n\r\n';
-  const headEnd = output.indexOf(separator);
-  const headLines = output.toString('utf8', 0, headEnd).split('\r\n');
-  const { Status = '200', ...headers } = Object.fromEntries(headLines.map((line) => line.split(': ')));
-  return { status: Number.parseInt(Status, 10), headers, body: output.subarray(headEnd + separator.length) };
 }
