@@ -11,7 +11,7 @@ test('8 clones race over a git server, with kills and cut connections: one winne
   const branches = git(remote.bare, 'for-each-ref', 'refs/heads', 'refs/tags');
   const clones = await Promise.all(range(CLONES).map((n) => join(`clone${n}`)));
 
-  // At its next push, a clone in `killed` loses its server and one in `cut` the answer. Either way git gets the push.
+  // When it pushes, a clone in `killed` loses its server and one in `cut` the answer. Either way git gets the push.
   const killed = new Set<string>();
   const cut = new Set<string>();
   const troubles: string[] = [];
@@ -22,7 +22,7 @@ test('8 clones race over a git server, with kills and cut connections: one winne
       troubles.push('kill');
       process.kill(clone.pid, 'SIGKILL');
     }
-    if (!cut.delete(clone.name)) return undefined;
+    if (!cut.has(clone.name)) return undefined;
     troubles.push('cut');
     return 'cut-answer';
   };
