@@ -4,6 +4,7 @@ import { entriesNamed } from '../knowledge/hypotheses/hypotheses.ts';
 import { listPaths } from '../records/record.ts';
 import { sessionState } from '../sessions/journal/journal.ts';
 import { wasShown } from '../sessions/journal/session-state.ts';
+import { takeNotices } from '../store/remote/notices.ts';
 import { type Hook, journalTold } from './hook-context.ts';
 
 async function listClaimedFiles({ workspace, refs }: Hook, { project, entry, session }: Claim): Promise<Set<string>> {
@@ -16,9 +17,12 @@ async function listClaimedFiles({ workspace, refs }: Hook, { project, entry, ses
   ]);
 }
 
-/** Says, once for each file and session, that another live session is changing a file under a claim. */
+/** Says, once, that another live session is changing a file under a claim, or that another clone has the entry. */
 export async function warnOfCollision(hook: Hook, edited: readonly string[]): Promise<string | undefined> {
   if (edited.length === 0) return undefined;
+  // An agent that only edits would never hear that another clone has its entry.
+  const notices = hook.refs.flatMap(takeNotices);
+  if (notices.length > 0) return `Engineering Board: ${notices.join(' ')}`;
   const others = allClaims(hook.workspace.checkout).filter(
     ({ isLive, session }) => isLive && session !== hook.event.session,
   );

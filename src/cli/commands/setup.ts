@@ -1,10 +1,13 @@
+import { unique } from '../../common/collections.ts';
 import { UsageError } from '../../common/errors.ts';
 import { plural } from '../../common/text.ts';
 import { type Indexing, loadHistory } from '../../history/history.ts';
 import { countPastSessions, type PastHost } from '../../sessions/past/find-sessions.ts';
 import { listBoards } from '../../store/boards.ts';
 import { openOwnCheckout } from '../../store/checkout.ts';
+import { isPrivate } from '../../store/private-place.ts';
 import type { ToolResult } from '../../tools/table.ts';
+import { requireShareable, type Sharing, setSharing } from '../../upkeep/set-sharing.ts';
 import { callTool, listTrouble } from '../call-tool.ts';
 import type { Command, Launch } from '../command.ts';
 import { startIndexingLine } from '../render/indexing.ts';
@@ -50,6 +53,15 @@ function describeBoard(
   );
 }
 
+function describeSharing({ share_claims, settings_file }: Sharing): string {
+  const state = share_claims
+    ? 'Claims and new ids go through the git remote, under refs/engineering-board/.'
+    : 'Claims and new ids stay in each clone.';
+  return settings_file
+    ? `${state} Commit and push this change, so that other clones do the same:\n  ${settings_file}`
+    : state;
+}
+
 export const command: Command = {
   words: '[project]',
   description:
@@ -57,12 +69,18 @@ export const command: Command = {
   flags: {
     private: { type: 'boolean', help: "Keep the board in git's own folder, and leave no trace in the repository" },
     shared: { type: 'boolean', help: 'Move a private board into the repository' },
+    'share-claims': { type: 'boolean', help: 'Take claims and new ids through the git remote, for separate clones' },
+    'no-share-claims': { type: 'boolean', help: 'Stop doing that' },
     'no-agents-md': { type: 'boolean', help: 'Leave AGENTS.md alone' },
   },
   run: async ({ folder, words, flags, launch }) => {
     const [storage, other] = ['private', 'shared'].filter((name) => flags[name]);
     if (other) throw new UsageError('Give --private or --shared, not both.');
-    const isFirst = listBoards(openOwnCheckout(folder)).boards.length === 0;
+    const [shares, stops] = [Boolean(flags['share-claims']), Boolean(flags['no-share-claims'])];
+    if (shares && stops) throw new UsageError('Give --share-claims or --no-share-claims, not both.');
+    const checkout = openOwnCheckout(folder);
+    if (shares) requireShareable(checkout, storage ? storage === 'private' : isPrivate(checkout));
+    const isFirst = listBoards(checkout).boards.length === 0;
     const result = await callTool(folder, 'board_init', {
       project: words.join(' '),
       // The first board takes findings from the whole repository.
@@ -70,6 +88,7 @@ export const command: Command = {
       agents_md: flags['no-agents-md'] ? false : undefined,
       storage,
     });
+    const sharing = shares || stops ? await setSharing(openOwnCheckout(folder), result.project, shares) : undefined;
     const { onProgress, end } = startIndexingLine();
     const { index, warnings, indexing } = await loadHistory(openOwnCheckout(folder), { wait: true, onProgress });
     end();
@@ -77,9 +96,10 @@ export const command: Command = {
     const trouble = await listTrouble(folder, { project: result.project, limit: 3 });
     const claude = await countPastSessions(openOwnCheckout(folder), 'claude');
     const codex = await countPastSessions(openOwnCheckout(folder), 'codex');
-    const allWarnings = [...(result.warnings ?? []), ...warnings];
+    const allWarnings = unique([...(result.warnings ?? []), ...(sharing?.warnings ?? []), ...warnings]);
     const text = paragraphs(
       describeBoard(launch, result),
+      sharing && describeSharing(sharing),
       warningLines(allWarnings),
       commits > 0 && describeHistory(commits, indexing),
       commits > 0 && renderTrouble(trouble),
@@ -88,7 +108,15 @@ export const command: Command = {
     );
     const past_sessions = { claude: claude.count, codex: codex.count };
     return {
-      result: { ...result, commits, indexing, past_sessions, trouble: trouble.groups, warnings: allWarnings },
+      result: {
+        ...result,
+        ...sharing,
+        commits,
+        indexing,
+        past_sessions,
+        trouble: trouble.groups,
+        warnings: allWarnings,
+      },
       text,
     };
   },

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { BoardError, getMessage, orUnusable } from '../../common/errors.ts';
 import { quoted } from '../../common/text.ts';
-import { type BoardRef, boardFilePath, readBoardFile, repoPath } from '../boards.ts';
+import { type BoardRef, boardFilePath, isInWorkTree, readBoardFile, repoPath } from '../boards.ts';
+import { isPrivate } from '../private-place.ts';
 import type { FileChange } from '../writing/transaction.ts';
 
 /* A stranger may have written this file, so it holds one switch, and nothing that could reach a command line. */
@@ -26,7 +27,7 @@ function readSettings(ref: BoardRef): Record<string, unknown> {
 
 /** Whether claims and ids go through the git remote. Settings that cannot be used leave it off. */
 export function sharesClaims(ref: BoardRef, warnings?: Set<string>): boolean {
-  if (!existsSync(join(ref.dir, SETTINGS_FILE))) return false;
+  if (!existsSync(join(ref.dir, SETTINGS_FILE)) || (!isInWorkTree(ref) && isPrivate(ref.checkout))) return false;
   const settings = orUnusable(
     () => readSettings(ref),
     (cause) => warnings?.add(`${cause} Claims and ids are not shared with other clones until it is mended.`),

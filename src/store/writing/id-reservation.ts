@@ -73,7 +73,7 @@ export class IdReservation {
     this.#reserved = saved ?? { highest: {}, counted: {}, tips: [] };
   }
 
-  static async open(board: Board, grants: readonly Grant[]): Promise<IdReservation> {
+  static async open(board: Board, grants: readonly Grant[] = []): Promise<IdReservation> {
     const ids = new IdReservation(board, grants);
     for (const { id } of board.records) ids.#note(id);
     for (const { file } of board.broken) ids.#note(idInFileName(basename(file)));

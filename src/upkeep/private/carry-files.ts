@@ -8,6 +8,8 @@ import type { BoardRecord } from '../../records/record.ts';
 import { Board } from '../../store/board.ts';
 import { boardFilePath, readBoardFile, repoPath } from '../../store/boards.ts';
 import { listTree, readText } from '../../store/files/files.ts';
+import { unsharedChange } from '../../store/remote/id-counter.ts';
+import { sharesClaims } from '../../store/remote/settings.ts';
 import { IdReservation } from '../../store/writing/id-reservation.ts';
 import type { WriteLock } from '../../store/writing/lock.ts';
 import type { FileChange } from '../../store/writing/transaction.ts';
@@ -93,6 +95,9 @@ export async function carryRecords(
     carried.changes.push({ path: boardFilePath(to.ref, file), text: after.text });
     for (const { line, message } of doubts) warnings.add(`${repoPath(to.ref, file)}:${line}: ${message}`);
   }
+  // They were taken without the remote, which must now count them.
+  const ids = from.records.map(({ id }) => newIds.get(id) ?? id);
+  if (sharesClaims(to.ref)) carried.changes.push(unsharedChange(to.ref, ids));
   return { ...carried, newIds };
 }
 

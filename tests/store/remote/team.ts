@@ -55,7 +55,7 @@ export async function team(t: TestContext, bugs = 1) {
 /** Writes a GitHub export of `count` issues, for `import github`. */
 export function issuesFile(name: string, first: number, count: number) {
   const issues = range(count).map((n) => ({
-    number: first + n,
+    url: `https://example.invalid/o/r/issues/${first + n}`,
     title: `Issue ${n} of ${name}`,
     state: 'OPEN',
     body: '',

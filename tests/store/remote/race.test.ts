@@ -56,18 +56,20 @@ test('8 clones race over a git server, with kills and cut connections: one winne
   }
 
   killed.add('clone1').add('clone5');
-  await Promise.all(
+  // All must finish even if one fails, or a server that is started late would keep the test from ending.
+  const outcomes = await Promise.allSettled(
     range(CLONES).map(async (n) => {
       for (const k of range(3)) await surviving(n, ({ bug }) => bug(`Single ${k} of clone ${n}`));
       const { added, warnings } = await clones[n].run(
         'import',
         'github',
         issuesFile(`clone ${n}`, n * 100 + 1, 22),
-        '--apply',
+        '--yes',
       );
       assert.deepEqual([added.length, warnings], [22, []]);
     }),
   );
+  assert.ifError(outcomes.find(({ reason }) => reason)?.reason);
   const ids = clones.flatMap(({ root }) => Object.keys(recordsIn(root)).map((file) => /[A-Z]\d+/.exec(file)[0]));
   const fresh = ids.filter((id) => id > 'B005');
   assert.deepEqual([fresh.length, new Set(fresh).size], [200, 200]);

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sessionOn } from '../../support/hooks.ts';
 import { pull } from '../../support/parallel.ts';
-import { commitAll, git, scratchFolder } from '../../support/scratch.ts';
+import { commitAll, git, scratchFolder, worktreeOf } from '../../support/scratch.ts';
 import { team } from './team.ts';
 
 const YEAR = 365 * 24 * 60;
@@ -93,6 +93,18 @@ test('a server renews in the background, and an ended session frees the entry', 
   session.end();
   await changeOf(renewed);
   assert.ok((await bob.claim()).acquired);
+});
+
+test('an agent that only edits is told that its claim is lost', async (t) => {
+  const { join } = await team(t);
+  const [ann, bob] = await Promise.all([join('ann-session'), join('bob')]);
+  await ann.claim();
+  await bob.release('B001', { force: true });
+  // Another worktree of the clone learns of it.
+  await ann.call('board_status', { root: worktreeOf(ann.root, 'other') });
+  const edit = () => sessionOn(ann, 'ann-session').tool('Edit', `${ann.root}/src/app.ts`);
+  assert.match(await edit(), /ann-session has lost its claim on B001/);
+  assert.doesNotMatch(await edit(), /lost its claim/);
 });
 
 test('copies of one clone are rivals, even with one session id', async (t) => {
