@@ -23,7 +23,7 @@ export async function repairBoards(refs: readonly BoardRef[]): Promise<Repairs> 
       if (repairs.fixed.length > before) await workspace.write(ref, () => undefined, { views: ['GRAPH.yml'] });
       // A renumbered entry's claim has moved, and its new id may have been taken without the remote.
       const errand = { checkout: ref.checkout, warnings: new Set<string>() };
-      if (repairs.fixed.length > before) await syncClaims(errand, {}, [ref]);
+      if (repairs.fixed.length > before) await syncClaims(errand, [ref]);
       for (const message of errand.warnings) repairs.check.push({ file: ref.path, message });
     } catch (error) {
       // Report the error instead of throwing, so that the repairs already saved are still listed.

@@ -35,7 +35,7 @@ export async function setSharing(checkout: Checkout, project: string, isOn: bool
   const errand = { checkout, warnings: new Set<string>() };
   if (isOn) {
     await reserveIds(errand, ref, (await IdReservation.open(board)).shortage);
-    await syncClaims(errand, {}, [ref]);
+    await syncClaims(errand, [ref]);
   }
   const settings_file = changes ? repoPath(ref, SETTINGS_FILE) : undefined;
   return { share_claims: isOn, settings_file, warnings: [...errand.warnings] };

@@ -1,11 +1,11 @@
 import { type BoardRef, listBoards } from '../../store/boards.ts';
 import type { Errand } from '../../store/remote/exchange.ts';
+import { withdrawNotice } from '../../store/remote/notices.ts';
 import { sharesClaims } from '../../store/remote/settings.ts';
 import { isServing } from '../../store/serving.ts';
 import type { Draft } from '../../store/writing/draft.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { claimOn, setClaim } from '../claims.ts';
-import type { SyncOptions } from './sync-leases.ts';
 
 /* How the rest of the program uses shared claims. On a board that shares none, each of these does nothing more. */
 
@@ -32,20 +32,28 @@ export function renewInBackground(refs: readonly BoardRef[]): void {
   }
 }
 
-/** Sends what changed in this clone's claims. By default for every board. */
-export async function syncClaims(
-  errand: Errand,
-  options: SyncOptions = {},
-  refs: readonly BoardRef[] = listBoards(errand.checkout).boards,
-): Promise<void> {
-  const shared = refs.filter((ref) => sharesClaims(ref, errand.warnings));
+async function syncBoards(errand: Errand, refs: readonly BoardRef[] | undefined, list: boolean): Promise<void> {
+  const shared = (refs ?? listBoards(errand.checkout).boards).filter((ref) => sharesClaims(ref, errand.warnings));
   renewInBackground(shared);
-  for (const ref of shared) await (await import('./sync-leases.ts')).syncLeases(errand, ref, options);
+  for (const ref of shared) await (await import('./sync-leases.ts')).syncLeases(errand, ref, list);
+}
+
+/** Sends what changed in this clone's claims. By default for every board. */
+export function syncClaims(errand: Errand, refs?: readonly BoardRef[]): Promise<void> {
+  return syncBoards(errand, refs, false);
 }
 
 /** Like `syncClaims`, and learns of other clones' claims, for a call that is about to read them. */
 export function refreshClaims(errand: Errand, refs?: readonly BoardRef[]): Promise<void> {
-  return syncClaims(errand, { list: true }, refs);
+  return syncBoards(errand, refs, true);
+}
+
+/** Puts a claim that was just saved to the remote. If another clone was first, the claim is gone afterwards. */
+export async function contestClaim(errand: Errand, ref: BoardRef, entry: string, session: string): Promise<void> {
+  if (!sharesClaims(ref)) return;
+  await syncClaims(errand, [ref]);
+  // The session was never told that it had the entry, so it needs no word of the loss, whichever process found it.
+  withdrawNotice(ref, [entry, session]);
 }
 
 /**
@@ -75,7 +83,7 @@ export async function writeHolding<Value>(
       return outcome;
     });
     if (!trying) return value;
-    await syncClaims(workspace, { trying }, [ref]);
+    await contestClaim(workspace, ref, trying, session);
     tried = trying;
   }
 }

@@ -11,13 +11,6 @@ import { type Claim, claimChange, localClaims } from '../claims.ts';
 import { claimPrint, type Lease, parseLeases, readTokens, tokenPath } from './leases.ts';
 import { type LeasePlan, planLeases } from './plan-leases.ts';
 
-export interface SyncOptions {
-  /** Learn of other clones' claims, even if this one has nothing to send. */
-  list?: boolean;
-  /** The entry that the caller is trying for, and whose loss it reports itself. */
-  trying?: string;
-}
-
 function describeLoss({ entry, session }: Claim, { state }: Lease): string {
   const cause = {
     held: 'another clone holds it',
@@ -29,12 +22,12 @@ function describeLoss({ entry, session }: Claim, { state }: Lease): string {
   return `Session ${session} has lost its claim on ${entry}, because ${cause}. Stop work on it. Its edits are untouched.`;
 }
 
-async function dropClaims(ref: BoardRef, lost: LeasePlan['lost'], trying: string | undefined): Promise<void> {
+async function dropClaims(ref: BoardRef, lost: LeasePlan['lost']): Promise<void> {
   await exclusively(ref.checkout, (lock) => {
     const standing = new Set(localClaims(ref).map(claimPrint));
     for (const { claim, to } of lost.filter(({ claim }) => standing.has(claimPrint(claim)))) {
+      if (claim.isLive) leaveNotice(ref, claim.root, [claim.entry, claim.session], describeLoss(claim, to));
       transact(lock, [claimChange(ref.checkout, ref.project, claim.entry, undefined)]);
-      if (claim.isLive && claim.entry !== trying) leaveNotice(ref, claim.root, describeLoss(claim, to));
     }
   });
 }
@@ -51,8 +44,9 @@ function forgetOldTokens(ref: BoardRef, slots: Slots): void {
 /**
  * Makes the remote agree with the clone's claims, and drops those that another clone was first to. The claim files are
  * the whole intent, so this also makes up for a crash, or for a time without the remote. False when it cannot be used.
+ * With `list` it learns of other clones' claims even if there is nothing to send.
  */
-export async function syncLeases(errand: Errand, ref: BoardRef, { list, trying }: SyncOptions = {}): Promise<boolean> {
+export async function syncLeases(errand: Errand, ref: BoardRef, list = false): Promise<boolean> {
   if (listUnshared(ref).length > 0 && !(await reserveIds(errand, ref))) return false;
   const due = planLeases(ref, knownSlots(ref));
   // No claim is dropped on old news.
@@ -65,7 +59,7 @@ export async function syncLeases(errand: Errand, ref: BoardRef, { list, trying }
     return plan.changes;
   };
   const slots = await exchange(errand, ref, replan, mustList);
-  if (lost.length > 0) await dropClaims(ref, lost, trying);
+  if (lost.length > 0) await dropClaims(ref, lost);
   if (slots) forgetOldTokens(ref, slots);
   return slots !== undefined;
 }

@@ -105,7 +105,7 @@ export async function exchange(
       unlessUnreadable(() => replaceFile(silencePath(errand.checkout), String(Date.now())));
     const cause = error instanceof GitError ? getMessage(error) : explainSystemError(error);
     errand.warnings.add(
-      `The git remote cannot be used: ${quoted(cause, 200)}. Work goes on locally, so another clone may take the same entry or id. Both are shared when it is back.`,
+      `The git remote cannot be used: ${quoted(cause, 200)}. Work goes on locally, so another clone may take the same entry or id. What you take meanwhile is sent when it is back.`,
     );
     return undefined;
   }

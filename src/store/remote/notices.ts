@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { fingerprint } from '../../common/digest.ts';
 import type { BoardRef } from '../boards.ts';
 import { checkoutKey } from '../checkout.ts';
 import { deleteFile, namesIn, readTrimmed, replaceFile, unlessUnreadable } from '../files/files.ts';
@@ -7,9 +7,17 @@ import { sharingPath } from './slots.ts';
 
 /* What a clone learns from the remote may concern another worktree, or come when no call is running. */
 
-/** Keeps a warning for the next call in the worktree at `root`. */
-export function leaveNotice(ref: BoardRef, root: string, text: string): void {
-  replaceFile(sharingPath(ref, 'notices', `${checkoutKey({ ...ref.checkout, root })}-${randomUUID()}`), text);
+function noticePath(ref: BoardRef, root: string, subject: unknown): string {
+  return sharingPath(ref, 'notices', `${checkoutKey({ ...ref.checkout, root })}-${fingerprint(subject)}`);
+}
+
+/** Keeps a warning for the next call in the worktree at `root`, in place of any on the same subject. */
+export function leaveNotice(ref: BoardRef, root: string, subject: unknown, text: string): void {
+  replaceFile(noticePath(ref, root, subject), text);
+}
+
+export function withdrawNotice(ref: BoardRef, subject: unknown): void {
+  deleteFile(noticePath(ref, ref.checkout.root, subject));
 }
 
 /** This worktree's notices. Each is given once. */

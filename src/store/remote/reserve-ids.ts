@@ -43,7 +43,7 @@ export async function reserveIds(
     const doubtful = ids.filter((id) => isCounted(theirs, id));
     if (doubtful.length > 0) {
       const text = `Another clone may also have taken ${joinSome(doubtful, 10)} while the git remote could not be used. If two records have one id after you merge, "engineering-board doctor --fix" renumbers one.`;
-      leaveNotice(ref, root, text);
+      leaveNotice(ref, root, doubtful, text);
     }
     deleteFile(path);
   }

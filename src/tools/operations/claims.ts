@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { UsageError } from '../../common/errors.ts';
 import { claimEntry, claimOn, releaseEntry } from '../../entries/claims.ts';
-import { refreshClaims, syncClaims } from '../../entries/clones/share-claims.ts';
+import { contestClaim, refreshClaims } from '../../entries/clones/share-claims.ts';
 import { assessReadiness } from '../../entries/readiness.ts';
 import { entriesNamed } from '../../knowledge/hypotheses/hypotheses.ts';
 import { recordUnlessPaused } from '../../sessions/modes.ts';
@@ -32,7 +32,7 @@ export const claim = defineOperation({
           });
           if (!result.acquired) return result;
           const obstacle = entry && (await assessReadiness(board)).findObstacle(entry, session_id);
-          await syncClaims(workspace, { trying: result.entry_id }, [ref]);
+          await contestClaim(workspace, ref, result.entry_id, session_id);
           // Another clone was first, and the next attempt names it.
           if (claimOn(ref, result.entry_id)?.session !== session_id) continue;
           if (obstacle) workspace.warnings.add(obstacle);

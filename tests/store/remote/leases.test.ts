@@ -107,6 +107,19 @@ test('an agent that only edits is told that its claim is lost', async (t) => {
   assert.doesNotMatch(await edit(), /lost its claim/);
 });
 
+test('a session that loses a race is told only that, even if another process of its clone finds out first', async (t) => {
+  const { remote, join } = await team(t);
+  const [ann, bob] = await Promise.all([join('ann'), join('bob')]);
+  const neighbour = await join('neighbour', { root: worktreeOf(ann.root, 'other') });
+  await bob.claim();
+  remote.trouble = () => {
+    remote.trouble = undefined;
+    return neighbour.ready().then(() => undefined);
+  };
+  const { acquired, warnings } = await ann.claim();
+  assert.deepEqual([acquired, warnings], [false, undefined]);
+});
+
 test('copies of one clone are rivals, even with one session id', async (t) => {
   const { join } = await team(t);
   const ann = await join('worker');
