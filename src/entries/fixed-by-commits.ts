@@ -56,8 +56,7 @@ async function findProbableFix(board: Board, index: HistoryIndex, entry: Entry):
     !findIdsIn(`${title}\n${body}`).includes(entry.id);
   const accept = (hash: string, corpus: Corpus): boolean => {
     // Most commits are too old, which is known without unpacking them.
-    const isLater = (corpus.columns.times[corpus.findSlot(hash) as number] as number) >= since;
-    const commit = isLater ? index.get(hash) : undefined;
+    const commit = corpus.timeOf(hash) >= since ? index.get(hash) : undefined;
     return commit !== undefined && mayFix(commit);
   };
   const text = `${entry.title}\n${readProse(board, entry)}`.slice(0, LONGEST_QUERY);

@@ -74,11 +74,9 @@ function interleave({ byMessage, commits }: Weighing): Candidate[] {
 /** The documents of boards and short histories whose own words plainly match, however many commits or newer notes outrank them. */
 function findPlainMatches(matches: Matches, { commits, rarities }: Weighing, options: RankOptions): Candidate[] {
   const { collection, text, query } = matches;
-  if ((commits.length === 0 && !options.plainMatchesFirst) || !collection.members.some(isLikeABoard)) return [];
-  const best = selectBest(collection, { ...options, limit: MOST_PLAIN_MATCHES }, (member, slot) => {
-    const position = member.offset + slot;
-    return text.admitted[position] && isLikeABoard(member) ? (text.scores[position] as number) : -Infinity;
-  });
+  if (commits.length === 0 && !options.plainMatchesFirst) return [];
+  const boards = collection.members.filter(isLikeABoard);
+  const best = selectBest(boards, { ...options, limit: MOST_PLAIN_MATCHES }, text.scores, text.admitted);
   // An open function or a release says more about a commit than its words do.
   const hasBetterSigns = query.since !== undefined || matches.functions.some(({ isOpen }) => isOpen);
   return best

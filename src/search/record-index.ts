@@ -5,6 +5,7 @@ import { PLACEHOLDER_CRITERION } from '../records/kinds.ts';
 import { discoveredTime, type Entry, type Learning, listPaths } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
 import { cacheName, readBoardCache, saveCacheLater } from '../store/cache.ts';
+import { pack, unpack } from '../store/packing.ts';
 import { Corpus, type Document } from './index/corpus.ts';
 import { syncCorpus } from './index/sync-corpus.ts';
 import { search } from './search.ts';
@@ -48,9 +49,11 @@ export function toDocument(board: Board, record: Searchable): Omit<Document, 'ke
 /** The text index of a board's entries and learnings. Only records that changed are indexed again. */
 export function indexRecords(board: Board): Corpus {
   const { dir, checkout } = board.ref;
-  const index = indexes(dir, () => ({ corpus: readBoardCache(board.ref, 'words', Corpus.decode) ?? new Corpus() }));
+  const index = indexes(dir, () => ({
+    corpus: readBoardCache(board.ref, 'words', (bytes) => Corpus.unpack(unpack(bytes))) ?? new Corpus(),
+  }));
   if (index.board !== board && syncCorpus(index.corpus, recordsByKey(board), (record) => toDocument(board, record))) {
-    saveCacheLater(checkout, cacheName(board.ref, 'words'), () => index.corpus.encode());
+    saveCacheLater(checkout, cacheName(board.ref, 'words'), () => pack(index.corpus.pack()));
   }
   index.board = board;
   return index.corpus;

@@ -19,9 +19,8 @@ export function search(corpus: Corpus, text: string): string[] {
   });
   const terms = [...new Set(required.flat())].map((term) => ({ term, weight: 1, admits: true }));
   const { scores, admitted } = matchText(collection, terms);
-  return selectBest(collection, { limit: corpus.size }, (_, slot) =>
-    admitted[slot] && satisfied[slot] === required.length ? (scores[slot] as number) : -Infinity,
-  ).map(({ key }) => key);
+  const holdsAll = admitted.map((isAdmitted, slot) => (satisfied[slot] === required.length ? isAdmitted : 0));
+  return selectBest(collection.members, { limit: corpus.size }, scores, holdsAll).map(({ key }) => key);
 }
 
 /** Unspaced text is indexed in pairs, so a lone character stands for every pair that it is part of. */

@@ -14,11 +14,14 @@ const QUIET_MS = 2000;
 /** Old caches are deleted, because nothing removes those of a deleted worktree. */
 const KEPT_MS = 30 * DAY_MS;
 
+/** A large one comes in parts, which are never joined in memory. */
+type Payload = Uint8Array | Uint8Array[];
+
 const unsaved = new Map<string, () => void>();
 let timer: NodeJS.Timeout | undefined;
 
-function computeChecksum(name: string, payload: Uint8Array): Buffer {
-  return createHash('sha1').update(BUILD_ID).update(name).update(payload).digest();
+function computeChecksum(name: string, parts: readonly Uint8Array[]): Buffer {
+  return parts.reduce((hash, part) => hash.update(part), createHash('sha1').update(BUILD_ID).update(name)).digest();
 }
 
 /** A cache is disposable: one that is missing, damaged or another build's gives undefined. */
@@ -30,7 +33,7 @@ export function readCache<Value>(
   try {
     const bytes = readFileSync(statePath(checkout, 'cache', name));
     const payload = bytes.subarray(CHECKSUM_BYTES);
-    return computeChecksum(name, payload).equals(bytes.subarray(0, CHECKSUM_BYTES)) ? decode(payload) : undefined;
+    return computeChecksum(name, [payload]).equals(bytes.subarray(0, CHECKSUM_BYTES)) ? decode(payload) : undefined;
   } catch {
     return undefined;
   }
@@ -51,10 +54,11 @@ export function readBoardCache<Value>(
   return read(ref.dir) ?? listSiblings(ref.checkout).reduce(fromSibling, undefined);
 }
 
-export function saveCache(checkout: Checkout, name: string, payload: Uint8Array): void {
+export function saveCache(checkout: Checkout, name: string, payload: Payload): void {
   // A checkout that was deleted meanwhile must not come back as a folder of caches.
   if (!existsSync(checkout.root)) return;
-  replaceFile(writableStatePath(checkout, 'cache', name), Buffer.concat([computeChecksum(name, payload), payload]));
+  const parts = [payload].flat();
+  replaceFile(writableStatePath(checkout, 'cache', name), [computeChecksum(name, parts), ...parts]);
   removeOlderThan(statePath(checkout, 'cache'), KEPT_MS);
 }
 
@@ -63,7 +67,7 @@ export function removeCache(checkout: Checkout, name: string): void {
 }
 
 /** Saves when the process is next quiet or ends, so that no call waits for it. */
-export function saveCacheLater(checkout: Checkout, name: string, encode: () => Uint8Array): void {
+export function saveCacheLater(checkout: Checkout, name: string, encode: () => Payload): void {
   const key = `${checkout.stateDir}\0${name}`;
   // Caches are saved in the order last asked for, since one may refer to another.
   unsaved.delete(key);

@@ -5,7 +5,11 @@ import { Corpus, type Document } from '../../src/search/index/corpus.ts';
 import { type Query, rank } from '../../src/search/rank.ts';
 import { search } from '../../src/search/search.ts';
 import { tokenize } from '../../src/search/terms/tokenize.ts';
+import { pack, unpack } from '../../src/store/packing.ts';
 import { corpusOf, DAY, keysFor } from './documents.ts';
+
+const save = (corpus) => Buffer.concat(pack(corpus.pack()));
+const load = (bytes) => Corpus.unpack(unpack(bytes));
 
 const SEEDED = { seed: 1, numRuns: 150 };
 const PATHS = ['src/cart.ts', 'tests/cart.test.ts', 'cart.ts', 'src/login.ts', 'src', 'docs/a.md'];
@@ -36,7 +40,7 @@ test('any history of adding, removing and reloading answers like a fresh corpus'
       let corpus = new Corpus();
       const expected = new Map<string, Document>();
       for (const step of history) {
-        if (step === null) corpus = Corpus.decode(corpus.encode());
+        if (step === null) corpus = load(save(corpus));
         else if (typeof step === 'string') {
           corpus.remove(step);
           expected.delete(step);
@@ -85,7 +89,7 @@ test('search finds exactly the documents that hold every term', () => {
 test('any text finds itself after a reload, with a likelihood and a reason', () => {
   fc.assert(
     fc.property(fc.string({ unit: fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom(...WORDS)) }), (title) => {
-      const corpus = Corpus.decode(corpusOf({ [title]: { title, files: [title] } }).encode());
+      const corpus = load(save(corpusOf({ [title]: { title, files: [title] } })));
       const [hit] = rank([corpus], { text: title, files: [title] }, { limit: 1 });
       assert.ok(corpus.has(title));
       if (tokenize(title).length > 0) assert.ok(Number.isFinite(hit?.likelihood) && hit?.why);
@@ -94,11 +98,13 @@ test('any text finds itself after a reload, with a likelihood and a reason', () 
   );
 });
 
-test('a decoded corpus shares nothing with its bytes, wherever they lie in a buffer', () => {
-  const bytes = Uint8Array.from([0, ...corpusOf({ a: 'Login fails' }).encode()]).subarray(1);
-  const corpus = Corpus.decode(bytes);
-  bytes.fill(0);
-  assert.deepEqual(keysFor(corpus, 'login'), ['a']);
+test('a corpus that was read grows without changing the bytes that it still uses', () => {
+  const bytes = save(corpusOf({ a: 'Login fails' }));
+  const before = Buffer.from(bytes);
+  const corpus = load(bytes);
+  corpus.add({ key: 'b', title: 'Login hangs', body: '', files: [], time: 0 });
+  assert.deepEqual(keysFor(corpus, 'login').sort(), ['a', 'b']);
+  assert.deepEqual(bytes, before);
 });
 
 test('removed documents do not pile up', () => {
@@ -106,5 +112,5 @@ test('removed documents do not pile up', () => {
   for (let round = 0; round < 1000; round++) {
     corpus.add({ key: 'b', title: `word${round}`, body: '', files: [`file${round}`], time: 0 });
   }
-  assert.ok(corpus.encode().length < 1000);
+  assert.ok(save(corpus).length < 1000);
 });

@@ -14,14 +14,14 @@ export class PackedLines {
   readonly saved: SavedLines;
   #opened = { block: -1, lines: [] as string[] };
 
-  constructor({ blocks, rest }: SavedLines = { blocks: [], rest: [] }) {
-    // A decoded array is a view, which would keep the whole of a saved index in memory.
-    this.saved = { blocks: blocks.map((block) => new Uint8Array(block)), rest };
+  constructor(saved: SavedLines = { blocks: [], rest: [] }) {
+    this.saved = saved;
   }
 
   push(line: string): void {
     const { blocks, rest } = this.saved;
     if (rest.push(line) < LINES_IN_A_BLOCK) return;
+    // The copy lets go of the larger buffer that zlib wrote into.
     blocks.push(new Uint8Array(deflateRawSync(rest.splice(0).join('\n'), { level: 1 })));
   }
 

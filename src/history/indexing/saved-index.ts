@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { deserialize, serialize } from 'node:v8';
-import { Corpus } from '../../search/index/corpus.ts';
+import { Corpus, type PackedCorpus } from '../../search/index/corpus.ts';
 import type { Code } from '../../search/terms/code-terms.ts';
 import { readCache, saveCacheLater } from '../../store/cache.ts';
 import { type Checkout, checkoutKey } from '../../store/checkout.ts';
+import { pack, unpack } from '../../store/packing.ts';
 import type { FileMarks } from '../diffs/commit-marks.ts';
 import { type Commit, type Gaps, HistoryIndex, type Position, type Trace } from '../history-index.ts';
 import { CommitStore } from './commit-store.ts';
@@ -17,7 +17,7 @@ type Snapshot = Pick<CommitStore, 'origin' | 'gaps' | 'functions' | 'withCause' 
   position: Position;
   rows: SavedLines;
   marks: MarkStore['saved'];
-  corpus: Uint8Array;
+  corpus: PackedCorpus;
 };
 
 /** `present` covers the snapshot's commits, and `added` are the worktree's others. */
@@ -37,35 +37,35 @@ const MOST_ADDED = 300;
 
 const differenceName = (checkout: Checkout): string => `history-${checkoutKey(checkout)}`;
 
-export function encodeSnapshot({ store, head, mark, present }: HistoryIndex): Uint8Array {
+export function encodeSnapshot({ store, head, mark, present }: HistoryIndex): Uint8Array[] {
   const { origin, gaps, functions, withCause, traces, unread, rows, marks, corpus } = store;
   store.snapshot = { id: randomUUID(), size: corpus.size, code: new Map() };
-  return serialize({
+  return pack({
     ...{ origin, gaps, functions, withCause, traces, unread },
     id: store.snapshot.id,
     position: { head, mark, present },
     rows: rows.saved,
     marks: marks.saved,
-    corpus: corpus.encode(),
+    corpus: corpus.pack(),
   } satisfies Snapshot);
 }
 
 /** The index of the worktree that saved the snapshot. */
 export function loadSnapshot(checkout: Checkout, kind: keyof typeof SNAPSHOTS): HistoryIndex | undefined {
   return readCache(checkout, SNAPSHOTS[kind], (bytes) => {
-    const { id, position, rows, marks, corpus, ...plain } = deserialize(bytes) as Snapshot;
+    const { id, position, rows, marks, corpus, ...plain } = unpack<Snapshot>(bytes);
     const store = Object.assign(new CommitStore(plain.origin), plain, {
       rows: new PackedLines(rows),
       marks: new MarkStore(marks),
-      corpus: Corpus.decode(corpus),
+      corpus: Corpus.unpack(corpus),
     });
     store.snapshot = { id, size: store.corpus.size, code: new Map() };
-    return new HistoryIndex(store, { ...position, present: position.present.slice() });
+    return new HistoryIndex(store, position);
   });
 }
 
 export function readDifference(checkout: Checkout): Difference | undefined {
-  return readCache(checkout, differenceName(checkout), (bytes) => deserialize(bytes) as Difference);
+  return readCache(checkout, differenceName(checkout), unpack<Difference>);
 }
 
 /** The index that this worktree saved last, if it was made on this store. */
@@ -85,7 +85,7 @@ export function loadDifference(checkout: Checkout, store: CommitStore): HistoryI
   return new HistoryIndex(store, { head, mark, present });
 }
 
-function encodeDifference(index: HistoryIndex): Uint8Array {
+function encodeDifference(index: HistoryIndex): Uint8Array[] {
   const { store, head, mark, present, traces } = index;
   const { id, size, code } = store.snapshot as NonNullable<CommitStore['snapshot']>;
   const added = store.corpus.columns.keys.slice(size).flatMap((hash) => {
@@ -95,7 +95,7 @@ function encodeDifference(index: HistoryIndex): Uint8Array {
       : [];
   });
   const position = { head, mark, present: present.subarray(0, size) };
-  return serialize({ ...position, snapshotId: id, gaps: store.gaps, traces, added } satisfies Difference);
+  return pack({ ...position, snapshotId: id, gaps: store.gaps, traces, added } satisfies Difference);
 }
 
 export function saveIndexLater(checkout: Checkout, index: HistoryIndex): void {

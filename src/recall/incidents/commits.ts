@@ -43,12 +43,11 @@ export function commitSource(
   index: HistoryIndex,
   { known = [], before = Number.POSITIVE_INFINITY }: { known?: readonly BoardRecord[]; before?: number } = {},
 ): IncidentSource {
-  const { keys, times } = index.corpus.columns;
-  const hasNewer = before > 0 && (index.corpus.sortedTimes.at(-1) ?? 0) > before;
-  const hidden = new Set(hasNewer ? keys.filter((_, slot) => (times[slot] as number) > before) : []);
+  const { corpus } = index;
   // A project's first commit brought everything in, which is no news to an agent that has not asked.
   const [first = ''] = index.hashes;
-  if (Number.isFinite(before) && !index.get(first)?.isFix) hidden.add(first);
+  const isHidden = (hash: string): boolean =>
+    corpus.timeOf(hash) > before || (hash === first && Number.isFinite(before) && !index.get(first)?.isFix);
   const listing = entriesListing(board);
   const findEntry = (hash: string) => listing(hash).find((entry) => !isFeature(entry));
   const aftermath = loadAftermath(board.ref.checkout);
@@ -58,10 +57,10 @@ export function commitSource(
       ?.undid?.map((target) => target.hash)
       .find((target) => index.has(target) && aftermath.reverts.has(target) && !findEntry(target));
   return {
-    corpus: index.corpus,
+    corpus,
     aftermath,
     accept: (hash) =>
-      before > 0 && !hidden.has(hash) && (known.length === 0 || !listing(hash).some((entry) => known.includes(entry))),
+      before > 0 && !isHidden(hash) && (known.length === 0 || !listing(hash).some((entry) => known.includes(entry))),
     describe: (hash) => {
       const entry = findEntry(hash);
       if (entry) return factsOfRecord(board, entry);

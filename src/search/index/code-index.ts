@@ -20,12 +20,7 @@ export class CodeIndex {
   #waitingPostings = 0;
 
   constructor(segments: Segment[] = []) {
-    // A decoded array is a view, which would keep the whole of a saved index in memory.
-    this.#segments = segments.map(({ hashes, starts, postings }) => ({
-      hashes: hashes.slice(),
-      starts: starts.slice(),
-      postings: postings.slice(),
-    }));
+    this.#segments = [...segments];
   }
 
   add(slot: number, code: Code): void {

@@ -1,4 +1,3 @@
-import { deserialize, serialize } from 'node:v8';
 import type { Code } from '../terms/code-terms.ts';
 import { indexedPath } from '../terms/paths.ts';
 import { findOwnReferences } from '../terms/references.ts';
@@ -35,7 +34,7 @@ export interface Columns {
   codeLengths: number[];
 }
 
-interface PackedCorpus {
+export interface PackedCorpus {
   isHistory: boolean;
   columns: Columns;
   terms: PackedIndex;
@@ -65,23 +64,22 @@ export class Corpus {
     this.isHistory = isHistory;
   }
 
-  static decode(bytes: Uint8Array): Corpus {
-    const { isHistory, columns, terms, files, code } = deserialize(bytes) as PackedCorpus;
+  /** It keeps using the arrays that it is given. */
+  static unpack({ isHistory, columns, terms, files, code }: PackedCorpus): Corpus {
     const corpus = new Corpus({ isHistory });
     corpus.#load(columns, new InvertedIndex(terms), new FileIndex(files), new CodeIndex(code));
     corpus.#noteSlots();
     return corpus;
   }
 
-  encode(): Uint8Array {
-    const packed: PackedCorpus = {
+  pack(): PackedCorpus {
+    return {
       isHistory: this.isHistory,
       columns: this.#columns,
       terms: this.#terms.pack(),
       files: this.#files.pack(),
       code: this.#code.pack(),
     };
-    return serialize(packed);
   }
 
   /** Adds a document, in place of any that has the same key. */
@@ -194,6 +192,10 @@ export class Corpus {
   findSlot(key: string): number | undefined {
     const slot = this.#slots.get(key);
     return this.#columns.lengths[slot ?? -1] ? slot : undefined;
+  }
+
+  timeOf(key: string): number {
+    return this.#columns.times[this.#slots.get(key) ?? -1] ?? Number.NaN;
   }
 
   get totalLength(): number {

@@ -8,11 +8,11 @@ export interface PackedIndex {
 }
 
 const EMPTY = new Uint32Array(0);
-const GROWTH = 1.5;
+const GROWTH = 1.25;
 
 /**
  * Maps each name to a list of integers that only grows. All lists share one typed array, so the index is small and
- * loads with one copy. A full list moves to the end of that array.
+ * loads without a copy. A full list moves to the end of that array.
  */
 export class InvertedIndex {
   readonly #ids = new Map<string, number>();
@@ -25,7 +25,7 @@ export class InvertedIndex {
 
   constructor({ names, lengths, values }: PackedIndex = { names: [], lengths: EMPTY, values: EMPTY }) {
     this.#names = names;
-    this.#values = withRoom(values, values.length);
+    this.#values = values;
     for (let id = 0; id < names.length; id++) {
       this.#ids.set(names[id] as string, id);
       this.#starts.push(this.#used);

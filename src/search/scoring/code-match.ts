@@ -28,9 +28,10 @@ const LENGTH_EFFECT = 0.75;
 /** In a long history, a term of most diffs costs the most and tells the least. */
 const COMMON = { share: 0.25, holders: 1000 };
 
-export function matchCode({ members, positions, size }: Collection, terms: readonly QueryTerm[]): CodeMatch {
-  const scores = Object.fromEntries(CHANNELS.map((name) => [name, new Float32Array(positions)])) as CodeMatch['scores'];
-  const match: CodeMatch = { scores, admitted: new Uint8Array(positions), rarities: new Map() };
+export function matchCode({ members, scratch, size }: Collection, terms: readonly QueryTerm[]): CodeMatch {
+  const scores = Object.fromEntries(CHANNELS.map((name) => [name, scratch(Float32Array)])) as CodeMatch['scores'];
+  const match: CodeMatch = { scores, admitted: scratch(Uint8Array), rarities: new Map() };
+  const { added, removed, tests, prose, names, addedInFirstLine, namesInFirstLine, addedIdentifiers } = scores;
   for (const { corpus, offset } of members) {
     if (corpus.totalCodeLength === 0) continue;
     const { lengths, codeLengths, times } = corpus.columns;
@@ -58,19 +59,19 @@ export function matchCode({ members, positions, size }: Collection, terms: reado
           const damping = SATURATION * (1 - LENGTH_EFFECT) + perLength * (codeLengths[slot] as number);
           const once = worth / (1 + damping);
           if (admits) match.admitted[position] = 1;
-          if (posting & REMOVED) (scores.removed[position] as number) += once;
-          if (posting & IN_TEST) (scores.tests[position] as number) += once;
-          if (posting & IN_OTHER) (scores.prose[position] as number) += once;
+          if (posting & REMOVED) (removed[position] as number) += once;
+          if (posting & IN_TEST) (tests[position] as number) += once;
+          if (posting & IN_OTHER) (prose[position] as number) += once;
           if (posting & IN_NAME) {
-            (scores.names[position] as number) += once;
-            if (isInFirstLine) (scores.namesInFirstLine[position] as number) += once;
+            (names[position] as number) += once;
+            if (isInFirstLine) (namesInFirstLine[position] as number) += once;
           }
           const count = posting & ADDED;
           if (count === 0) continue;
-          const added = (worth * count) / (count + damping);
-          (scores.added[position] as number) += added;
-          if (isInFirstLine) (scores.addedInFirstLine[position] as number) += added;
-          if (isIdentifier) (scores.addedIdentifiers[position] as number) += added;
+          const gain = (worth * count) / (count + damping);
+          (added[position] as number) += gain;
+          if (isInFirstLine) (addedInFirstLine[position] as number) += gain;
+          if (isIdentifier) (addedIdentifiers[position] as number) += gain;
           if (adders++ === 0) [oldest, newest] = [slot, slot];
           if ((times[slot] as number) < (times[oldest] as number)) oldest = slot;
           if ((times[slot] as number) > (times[newest] as number)) newest = slot;

@@ -1,5 +1,6 @@
 import type { Corpus } from '../index/corpus.ts';
 import { rarity } from '../terms/specificity.ts';
+import { openScratch, type Scratch } from './scratch.ts';
 
 /** A corpus, and where its slots begin among the positions of a collection. */
 export interface Member {
@@ -15,6 +16,8 @@ export interface Collection {
   averageLength: number;
   /** The rarity of what no document holds. */
   greatestRarity: number;
+  /** Its arrays are valid until the next collection is made. */
+  scratch: Scratch;
 }
 
 export interface Candidate extends Member {
@@ -41,56 +44,60 @@ export function collect(corpora: readonly Corpus[]): Collection {
     size += corpus.size;
     totalLength += corpus.totalLength;
   }
-  return { members, positions, size, averageLength: totalLength / size, greatestRarity: rarity(0, size) };
+  return {
+    members,
+    positions,
+    size,
+    averageLength: totalLength / size,
+    greatestRarity: rarity(0, size),
+    scratch: openScratch(positions),
+  };
 }
 
-/**
- * The best `limit` candidates. `computeScore` gives -Infinity for a slot that is none, and may do so for any slot that
- * cannot reach `floor`. Ties go to the newer document and then to the key, so the order of insertion never shows.
- */
+/** The best candidates so far. Ties go to the newer document and then to the key, so the order of offers never shows. */
+export class Leaders {
+  /** No lower score can still be among them. */
+  floor = -Number.MAX_VALUE;
+  #best: Candidate[] = [];
+  readonly #selection: Selection;
+
+  constructor(selection: Selection) {
+    this.#selection = selection;
+  }
+
+  offer({ corpus, offset }: Member, slot: number, score: number): void {
+    const { limit, accept } = this.#selection;
+    const key = corpus.columns.keys[slot] as string;
+    if (!(score >= this.floor) || (accept && !accept(key, corpus))) return;
+    if (this.#best.push({ corpus, offset, slot, key, score }) < 2 * limit) return;
+    this.floor = this.list().at(-1)?.score ?? this.floor;
+  }
+
+  list(): Candidate[] {
+    this.#best = this.#best.sort(compareCandidates).slice(0, this.#selection.limit);
+    return this.#best;
+  }
+}
+
+/** The documents with the greatest scores, by position. Without `admitted`, a positive score makes a candidate. */
 export function selectBest(
-  { members }: Collection,
-  { limit, accept }: Selection,
-  computeScore: (member: Member, slot: number, floor: number) => number,
+  members: readonly Member[],
+  selection: Selection,
+  scores: Float32Array | Float64Array,
+  admitted?: Uint8Array,
 ): Candidate[] {
-  let best: Candidate[] = [];
-  let floor = -Number.MAX_VALUE;
+  const leaders = new Leaders(selection);
+  let floor = admitted ? 0 : Number.MIN_VALUE;
   for (const member of members) {
     const { corpus, offset } = member;
     // Later slots are usually newer and score higher, so starting there raises the floor sooner.
-    for (let slot = corpus.columns.keys.length - 1; slot >= 0; slot--) {
-      const score = computeScore(member, slot, floor);
-      if (!(score >= floor)) continue;
-      const key = corpus.columns.keys[slot] as string;
-      if (accept && !accept(key, corpus)) continue;
-      if (best.push({ corpus, offset, slot, key, score }) < 2 * limit) continue;
-      best = best.sort(compareCandidates).slice(0, limit);
-      floor = best.at(-1)?.score ?? floor;
+    for (let position = offset + corpus.columns.keys.length - 1; position >= offset; position--) {
+      if ((scores[position] as number) < floor || admitted?.[position] === 0) continue;
+      leaders.offer(member, position - offset, scores[position] as number);
+      floor = Math.max(floor, leaders.floor);
     }
   }
-  return best.sort(compareCandidates).slice(0, limit);
-}
-
-/** The same for scores that are known already, by position. Only a positive one makes a candidate. */
-export function selectGreatest(
-  collection: Collection,
-  selection: Selection,
-  scores: Float32Array | Float64Array,
-): Candidate[] {
-  const { limit, accept } = selection;
-  let best: Candidate[] = [];
-  let floor = Number.MIN_VALUE;
-  for (let position = scores.length - 1; position >= 0; position--) {
-    const score = scores[position] as number;
-    if (score < floor) continue;
-    const { corpus, offset, slot } = locate(collection, position);
-    const key = corpus.columns.keys[slot] as string;
-    if (accept && !accept(key, corpus)) continue;
-    if (best.push({ corpus, offset, slot, key, score }) < 2 * limit) continue;
-    best = best.sort(compareCandidates).slice(0, limit);
-    floor = best.at(-1)?.score ?? floor;
-  }
-  return best.sort(compareCandidates).slice(0, limit);
+  return leaders.list();
 }
 
 export function compareCandidates(a: Candidate, b: Candidate): number {

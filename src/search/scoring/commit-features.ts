@@ -5,7 +5,7 @@ import { hashFile } from '../terms/code-terms.ts';
 import { countNewer } from './age.ts';
 import { type Authorship, estimateAuthorship, listTouches, NO_AUTHORSHIP } from './authorship.ts';
 import { type CodeMatch, findGreatest } from './code-match.ts';
-import { type Candidate, type Selection, selectGreatest } from './collection.ts';
+import { type Candidate, type Selection, selectBest } from './collection.ts';
 import type { FileLead, Renames } from './likely-files.ts';
 import type { Matches } from './matches.ts';
 import { matchText } from './text-match.ts';
@@ -32,8 +32,8 @@ const MOST_LIKELY_FILES = 8;
 const YOUNG_HISTORY = 3000;
 
 /** The match of a commit's message and diff, by position. It picks the commits that are worth a closer look. */
-export function addUpMatches({ text }: Matches, { scores }: CodeMatch): Float32Array {
-  const sum = new Float32Array(text.scores.length);
+export function addUpMatches({ collection, text }: Matches, { scores }: CodeMatch): Float32Array {
+  const sum = collection.scratch(Float32Array);
   for (const part of [text.scores, scores.added, scores.names, scores.tests]) {
     const scale = (part === text.scores || part === scores.added ? 1 : 0.5) / (findGreatest(part) || 1);
     for (let at = 0; at < sum.length; at++) (sum[at] as number) += scale * (part[at] as number);
@@ -88,10 +88,11 @@ function nominate(
   selection: Selection,
 ): Candidate[] {
   const { collection, text, files, query } = matches;
-  const byWords = new Float32Array(collection.positions);
-  const byAuthorship = new Float32Array(collection.positions);
-  const byTime = new Float64Array(collection.positions);
-  const admitted = code.admitted.slice();
+  const byWords = collection.scratch(Float32Array);
+  const byAuthorship = collection.scratch(Float32Array);
+  const byTime = collection.scratch(Float64Array);
+  const admitted = collection.scratch(Uint8Array);
+  admitted.set(code.admitted);
   for (const position of places.openFunction.keys()) admitted[position] = 1;
   for (const { corpus, offset } of collection.members) {
     const { times } = corpus.columns;
@@ -118,10 +119,10 @@ function nominate(
     query.since?.commits.has(key) === true && (accept?.(key, corpus) ?? true);
   return [
     ...byMessage.filter(({ corpus }) => corpus.totalCodeLength > 0),
-    ...selectGreatest(collection, { accept, limit }, byWords),
-    ...selectGreatest(collection, { accept, limit }, byAuthorship),
-    ...selectGreatest(collection, { accept, limit: NOMINEES / 2 }, byTime),
-    ...(query.since ? selectGreatest(collection, { accept: isSince, limit }, byWords) : []),
+    ...selectBest(collection.members, { accept, limit }, byWords),
+    ...selectBest(collection.members, { accept, limit }, byAuthorship),
+    ...selectBest(collection.members, { accept, limit: NOMINEES / 2 }, byTime),
+    ...(query.since ? selectBest(collection.members, { accept: isSince, limit }, byWords) : []),
   ];
 }
 

@@ -74,7 +74,7 @@ export function matchFiles(collection: Collection, paths: QueryPaths): FileMatch
  * document shares of the files of those leads other than itself. A lead's score is from 0 to 1.
  */
 export function inferFiles(collection: Collection, leads: readonly Candidate[]): Float64Array {
-  const support = new Float64Array(collection.positions);
+  const support = collection.scratch(Float64Array);
   for (const { corpus, offset, slot, score } of leads) {
     const count = corpus.files.countPaths(slot);
     if (count > WIDEST_CHANGE) continue;
@@ -113,8 +113,8 @@ function relativeRarity({ size, greatestRarity }: Collection, holders: number): 
   return rarity(holders, size) / greatestRarity;
 }
 
-function noOverlap({ positions }: Collection): Overlap {
-  return { shares: new Float64Array(positions), counts: new Uint32Array(positions) };
+function noOverlap({ scratch }: Collection): Overlap {
+  return { shares: scratch(Float64Array), counts: scratch(Uint32Array) };
 }
 
 function memoized<T>(compute: (key: string) => T): (key: string) => T {

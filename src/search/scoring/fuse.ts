@@ -1,5 +1,5 @@
 import { agePenalty } from './age.ts';
-import { type Candidate, type Collection, type Selection, selectBest } from './collection.ts';
+import { type Candidate, type Collection, Leaders, type Selection, selectBest } from './collection.ts';
 import { type FileMatch, inferFiles, WIDEST_CHANGE } from './file-match.ts';
 import type { TextMatch } from './text-match.ts';
 
@@ -24,26 +24,35 @@ export function fuse(
   vagueness: number,
   options: Selection,
 ): Candidate[] {
-  const leads = selectBest(collection, { ...options, limit: files ? 1 : LEADS }, ({ offset }, slot) =>
-    admitted[offset + slot] ? (scores[offset + slot] as number) : -Infinity,
-  );
+  const leads = selectBest(collection.members, { ...options, limit: files ? 1 : LEADS }, scores, admitted);
   const bestText = leads[0]?.score ?? Infinity;
   const relativeLeads = leads.map((lead) => ({ ...lead, score: lead.score / bestText }));
   const inferred = files ? undefined : inferFiles(collection, relativeLeads);
   const computePenalty = agePenalty(collection, vagueness);
 
-  return selectBest(collection, options, ({ corpus, offset }, slot, floor) => {
-    const position = offset + slot;
-    if (!admitted[position] && !files?.exact.counts[position]) return -Infinity;
-    const fileCount = Math.max(1, corpus.files.countPaths(slot));
-    const text = (scores[position] as number) / bestText;
-    let match = text;
-    if (files) match += fileEvidence(files, position, fileCount, text);
-    if (inferred) match += INFERRED_FILES * Math.sqrt((inferred[position] as number) / Math.sqrt(fileCount));
-    const ageless =
-      match * (corpus.columns.weights[slot] as number) + (BREADTH[Math.min(fileCount, WIDEST_CHANGE)] as number);
-    return ageless < floor ? -Infinity : ageless - computePenalty(corpus.columns.times[slot] as number);
-  });
+  const leaders = new Leaders(options);
+  for (const member of collection.members) {
+    const { corpus, offset } = member;
+    const { weights, times } = corpus.columns;
+    // The penalty only grows with age, so the last one worked out is the least for any document as old.
+    let [lastTime, lastPenalty] = [Infinity, 0];
+    for (let slot = times.length - 1; slot >= 0; slot--) {
+      const position = offset + slot;
+      if (!admitted[position] && !files?.exact.counts[position]) continue;
+      const fileCount = Math.max(1, corpus.files.countPaths(slot));
+      const text = (scores[position] as number) / bestText;
+      let match = text;
+      if (files) match += fileEvidence(files, position, fileCount, text);
+      if (inferred) match += INFERRED_FILES * Math.sqrt((inferred[position] as number) / Math.sqrt(fileCount));
+      const ageless = match * (weights[slot] as number) + (BREADTH[Math.min(fileCount, WIDEST_CHANGE)] as number);
+      const time = times[slot] as number;
+      if (ageless - (time <= lastTime ? lastPenalty : 0) < leaders.floor) continue;
+      lastTime = time;
+      lastPenalty = computePenalty(time);
+      leaders.offer(member, slot, ageless - lastPenalty);
+    }
+  }
+  return leaders.list();
 }
 
 function fileEvidence({ exact, related }: FileMatch, position: number, fileCount: number, text: number): number {

@@ -6,7 +6,7 @@ import { bareName } from '../terms/paths.ts';
 import { tokenize } from '../terms/tokenize.ts';
 import { countNewer } from './age.ts';
 import type { CodeMatch } from './code-match.ts';
-import { type Collection, locate, selectGreatest } from './collection.ts';
+import { type Collection, locate, selectBest } from './collection.ts';
 import { findHolders, pathsInFamily, WIDEST_CHANGE } from './file-match.ts';
 import type { Matches } from './matches.ts';
 
@@ -78,7 +78,7 @@ function pollMatches(poll: Poll, { collection, text }: Matches, code: CodeMatch,
   const { added, names, tests } = code.scores;
   const voters = new Map<string, string[]>();
   for (const [ballot, scores] of Object.entries({ message: text.scores, added, names, tests, together })) {
-    const best = selectGreatest(collection, { limit: VOTERS }, scores);
+    const best = selectBest(collection.members, { limit: VOTERS }, scores);
     best.forEach(({ offset, slot, key, score }, place) => {
       const sources = poll.listSources(offset + slot);
       for (const path of sources) {

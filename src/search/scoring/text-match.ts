@@ -28,8 +28,8 @@ const EMPHASIS = byCounts((title, elsewhere) => Math.min(8, 2 * title + elsewher
 
 /** BM25F, with each term's rarity scaled by its topicality. */
 export function matchText(collection: Collection, terms: readonly QueryTerm[]): TextMatch {
-  const scores = new Float64Array(collection.positions);
-  const admitted = new Uint8Array(collection.positions);
+  const scores = collection.scratch(Float64Array);
+  const admitted = collection.scratch(Uint8Array);
   const statistics = new Map<string, TermStatistics>();
   const perLength = 1 / collection.averageLength;
   for (const { term, weight, admits } of terms) {

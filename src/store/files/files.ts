@@ -1,8 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import {
+  closeSync,
   type Dirent,
   lstatSync,
   mkdirSync,
+  openSync,
   readdirSync,
   readFileSync,
   realpathSync,
@@ -143,11 +145,16 @@ export function deleteFile(path: string): void {
 }
 
 /** Replaces a file atomically but with no fsync, so use it only for what can be rebuilt or redone. */
-export function replaceFile(path: string, data: string | Buffer): void {
+export function replaceFile(path: string, data: string | Uint8Array | Uint8Array[]): void {
   mkdirSync(dirname(path), { recursive: true });
   const staged = stagedPath(path, Math.random().toString(36).slice(2));
   try {
-    writeFileSync(staged, data, { flag: 'wx' });
+    const file = openSync(staged, 'wx');
+    try {
+      for (const part of [data].flat()) writeFileSync(file, part);
+    } finally {
+      closeSync(file);
+    }
     renameFile(staged, path);
   } catch (error) {
     rmSync(staged, { force: true });
