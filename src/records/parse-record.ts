@@ -1,5 +1,5 @@
-import type * as z from 'zod';
-import { ifAny } from '../common/collections.ts';
+import * as z from 'zod';
+import { ifAny, memoize } from '../common/collections.ts';
 import { parseDate } from '../common/dates.ts';
 import { digestText, sha256 } from '../common/digest.ts';
 import { BoardError } from '../common/errors.ts';
@@ -49,22 +49,25 @@ function readRecord(text: string, file: string): BoardRecord {
   const flags: string[] = [];
   const read = <Schema extends z.ZodObject>(schema: Schema, vocabulary: Vocabulary) =>
     readFields(raw, schema, vocabulary, flags);
-  const stored = (title: string, paths: string[] = []) => ({
-    file,
-    digest: digestText(text),
-    evidenceDigest: digestEvidence(title, paths, text.slice(span.bodyStart)),
-    formerEvidenceDigest: sha256([title, ...paths, text.slice(span.bodyStart)].join('').replace(/\s+/g, ''), 8),
-    flags: ifAny(flags),
-  });
+  const body = text.slice(span.bodyStart);
+  // With a spread, V8 would give each record a shape of its own, which slows every later pass over a board.
+  const complete = <Fields extends object, Own>(fields: Fields, own: Own, title: string, paths: string[] = []) =>
+    Object.assign(fields, own, {
+      file,
+      digest: digestText(text),
+      evidenceDigest: digestEvidence(title, paths, body),
+      formerEvidenceDigest: sha256([title, ...paths, body].join('').replace(/\s+/g, ''), 8),
+      flags: ifAny(flags),
+    });
 
   if (type === 'pattern') {
     const fields = read(patternSchema, { status: kinds.PATTERN_STATUSES });
-    return { ...fields, type, content: { definition: sectionText(text, 'Definition') }, ...stored(fields.label) };
+    return complete(fields, { type, content: { definition: sectionText(text, 'Definition') } }, fields.label);
   }
   if (type === 'hypothesis') {
     const fields = read(hypothesisSchema, HYPOTHESIS_VALUES);
     const content = readHypothesisBody(text, flags);
-    return { ...fields, type, status: fields.status ?? 'proposed', content, ...stored(fields.title) };
+    return complete(fields, { type, status: fields.status ?? 'proposed', content }, fields.title);
   }
   if (type === 'learning') {
     const fields = read(learningSchema, LEARNING_VALUES);
@@ -72,7 +75,7 @@ function readRecord(text: string, file: string): BoardRecord {
       flags.push(`applies_to ${JSON.stringify(path)} is outside the repository and matches nothing`);
     }
     const content = { takeaway: sectionText(text, 'Takeaway') || fields.title };
-    return { ...fields, type, content, ...stored(fields.title) };
+    return complete(fields, { type, content }, fields.title);
   }
   if (Array.isArray(raw.affects)) {
     raw.files = [raw.affects.slice(1), raw.files ?? []].flat();
@@ -80,7 +83,7 @@ function readRecord(text: string, file: string): BoardRecord {
   }
   const fields = read(entrySchema, ENTRY_VALUES);
   if (!fields.discovered) flags.push('"discovered" is missing, so it counts as not recent');
-  return { ...fields, type, content: undefined, ...stored(fields.title, listPaths(fields)) };
+  return complete(fields, { type, content: undefined }, fields.title, listPaths(fields));
 }
 
 function refuseConflict(text: string): void {
@@ -101,13 +104,15 @@ function readType(raw: Raw): kinds.RecordType {
   throw new BoardError(`its type is ${JSON.stringify(raw.type)}, but the id ${raw.id} belongs to type ${byId}`);
 }
 
+const compile = memoize((schema: z.ZodObject) => z.compile(schema));
+
 function readFields<Schema extends z.ZodObject>(
   raw: Raw,
   schema: Schema,
   vocabulary: Vocabulary,
   flags: string[],
 ): z.infer<Schema> & { extra?: Raw } {
-  const { data, error } = schema.safeParse(raw);
+  const { data, error } = (compile(schema) as Schema).safeParse(raw);
   if (error)
     throw new BoardError(error.issues.map((issue) => `"${String(issue.path[0])}" ${issue.message}`).join('; '));
   for (const [key, allowed] of Object.entries(vocabulary)) {
@@ -121,5 +126,5 @@ function readFields<Schema extends z.ZodObject>(
     }
   }
   const extra = Object.entries(raw).filter(([key]) => !Object.hasOwn(schema.shape, key));
-  return extra.length > 0 ? { ...data, extra: Object.fromEntries(extra) } : data;
+  return extra.length > 0 ? Object.assign(data, { extra: Object.fromEntries(extra) }) : data;
 }

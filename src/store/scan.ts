@@ -1,4 +1,4 @@
-import { lstatSync, type Stats } from 'node:fs';
+import { existsSync, lstatSync, type Stats } from 'node:fs';
 import { basename, dirname, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { indexBy, memoize, recentlyUsed } from '../common/collections.ts';
@@ -14,6 +14,7 @@ import { type BoardRef, boardRef, isInWorkTree } from './boards.ts';
 import { cacheName, readBoardCache, saveCacheLater } from './cache.ts';
 import type { Checkout } from './checkout.ts';
 import { namesIn, readText, unlessMissing } from './files/files.ts';
+import { FolderWatch, readNotices } from './files/folder-watch.ts';
 import { isUnchanged, type Stamp, takeStamp, UNKNOWN_STAMP } from './files/stamp.ts';
 
 type Parse = typeof import('../records/parse-record.ts').parseRecord;
@@ -28,7 +29,8 @@ interface Slot {
 
 interface Folder {
   name: string;
-  stamp: Stamp;
+  /** Undefined when it must be listed again. */
+  stamp?: Stamp;
   slots: Slot[];
   cause?: string;
 }
@@ -45,8 +47,10 @@ interface Scan {
 /** Which known records to look at again. New and removed files are always noticed. */
 export type Recheck = (record: BoardRecord) => boolean;
 
+const RECORD_NAME = /^[^.].*\.md$/is;
 const NO_THROW = { throwIfNoEntry: false } as const;
 const getScan = recentlyUsed<Scan>(64);
+const getWatch = memoize((_folder: Folder) => new FolderWatch());
 let parse: Parse | undefined;
 
 /** The board as its files are now. Only files whose stat changed are read. */
@@ -94,7 +98,9 @@ function saveIfChanged(scan: Scan, ref: BoardRef): void {
 
 /** Reads every file again, whatever the caches say. */
 export function reloadBoard(ref: BoardRef): Promise<Board> {
-  Object.assign(getOwnScan(ref), { folders: unreadFolders(), board: undefined });
+  const scan = getOwnScan(ref);
+  scan.board = undefined;
+  for (const folder of scan.folders) Object.assign(folder, { stamp: undefined, slots: [] });
   return loadBoard(ref);
 }
 
@@ -107,7 +113,7 @@ export async function unmergedBoard(own: Board, sibling: Checkout): Promise<Boar
   try {
     const ref = boardRef(sibling, own.ref);
     const scan = getScan(`${ref.dir}\0${own.ref.dir}`, () => ({ folders: unreadFolders(), unsaved: false }));
-    if (scan.except !== own) for (const folder of scan.folders) folder.stamp = UNKNOWN_STAMP;
+    if (scan.except !== own) for (const folder of scan.folders) folder.stamp = undefined;
     scan.except = own;
     return await update(scan, ref);
   } catch (error) {
@@ -117,6 +123,7 @@ export async function unmergedBoard(own: Board, sibling: Checkout): Promise<Boar
 }
 
 async function update(scan: Scan, ref: BoardRef, recheck?: Recheck): Promise<Board> {
+  await readNotices();
   for (const folder of scan.folders) relist(scan, folder, ref.dir + sep + folder.name);
   if (!refresh(scan, ref, recheck)) {
     // The parsers are the costliest code to load, and a board that has not changed needs none of them.
@@ -128,19 +135,23 @@ async function update(scan: Scan, ref: BoardRef, recheck?: Recheck): Promise<Boa
 }
 
 function unreadFolders(): Folder[] {
-  return RECORD_FOLDERS.map((name) => ({ name, stamp: UNKNOWN_STAMP, slots: [] }));
+  return RECORD_FOLDERS.map((name) => ({ name, slots: [] }));
 }
 
 /** False when it stopped at a file that needs the parser, which is not loaded yet. */
 function refresh(scan: Scan, ref: BoardRef, recheck: Recheck | undefined): boolean {
   for (const folder of scan.folders) {
     const base = ref.dir + sep + folder.name;
+    const watch = getWatch(folder);
     for (const slot of folder.slots) {
+      if (slot.stamp !== UNKNOWN_STAMP && watch.isUnchanged(slot.name)) continue;
       if (recheck && slot.record && !recheck(slot.record)) continue;
       const path = base + sep + slot.name;
       const stats = lstatSync(path, NO_THROW);
-      if (!stats || isUnchanged(slot.stamp, stats)) continue;
-      if (!reread(scan, slot, path, `${folder.name}/${slot.name}`, stats)) return false;
+      if (!stats) continue;
+      if (!isUnchanged(slot.stamp, stats) && !reread(scan, slot, path, `${folder.name}/${slot.name}`, stats))
+        return false;
+      watch.noteChecked(slot.name, stats);
     }
   }
   return true;
@@ -148,15 +159,26 @@ function refresh(scan: Scan, ref: BoardRef, recheck: Recheck | undefined): boole
 
 const listFiles = memoize((board: Board) => new Set([...board.records, ...board.broken].map(({ file }) => file)));
 
+/** Whether the folder has the same files as when it was listed. An edit or a write of our own adds none. */
+function isListed({ stamp, slots }: Folder, path: string, stats: Stats, noticed: string[] | undefined): boolean {
+  if (!stamp) return false;
+  if (!noticed) return isUnchanged(stamp, stats);
+  const isKept = (name: string): boolean => slots.some((slot) => slot.name === name) && existsSync(path + sep + name);
+  return noticed.every((name) => !RECORD_NAME.test(name) || isKept(name));
+}
+
 function relist(scan: Scan, folder: Folder, path: string): void {
   const stats = unlessMissing(() => lstatSync(path, NO_THROW));
-  if (stats && isUnchanged(folder.stamp, stats)) return;
+  const noticed = getWatch(folder).catchUp(path, stats);
+  if (stats && isListed(folder, path, stats, noticed)) return;
   const cause = stats?.isSymbolicLink() ? 'it is a symbolic link' : undefined;
-  folder.stamp = stats ? takeStamp(stats) : UNKNOWN_STAMP;
+  const stamp = stats && takeStamp(stats);
+  folder.stamp = undefined;
   const skipped = scan.except && listFiles(scan.except);
   const names = (stats?.isDirectory() ? namesIn(path) : []).filter(
-    (name) => /^[^.].*\.md$/is.test(name) && !skipped?.has(`${folder.name}/${name}`),
+    (name) => RECORD_NAME.test(name) && !skipped?.has(`${folder.name}/${name}`),
   );
+  folder.stamp = stamp;
   const known = new Map(folder.slots.map((slot) => [slot.name, slot]));
   if (names.length === known.size && names.every((name) => known.has(name)) && cause === folder.cause) return;
   folder.slots = names.map((name) => known.get(name) ?? { name, stamp: UNKNOWN_STAMP });

@@ -2,6 +2,7 @@ import { FAILSAFE_SCHEMA, load, YAMLException } from 'js-yaml';
 import { BoardError, getMessage } from '../../common/errors.ts';
 import { splitLines } from '../../common/text.ts';
 import { FIELD_NAMES } from '../schema.ts';
+import { readPlainFields } from './plain-fields.ts';
 import {
   type FieldSpan,
   FREE_TEXT,
@@ -20,6 +21,10 @@ export function loadYaml(yaml: string): unknown {
 }
 
 export function readFrontmatter(text: string, span: FrontmatterSpan): Record<string, unknown> {
+  return readPlainFields(text, span) ?? readAnyFields(text, span);
+}
+
+export function readAnyFields(text: string, span: FrontmatterSpan): Record<string, unknown> {
   const fields = fieldSpans(text, span);
   if (fields.length === 0) return {};
   const yaml = fields.map((field) => asYaml(field, text));

@@ -22,8 +22,9 @@ export function appendBlock(text: string, block: string): string {
 
 /** Adds to the end of a section, which is made when the record has none. A list item joins a list that ends it. */
 export function appendToSection(text: string, title: string, block: string): string {
-  const tree = parseBlocks(text);
-  const section = findSection(splitSections(tree), title);
+  // Parsing is most of an edit's time, and a text that lacks the title's first word has no such section.
+  const tree = text.toLowerCase().includes(/[a-z]+/.exec(title.toLowerCase())?.[0] ?? '') && parseBlocks(text);
+  const section = tree && findSection(splitSections(tree), title);
   if (!section) return appendBlock(text, `${heading(title)}\n\n${block}`);
   const last = section.nodes.at(-1) ?? section.heading;
   if (last === tree.children.at(-1) && last.type !== 'list') return appendBlock(text, block);

@@ -13,12 +13,12 @@ function maskFileName(raw: BoardRecord, masked: BoardRecord, secrets: readonly s
   const [folder, name = ''] = raw.file.split('/');
   const idLength = idInFileName(name) ? name.search(/[-_. ]/) + 1 : 0;
   const slug = name.slice(idLength, -'.md'.length);
-  const words = slug.replaceAll('-', ' ');
+  const isOfTitle = slug === slugify(getTitle(raw));
   const holdsSecret =
-    (slug === slugify(getTitle(raw)) && slug !== slugify(getTitle(masked))) ||
+    (isOfTitle && masked !== raw && slug !== slugify(getTitle(masked))) ||
     secrets.some((secret) => normalizeLabel(slug).includes(slugify(secret))) ||
     // Someone may have removed the secret from the title and left it in the name.
-    (slug !== slugify(getTitle(raw)) && findSecrets(words).length > 0);
+    (!isOfTitle && findSecrets(slug.replaceAll('-', ' ')).length > 0);
   return holdsSecret ? `${folder}/${name.slice(0, idLength)}${MASK}.md` : undefined;
 }
 

@@ -20,6 +20,9 @@ const FURTHER_SHAPES = [
  */
 const UNUSED_RULES = /(?:filter-comments|basicauth|database-connection-string|privatekey)$/;
 
+/** Most texts have no word that is long enough, which is much quicker to see than to run every rule. */
+const MAY_HOLD_A_KEY = /(?:^|[^\w-])[\w-]{20}|_authToken=|hooks\.slack|eyJ/;
+
 let reported: Range[] = [];
 let scanners: Scanner[] | undefined;
 
@@ -34,7 +37,7 @@ function createScanners(): Scanner[] {
 
 /** Keys that are recognised by their format alone, such as `ghp_…`. */
 export function findKnownShapes(text: string): Range[] {
-  if (!/[\w-]{20}|_authToken=|hooks\.slack/.test(text) && !text.includes('eyJ')) return [];
+  if (!MAY_HOLD_A_KEY.test(text)) return [];
   // The rules want a word boundary, which Chinese text does not give.
   const content = text.replace(/[\u0080-\uffff]/g, ' ');
   reported = FURTHER_SHAPES.flatMap((shape) =>
