@@ -50,7 +50,7 @@ export function toDocument(board: Board, record: Searchable): Omit<Document, 'ke
 export function indexRecords(board: Board): Corpus {
   const { dir, checkout } = board.ref;
   const index = indexes(dir, () => ({
-    corpus: readBoardCache(board.ref, 'words', (bytes) => Corpus.unpack(unpack(bytes))) ?? new Corpus(),
+    corpus: readBoardCache(board.ref, 'words', (...parts) => Corpus.unpack(unpack(...parts))) ?? new Corpus(),
   }));
   if (index.board !== board && syncCorpus(index.corpus, recordsByKey(board), (record) => toDocument(board, record))) {
     saveCacheLater(checkout, cacheName(board.ref, 'words'), () => pack(index.corpus.pack()));

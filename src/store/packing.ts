@@ -1,40 +1,40 @@
 import { DefaultDeserializer, DefaultSerializer } from 'node:v8';
 
 /*
- * V8's serialization, with the typed arrays after the rest and aligned. A large index is then saved without being
- * copied, and is used where it was read.
+ * V8's serialization, with the typed arrays apart from the rest and aligned. A large index is then saved without
+ * being copied, and is used where it was read.
  */
 
-const WORD = Uint32Array.BYTES_PER_ELEMENT;
+export type Packed = [bytes: Uint8Array, ...arrays: Uint8Array[]];
 
-const padding = (length: number): Uint8Array => new Uint8Array(-length & (WORD - 1));
+const KINDS = [Uint8Array, Uint32Array];
 
-/** The parts of a file. Of typed arrays, the value may hold those of bytes and of 32-bit words. */
-export function pack(value: unknown): Uint8Array[] {
+const countPadding = (length: number): number => -length & (Uint32Array.BYTES_PER_ELEMENT - 1);
+
+export function pack(value: unknown): Packed {
   const arrays: Uint8Array[] = [];
   const serializer = Object.assign(new DefaultSerializer(), {
-    _writeHostObject: ({ buffer, byteOffset, byteLength, BYTES_PER_ELEMENT }: Uint8Array | Uint32Array): void => {
-      serializer.writeUint32(byteLength);
-      serializer.writeUint32(BYTES_PER_ELEMENT);
-      arrays.push(new Uint8Array(buffer, byteOffset, byteLength), padding(byteLength));
+    _writeHostObject: (array: InstanceType<(typeof KINDS)[number]>): void => {
+      const { buffer, byteOffset, byteLength, length } = array;
+      serializer.writeUint32(KINDS.findIndex((kind) => array instanceof kind));
+      serializer.writeUint32(length);
+      arrays.push(new Uint8Array(buffer, byteOffset, byteLength), new Uint8Array(countPadding(byteLength)));
     },
   });
   serializer.writeHeader();
   serializer.writeValue(value);
-  const rest = serializer.releaseBuffer();
-  return [new Uint8Array(Uint32Array.of(rest.length).buffer), rest, padding(rest.length), ...arrays];
+  return [serializer.releaseBuffer(), ...arrays];
 }
 
-/** The typed arrays of the result are views of `bytes`, which must start at a whole word. */
-export function unpack<Value>(bytes: Uint8Array): Value {
-  const [restLength = 0] = new Uint32Array(bytes.buffer, bytes.byteOffset, 1);
-  let end = bytes.byteOffset + WORD + restLength;
-  const deserializer = Object.assign(new DefaultDeserializer(bytes.subarray(WORD, WORD + restLength)), {
-    _readHostObject: (): Uint8Array | Uint32Array => {
-      const [byteLength, width] = [deserializer.readUint32(), deserializer.readUint32()];
-      const start = end + padding(end).length;
-      end = start + byteLength;
-      return new (width === WORD ? Uint32Array : Uint8Array)(bytes.buffer as ArrayBuffer, start, byteLength / width);
+/** The typed arrays of the result are views of `arrays`. */
+export function unpack<Value>(bytes: Uint8Array, arrays: Uint8Array): Value {
+  let start = arrays.byteOffset;
+  const deserializer = Object.assign(new DefaultDeserializer(bytes), {
+    _readHostObject: (): ArrayBufferView => {
+      const kind = KINDS[deserializer.readUint32()] as (typeof KINDS)[number];
+      const array = new kind(arrays.buffer as ArrayBuffer, start, deserializer.readUint32());
+      start += array.byteLength + countPadding(array.byteLength);
+      return array;
     },
   });
   deserializer.readHeader();

@@ -8,8 +8,11 @@ import { tokenize } from '../../src/search/terms/tokenize.ts';
 import { pack, unpack } from '../../src/store/packing.ts';
 import { corpusOf, DAY, keysFor } from './documents.ts';
 
-const save = (corpus) => Buffer.concat(pack(corpus.pack()));
-const load = (bytes) => Corpus.unpack(unpack(bytes));
+const save = (corpus) => {
+  const [bytes, ...arrays] = pack(corpus.pack());
+  return [bytes, Buffer.concat(arrays)];
+};
+const load = (parts) => Corpus.unpack(unpack(...parts));
 
 const SEEDED = { seed: 1, numRuns: 150 };
 const PATHS = ['src/cart.ts', 'tests/cart.test.ts', 'cart.ts', 'src/login.ts', 'src', 'docs/a.md'];
@@ -99,12 +102,12 @@ test('any text finds itself after a reload, with a likelihood and a reason', () 
 });
 
 test('a corpus that was read grows without changing the bytes that it still uses', () => {
-  const bytes = save(corpusOf({ a: 'Login fails' }));
-  const before = Buffer.from(bytes);
-  const corpus = load(bytes);
+  const parts = save(corpusOf({ a: 'Login fails' }));
+  const before = Buffer.concat(parts);
+  const corpus = load(parts);
   corpus.add({ key: 'b', title: 'Login hangs', body: '', files: [], time: 0 });
   assert.deepEqual(keysFor(corpus, 'login').sort(), ['a', 'b']);
-  assert.deepEqual(bytes, before);
+  assert.deepEqual(Buffer.concat(parts), before);
 });
 
 test('removed documents do not pile up', () => {
@@ -112,5 +115,5 @@ test('removed documents do not pile up', () => {
   for (let round = 0; round < 1000; round++) {
     corpus.add({ key: 'b', title: `word${round}`, body: '', files: [`file${round}`], time: 0 });
   }
-  assert.ok(save(corpus).length < 1000);
+  assert.ok(Buffer.concat(save(corpus)).length < 1000);
 });

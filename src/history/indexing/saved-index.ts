@@ -3,7 +3,7 @@ import { Corpus, type PackedCorpus } from '../../search/index/corpus.ts';
 import type { Code } from '../../search/terms/code-terms.ts';
 import { readCache, saveCacheLater } from '../../store/cache.ts';
 import { type Checkout, checkoutKey } from '../../store/checkout.ts';
-import { pack, unpack } from '../../store/packing.ts';
+import { type Packed, pack, unpack } from '../../store/packing.ts';
 import type { FileMarks } from '../diffs/commit-marks.ts';
 import { type Commit, type Gaps, HistoryIndex, type Position, type Trace } from '../history-index.ts';
 import { CommitStore } from './commit-store.ts';
@@ -37,7 +37,7 @@ const MOST_ADDED = 300;
 
 const differenceName = (checkout: Checkout): string => `history-${checkoutKey(checkout)}`;
 
-export function encodeSnapshot({ store, head, mark, present }: HistoryIndex): Uint8Array[] {
+export function encodeSnapshot({ store, head, mark, present }: HistoryIndex): Packed {
   const { origin, gaps, functions, withCause, traces, unread, rows, marks, corpus } = store;
   store.snapshot = { id: randomUUID(), size: corpus.size, code: new Map() };
   return pack({
@@ -52,8 +52,8 @@ export function encodeSnapshot({ store, head, mark, present }: HistoryIndex): Ui
 
 /** The index of the worktree that saved the snapshot. */
 export function loadSnapshot(checkout: Checkout, kind: keyof typeof SNAPSHOTS): HistoryIndex | undefined {
-  return readCache(checkout, SNAPSHOTS[kind], (bytes) => {
-    const { id, position, rows, marks, corpus, ...plain } = unpack<Snapshot>(bytes);
+  return readCache(checkout, SNAPSHOTS[kind], (...parts) => {
+    const { id, position, rows, marks, corpus, ...plain } = unpack<Snapshot>(...parts);
     const store = Object.assign(new CommitStore(plain.origin), plain, {
       rows: new PackedLines(rows),
       marks: new MarkStore(marks),
@@ -85,7 +85,7 @@ export function loadDifference(checkout: Checkout, store: CommitStore): HistoryI
   return new HistoryIndex(store, { head, mark, present });
 }
 
-function encodeDifference(index: HistoryIndex): Uint8Array[] {
+function encodeDifference(index: HistoryIndex): Packed {
   const { store, head, mark, present, traces } = index;
   const { id, size, code } = store.snapshot as NonNullable<CommitStore['snapshot']>;
   const added = store.corpus.columns.keys.slice(size).flatMap((hash) => {

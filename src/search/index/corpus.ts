@@ -36,7 +36,9 @@ export interface Columns {
 
 export interface PackedCorpus {
   isHistory: boolean;
-  columns: Columns;
+  keys: string[];
+  /** The other columns, as JSON. V8's own format would bring each fraction back as an object. */
+  numbers: string;
   terms: PackedIndex;
   files: PackedFiles;
   code: Segment[];
@@ -65,17 +67,19 @@ export class Corpus {
   }
 
   /** It keeps using the arrays that it is given. */
-  static unpack({ isHistory, columns, terms, files, code }: PackedCorpus): Corpus {
+  static unpack({ isHistory, keys, numbers, terms, files, code }: PackedCorpus): Corpus {
     const corpus = new Corpus({ isHistory });
-    corpus.#load(columns, new InvertedIndex(terms), new FileIndex(files), new CodeIndex(code));
+    corpus.#load({ ...JSON.parse(numbers), keys }, new InvertedIndex(terms), new FileIndex(files), new CodeIndex(code));
     corpus.#noteSlots();
     return corpus;
   }
 
   pack(): PackedCorpus {
+    const { keys, ...numbers } = this.#columns;
     return {
       isHistory: this.isHistory,
-      columns: this.#columns,
+      keys,
+      numbers: JSON.stringify(numbers),
       terms: this.#terms.pack(),
       files: this.#files.pack(),
       code: this.#code.pack(),
