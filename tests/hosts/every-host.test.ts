@@ -104,7 +104,8 @@ test('every host', async (t) => {
     },
   );
 
-  await t.test('a subagent is told apart from the main agent', { concurrency: true }, async (group) => {
+  const skip = process.env.OLDEST_HOSTS && 'The oldest versions report too little of a subagent.';
+  await t.test('a subagent is told apart from the main agent', { concurrency: true, skip }, async (group) => {
     const task = `Look into this: ${MAIL_SYMPTOM}`;
     const delegations = new Map([
       [
@@ -131,7 +132,7 @@ test('every host', async (t) => {
       host.play(...Array(main.length + subagent.length).fill((request) => (isMain(request) ? main : subagent).shift()));
       await host.run('Delegate it.', { cwd: root });
       const lastOfSubagent = host.requests.findLast((request) => !isMain(request));
-      assert.ok(lastOfSubagent.text.includes(NOTE) && lastOfSubagent.text.includes(LESSON));
+      assert.deepEqual([NOTE, LESSON].filter((text) => !lastOfSubagent.text.includes(text)), []);
       assert.ok(host.requests.at(-1).text.includes(LESSON), 'the main agent gets its own brief');
       const [journal, ...others] = Object.values(filesUnder(join(root, '.git/engineering-board/sessions')));
       const prompts = journal

@@ -43,7 +43,7 @@ function readOwnFields(event: HookEvent, payload: Payload): Partial<HookEvent> {
 
 export const copilot: Host = {
   title: 'GitHub Copilot CLI',
-  oldest: '1.0.102',
+  oldest: '1.0.92',
   findHome: () => process.env.COPILOT_HOME || join(homedir(), '.copilot'),
   registry: 'config.json',
   install: 'copilot plugin marketplace add <repository> && copilot plugin install engineering-board@engineering-board',

@@ -44,7 +44,7 @@ function readToolCall({ tool, toolInput, cwd }: HookEvent, payload: Payload): Pa
 
 export const gemini: Host = {
   title: 'Gemini CLI',
-  oldest: '0.72.0',
+  oldest: '0.40.1',
   findHome: () => join(process.env.GEMINI_CLI_HOME || homedir(), '.gemini'),
   registry: 'extensions/extension-enablement.json',
   install: 'engineering-board install gemini',

@@ -5,8 +5,8 @@ import { installHost } from './install-host.ts';
 import { isolatedExeca, type RunOptions, scratchFolder } from './scratch.ts';
 import type { ScriptedModel } from './scripted-model.ts';
 
-/** Codex picks the calling convention by model name. */
-const MODEL_NAMES = { code: 'gpt-6.3-astra', functions: 'gpt-5.5' };
+/** Codex picks the calling convention by model name, so the name must be one that it knows. */
+const MODEL_NAMES = { code: process.env.OLDEST_HOSTS ? 'gpt-5.6-sol' : 'gpt-6.3-astra', functions: 'gpt-5.5' };
 
 interface CodexOptions {
   toolCalls?: keyof typeof MODEL_NAMES;
