@@ -3,7 +3,8 @@ import { rmSync, statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { formatId } from '../src/records/ids.ts';
 import { openCheckout, statePath } from '../src/store/checkout.ts';
-import { BROWSER, launchBrowser, writtenPage } from '../tests/page/browser.ts';
+import { BROWSERS } from '../tests/page/browser.ts';
+import { writtenPage } from '../tests/page/pages.ts';
 import { hypothesisFile, recordFile } from '../tests/page/sample-board.ts';
 import { EXECUTABLE, writeFiles } from '../tests/support/scratch.ts';
 import { boardOf, realRecords, setsFromArguments } from './support/boards.ts';
@@ -38,13 +39,15 @@ function timeCommand(root: string, command: string, isCold: boolean): Promise<nu
   return timeOnce(() => runProcess(process.execPath, [EXECUTABLE, command], root));
 }
 
-if (!BROWSER) throw new Error('This needs Chromium or Chrome on PATH.');
-const browser = await launchBrowser();
+const [chromium] = BROWSERS;
+if (chromium.skip) throw new Error(chromium.skip);
+const browser = await chromium.launch();
 
 /** By the page's own clock: until the graph is painted, and then from a click on a node until its text is shown. */
 async function timeLoad(url: string): Promise<{ load: number; open: number }> {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  await page.addInitScript(`
+  const page = await browser.newPage();
+  await page.setViewport({ width: 1440, height: 900 });
+  await page.evaluateOnNewDocument(`
     const painted = async (selector) => {
       do await new Promise(requestAnimationFrame); while (!document.querySelector(selector));
       await new Promise((resolve) => setTimeout(resolve));
@@ -55,7 +58,7 @@ async function timeLoad(url: string): Promise<{ load: number; open: number }> {
       return { load, open: (await painted('.panel .file')) - load };
     });`);
   await page.goto(url);
-  const times = await page.evaluate<{ load: number; open: number }>('window.times');
+  const times = (await page.evaluate('window.times')) as { load: number; open: number };
   await page.close();
   return times;
 }

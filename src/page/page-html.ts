@@ -36,7 +36,7 @@ export function pageHtml(data: PageData, { script, styles }: PageAssets): string
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${policyFor(script, data.activity !== undefined)}">
+<meta http-equiv="Content-Security-Policy" content="${policyFor(script, data.server !== undefined)}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="referrer" content="no-referrer">
 <title>${data.board.project} · Engineering Board</title>

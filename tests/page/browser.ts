@@ -1,35 +1,40 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { createInterface } from 'node:readline';
-import type { TestContext } from 'node:test';
-import { pathToFileURL } from 'node:url';
-import { chromium } from 'playwright-core';
-import { cliJson } from '../support/product.ts';
-import { ENV, EXECUTABLE } from '../support/scratch.ts';
+import { type LaunchOptions, launch } from 'puppeteer-core';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome.exe'];
-
-export const BROWSER = (process.env.PATH ?? '')
-  .split(delimiter)
-  .flatMap((folder) => NAMES.map((name) => join(folder, name)))
-  .find((path) => existsSync(path));
-
-export function launchBrowser() {
-  return chromium.launch({ executablePath: BROWSER, args: ['--disable-gpu', '--disable-quic'] });
+function findOnPath(...names: string[]) {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return folders.flatMap((folder) => names.map((name) => join(folder, name))).find((path) => existsSync(path));
 }
 
-/** Writes the board's page, and gives its address. */
-export function writtenPage(root: string, ...args: string[]) {
-  return pathToFileURL(cliJson(root, ['view', ...args]).pages[0].path).href;
-}
+/** Neither can look up a host name, so neither reaches anything but the tests' own files and servers. */
+const OPTIONS: Record<'Chromium' | 'Firefox', LaunchOptions> = {
+  Chromium: {
+    executablePath: findOnPath('chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome.exe'),
+    args: [
+      ...['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'],
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+      ...['--disable-gpu', '--force-prefers-reduced-motion'],
+      // Its sandbox refuses root, and Ubuntu's runners forbid it.
+      ...(process.getuid?.() === 0 || process.env.CI ? ['--no-sandbox'] : []),
+    ],
+  },
+  Firefox: {
+    browser: 'firefox',
+    executablePath: findOnPath('firefox-esr', 'firefox', 'firefox.exe'),
+    extraPrefsFirefox: {
+      'network.dns.disabled': true,
+      'network.trr.mode': 5,
+      'network.proxy.type': 0,
+      'network.captive-portal-service.enabled': false,
+      'network.connectivity-service.enabled': false,
+      'ui.prefersReducedMotion': 1,
+    },
+  },
+};
 
-/** Serves the board until the test ends, and gives its address. */
-export async function servedPage(t: Pick<TestContext, 'after'>, root: string): Promise<string> {
-  const server = spawn(process.execPath, [EXECUTABLE, 'view', '--serve', '--json'], { cwd: root, env: ENV });
-  const exited = once(server, 'exit');
-  t.after(() => server.kill() && exited);
-  const [line] = await once(createInterface(server.stdout), 'line');
-  return JSON.parse(line).url;
-}
+export const BROWSERS = Object.entries(OPTIONS).map(([name, options]) => ({
+  name,
+  skip: !options.executablePath && `${name} is not on PATH`,
+  launch: () => launch({ ...options, timeout: 120_000 }),
+}));

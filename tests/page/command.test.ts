@@ -5,13 +5,16 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { BOARD, cli, cliJson } from '../support/product.ts';
 import { git, readFile, repository, worktreeOf, writeFiles } from '../support/scratch.ts';
-import { servedPage } from './browser.ts';
-import { emptyBoard, sampleBoard } from './sample-board.ts';
+import { servedPage } from './pages.ts';
+import { eventually } from './reader.ts';
+import { emptyBoard, sampleBoard, sampleHistory } from './sample-board.ts';
 
 const PAGE = `${BOARD}/board.html`;
 
-test('the same records give the same bytes, wherever they lie, and git sees no change', () => {
-  const root = sampleBoard();
+test('the same records and history give the same bytes, wherever they lie, and git sees no change', () => {
+  const root = sampleHistory();
+  cliJson(root, ['init']);
+  sampleBoard(root);
   const printed = cli(root, ['view', 'shop', '--stdout']).stdout;
   assert.ok(!existsSync(join(root, PAGE)));
   assert.deepEqual(cliJson(root, ['view']).pages, [{ project: 'shop', path: join(root, PAGE) }]);
@@ -68,7 +71,7 @@ test('the demo ends with a page, and can still be cleaned', () => {
 
 test('the server gives the page alone, to loopback names alone, and changes nothing', async (t) => {
   const root = sampleBoard();
-  const { hostname, port } = new URL(await servedPage(t, root));
+  const { hostname, port } = new URL((await servedPage(t, root)).url);
   assert.equal(hostname, '127.0.0.1');
   const statusOf = (options: object) =>
     new Promise((resolve, reject) => {
@@ -86,4 +89,25 @@ test('the server gives the page alone, to loopback names alone, and changes noth
   assert.equal(await statusOf({ method: 'POST' }), 405);
   assert.match(cli(root, ['view', '--serve', '--port', port]).stderr, /it is in use/);
   assert.equal(git(root, 'status', '--porcelain'), '');
+});
+
+test('a second server of one board takes the next port', async (t) => {
+  const root = emptyBoard();
+  const [first, second] = [await servedPage(t, root), await servedPage(t, root)];
+  assert.notEqual(second.url, first.url);
+  assert.equal((await fetch(second.url)).status, 200);
+});
+
+test('a served page does not wait for history, says so, and then has it, on a private board too', async (t) => {
+  const root = sampleHistory();
+  cliJson(root, ['init', '--storage', 'private']);
+  const { url } = await servedPage(t, root);
+  const first = await (await fetch(url)).text();
+  assert.match(first, /"reading":"[^"]/);
+  assert.doesNotMatch(first, /"gone":|Fix duplicate charge/);
+  await eventually(async () => {
+    const later = await (await fetch(url)).text();
+    assert.match(later, /Fix duplicate charge/);
+    assert.doesNotMatch(later, /"reading":"/);
+  });
 });

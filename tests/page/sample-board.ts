@@ -1,11 +1,12 @@
+import { today } from '../../src/common/dates.ts';
 import { newRecord } from '../../src/records/frontmatter/write.ts';
 import { hypothesisBlocks, outcomeLine } from '../../src/records/hypothesis-body.ts';
 import { formatId, typeOfId } from '../../src/records/ids.ts';
 import { KINDS } from '../../src/records/kinds.ts';
 import { BOARD, cliJson } from '../support/product.ts';
-import { commitAll, repository, writeFiles } from '../support/scratch.ts';
+import { commitAll, commitOnDay, git, readFile, repository, writeFiles } from '../support/scratch.ts';
 
-/* A made-up shop's board. docs/board.png shows it. */
+/* A made-up shop, with a git history and a board. */
 
 export function recordFile(id: string, fields: object, ...blocks: (string | undefined)[]) {
   const type = typeOfId(id);
@@ -75,8 +76,87 @@ export function emptyBoard() {
   return root;
 }
 
-export function sampleBoard() {
-  const root = emptyBoard();
+/** Four fixes of one problem, older fixes of the cart, newer ones of the mailer, a stated cause and a revert. */
+export function sampleHistory() {
+  const root = repository({ 'web/cart.ts': 'export const cart = [];\n', 'mail/send.ts': 'export const mail = [];\n' });
+  const append = (path: string, line: string) => writeFiles(root, { [path]: `${readFile(root, path)}${line}\n` });
+  const charge = (count: number) =>
+    `function charge() {\n  sendOnce(idempotencyKey, attempt${count});\n${'  markCharged();\n'.repeat(count)}}\n`;
+  commitOnDay(writeFiles(root, { 'pay/charge.ts': charge(0) }), 0, 'Take payments');
+  for (const [at, part] of [
+    'badge',
+    'coupon',
+    'quantity',
+    'currency',
+    'icon',
+    'spinner',
+    'tooltip',
+    'footer',
+  ].entries())
+    commitOnDay(append('web/cart.ts', `const ${part} = ${at};`), 1 + at, `Fix the ${part}`);
+  for (const [at, when] of ['on retry', 'after a timeout', 'on restart', 'on a double click'].entries())
+    commitOnDay(writeFiles(root, { 'pay/charge.ts': charge(at + 1) }), 10 + at * 10, `Fix duplicate charge ${when}`);
+  const pooled = commitOnDay(append('mail/send.ts', 'const pool = 9;'), 50, 'Pool the mail connections');
+  git(root, 'revert', '--no-commit', pooled);
+  commitOnDay(
+    root,
+    51,
+    `Revert "Pool the mail connections"\n\nThis reverts commit ${pooled}.\n\nThe relay drops idle ones.`,
+  );
+  const diagnosis = '\n\nCause: the header was folded twice.\nRuled out: the spam filter.';
+  for (const [at, part] of ['sender', 'signature', 'greeting', 'subject'].entries())
+    commitOnDay(
+      append('mail/send.ts', `const ${part} = ${at};`),
+      60 + at,
+      `Fix the ${part}${at === 3 ? diagnosis : ''}`,
+    );
+  return root;
+}
+
+/** Enough finished work to fill a lane, a pattern of features, a group without a pattern, and changed minds. */
+function laterRecords() {
+  const done = {
+    status: 'resolved',
+    priority: 'P2',
+    discovered: '2026-01-02',
+    resolved: '2026-01-03',
+    affects: 'web/',
+  };
+  const features = Array.from({ length: 80 }, (_, index) =>
+    recordFile(formatId('F', index + 1), {
+      ...done,
+      title: `Let a shopper who comes back from another device pick up step ${index + 1} of the order`,
+      pattern_ids: index < 3 ? ['P005'] : [],
+    }),
+  );
+  const bug = { status: 'open', priority: 'P3', discovered: '2026-02-01', affects: 'ui/menu.ts' };
+  const reopening = {
+    date: '2026-05-01',
+    status: 'proposed',
+    actor: 'test',
+    evidence: ['B012'],
+    reason: 'One host runs on local time.',
+  };
+  return [
+    ...features,
+    recordFile('F081', { ...bug, title: 'Remember the last address', discovered: today() }),
+    recordFile('P005', { label: 'resume-an-order', status: 'active' }),
+    hypothesisFile('H005', 'P005', 'proposed', 'Orders live in one browser', ['F001', 'F002']),
+    recordFile('B016', { ...bug, title: 'Menu closes at once', related: ['B017'] }),
+    recordFile('B017', { ...bug, title: 'Dropdown flickers' }),
+    recordFile('B018', { ...bug, title: 'Popover vanishes', related: ['B017'], recurrence_of: ['B017'] }),
+    hypothesisFile('H006', 'P003', 'proposed', 'Hosts disagree about midnight', ['B010', 'B011', 'B012'], {
+      evaluations: [{ ...REJECTION, evidence: ['B011'], reason: 'Every host is on UTC.' }, reopening],
+    }),
+    recordFile(
+      'L001',
+      { title: 'Round at every step', status: 'resolved', outcome_status: 'supported', confidence: 'high' },
+      '## Takeaway\n\nRound each line.\n\n## Retired\n\nReplaced by L002.',
+    ),
+  ];
+}
+
+export function sampleBoard(root = emptyBoard()) {
   const bugs = BUGS.map(([title, affects, pattern, priority, found, next], index) => {
     const state = /^\d/.test(next) ? { status: 'resolved', resolved: `2026-${next}` } : { status: 'open', needs: next };
     const pattern_ids = pattern ? [formatId('P', pattern)] : [];
@@ -106,8 +186,9 @@ export function sampleBoard() {
     hypothesisFile('H004', 'P004', 'confirmed', 'Each layer rounds a float its own way', ['B013', 'B014'], {
       outcomes: [HELD],
     }),
+    ...laterRecords(),
     recordFile(
-      'L001',
+      'L002',
       {
         ...note,
         title: 'Keep money in whole cents',

@@ -1,44 +1,77 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { PageData } from '../model.ts';
-import type { Texts } from './search.ts';
+import { memoize } from '../../common/collections.ts';
+import type { PageData, Shelf, Texts } from '../model.ts';
 
-/** The page's data. A served page keeps it current until the page closes. */
+/** The server speaks every second. */
+const LONGEST_SILENCE_MS = 4000;
+const RETRY_MS = 1000;
+
+/** Follows the server until the page closes. `hear` gets undefined when the connection fails or falls silent. */
+function listen(hear: (change?: Partial<PageData>) => void): void {
+  let events: EventSource | undefined;
+  let timer: number | undefined;
+  const after = (delay: number, act: () => void): void => {
+    clearTimeout(timer);
+    timer = window.setTimeout(act, delay);
+  };
+  const lose = (): void => {
+    hear();
+    after(RETRY_MS, connect);
+  };
+  const connect = (): void => {
+    events?.close();
+    clearTimeout(timer);
+    // A browser allows only six connections to one server, so a hidden tab disconnects.
+    if (document.hidden) return;
+    events = new EventSource(`events${location.search}`);
+    after(LONGEST_SILENCE_MS, lose);
+    events.onerror = lose;
+    events.onmessage = ({ data }) => {
+      after(LONGEST_SILENCE_MS, lose);
+      hear(JSON.parse(data));
+    };
+  };
+  connect();
+  document.addEventListener('visibilitychange', connect);
+}
+
+/** The page's data. A served page keeps it current. */
 export function useData(initial: PageData): PageData & { isConnected: boolean } {
   const [data, setData] = useState({ ...initial, isConnected: true });
   useEffect(() => {
-    if (!initial.activity) return;
-    let events: EventSource | undefined;
-    // A browser allows only six connections to one server, so a hidden tab disconnects.
-    const connect = (): void => {
-      events?.close();
-      if (document.hidden) return;
-      events = new EventSource('events');
-      events.onmessage = (event) => setData((known) => ({ ...known, ...JSON.parse(event.data), isConnected: true }));
-      events.onerror = () => setData((known) => ({ ...known, isConnected: false }));
-    };
-    connect();
-    document.addEventListener('visibilitychange', connect);
+    if (!initial.server) return;
+    listen((change) => {
+      // After an upgrade, this script may not understand the data.
+      if (change?.server && change.server.build !== initial.server?.build) return location.reload();
+      const isConnected = change !== undefined;
+      const isNews = Object.keys(change ?? {}).length > 0;
+      setData((known) => (isNews || known.isConnected !== isConnected ? { ...known, ...change, isConnected } : known));
+    });
   }, []);
   return data;
 }
 
-async function unpack(packed: string): Promise<Texts> {
-  const binary = atob(packed);
+const unpack = memoize(({ texts }: Shelf): Promise<Iterable<Parameters<Texts['set']>>> => {
+  const binary = atob(texts);
   const bytes = new Uint8Array(binary.length);
   for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
-  return new Map(await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate'))).json());
-}
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate'))).json();
+});
 
 /** The records' full texts, unpacked once something needs them. */
-export function useTexts(packed: string, isNeeded: boolean): Texts | undefined {
-  const [known, setKnown] = useState<{ packed: string; texts: Texts }>();
-  const isDue = isNeeded && known?.packed !== packed;
+export function useTexts(shelves: readonly Shelf[], isNeeded: boolean): Texts | undefined {
+  const [known, setKnown] = useState<{ shelves: readonly Shelf[]; texts: Texts }>();
+  const isDue = isNeeded && known?.shelves !== shelves;
   useEffect(() => {
     let isWanted = isDue;
-    if (isDue) void unpack(packed).then((texts) => isWanted && setKnown({ packed, texts }));
+    if (isDue) {
+      void Promise.all(shelves.map(unpack)).then((parts) => {
+        if (isWanted) setKnown({ shelves, texts: new Map(parts.flatMap((part) => [...part])) });
+      });
+    }
     return () => {
       isWanted = false;
     };
-  }, [packed, isDue]);
+  }, [shelves, isDue]);
   return known?.texts;
 }

@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
+import { unique } from '../../common/collections.ts';
 import { compareText, plural } from '../../common/text.ts';
-import { PRIORITIES, RECORD_TYPES } from '../../records/kinds.ts';
+import { PRIORITIES } from '../../records/kinds.ts';
 import { isClosed } from './catalog.ts';
 import { usePage } from './context.ts';
-import { adjust, FILTERS, type Filter } from './route.ts';
-import { isFiltered } from './search.ts';
+import { adjust, type Filter, isFiltered, NO_FILTERS } from './route.ts';
+import { switchTheme } from './theme.ts';
 
 interface HeaderProps {
   views: { name: string; label: string }[];
@@ -12,13 +13,8 @@ interface HeaderProps {
   isConnected: boolean;
 }
 
-function switchTheme(theme: string | undefined): void {
-  const isDark = theme ? theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
-  adjust({ theme: isDark ? 'light' : 'dark' });
-}
-
 export function Header({ views, current, isConnected }: HeaderProps): VNode {
-  const { catalog, route, activity, href } = usePage();
+  const { catalog, activity, href } = usePage();
   return (
     <div class="masthead">
       <h1>
@@ -36,7 +32,7 @@ export function Header({ views, current, isConnected }: HeaderProps): VNode {
           {isConnected ? 'Live' : 'Disconnected'}
         </span>
       )}
-      <button type="button" class="icon" aria-label="Switch light and dark" onClick={() => switchTheme(route.theme)}>
+      <button type="button" class="icon" aria-label="Switch light and dark" onClick={switchTheme}>
         <svg viewBox="0 0 16 16" aria-hidden="true">
           <circle cx="8" cy="8" r="6" />
           <path d="M8 2a6 6 0 0 1 0 12z" fill="currentColor" />
@@ -46,6 +42,11 @@ export function Header({ views, current, isConnected }: HeaderProps): VNode {
   );
 }
 
+/** A card that was chosen earlier would stay open among the results, as if it were one. */
+function setFilter(filter: Filter, value: string): void {
+  adjust({ [filter]: value, cluster: '', with: '', trouble: '', place: '' });
+}
+
 function Choice({ filter, label, values }: { filter: Filter; label: string; values: readonly string[] }): VNode {
   const chosen = usePage().route[filter] ?? '';
   return (
@@ -53,10 +54,10 @@ function Choice({ filter, label, values }: { filter: Filter; label: string; valu
       aria-label={label}
       class={chosen && 'chosen'}
       value={chosen}
-      onChange={({ currentTarget }) => adjust({ [filter]: currentTarget.value })}
+      onChange={({ currentTarget }) => setFilter(filter, currentTarget.value)}
     >
       <option value="">{chosen ? `Any ${filter}` : label}</option>
-      {values.map((value) => (
+      {unique([...values, chosen].filter(Boolean)).map((value) => (
         <option key={value}>{value}</option>
       ))}
     </select>
@@ -65,29 +66,36 @@ function Choice({ filter, label, values }: { filter: Filter; label: string; valu
 
 export function Filters(): VNode {
   const { catalog, route, matching, href } = usePage();
-  const entries = catalog.records.filter(({ lane }) => lane);
+  const { entries, clusters, history } = catalog;
   const open = entries.filter((entry) => !isClosed(entry));
+  const totals = [
+    entries.length > 0 && `${plural(entries.length, 'entry', 'entries')}, ${open.length} open`,
+    clusters.length > 0 && plural(clusters.length, 'cluster'),
+    history.commitCount > 0 && plural(history.commitCount, 'commit'),
+  ];
   return (
     <search class="filters">
       <input
         id="search"
         type="search"
         aria-label="Search"
-        placeholder="Search titles, files and text"
+        placeholder="Search entries, fixes, files and causes"
         aria-keyshortcuts="/"
         value={route.q ?? ''}
-        onInput={({ currentTarget }) => adjust({ q: currentTarget.value })}
+        onInput={({ currentTarget }) => setFilter('q', currentTarget.value)}
       />
-      <Choice filter="type" label="Type" values={RECORD_TYPES} />
-      <Choice filter="status" label="Status" values={['open', 'closed']} />
-      <Choice filter="priority" label="Priority" values={PRIORITIES} />
-      <Choice filter="domain" label="Domain" values={catalog.domains.toSorted(compareText)} />
+      {entries.length > 0 && (
+        <>
+          <Choice filter="type" label="Type" values={unique(catalog.records.map(({ type }) => type))} />
+          <Choice filter="status" label="Status" values={['open', 'closed']} />
+          <Choice filter="priority" label="Priority" values={PRIORITIES} />
+          <Choice filter="domain" label="Domain" values={catalog.domains.toSorted(compareText)} />
+        </>
+      )}
       <p role="status">
-        {isFiltered(route)
-          ? plural(matching.size, 'record matches', 'records match')
-          : `${plural(entries.length, 'entry', 'entries')} · ${open.length} open · ${plural(catalog.clusters.length, 'cluster')}`}
+        {isFiltered(route) ? plural(matching.size, 'match', 'matches') : totals.filter(Boolean).join(' · ')}
       </p>
-      {isFiltered(route) && <a href={href(Object.fromEntries(FILTERS.map((filter) => [filter, ''])))}>Clear</a>}
+      {isFiltered(route) && <a href={href(NO_FILTERS)}>Clear</a>}
     </search>
   );
 }

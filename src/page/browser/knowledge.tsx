@@ -1,54 +1,66 @@
 import type { VNode } from 'preact';
 import type { PageRecord } from '../model.ts';
-import { isClosed } from './catalog.ts';
-import { byStanding } from './cluster-card.tsx';
-import { ConclusionDetails } from './conclusion-details.tsx';
+import { byStanding, ConclusionDetails, StandingBadge } from './conclusion-details.tsx';
 import { usePage } from './context.ts';
-import { Badge, CardSection, RecordRow, Section } from './parts.tsx';
+import { RecordSection, Section } from './lists.tsx';
+import { RecordRow } from './parts.tsx';
+import { MatchList } from './search/matches.tsx';
 
-function Conclusions({ title, records, empty }: { title: string; records: PageRecord[]; empty: string }): VNode {
-  const card = (record: PageRecord): VNode => (
+function renderConclusion(record: PageRecord): VNode {
+  return (
     <article class="card">
       <h3>
         <RecordRow record={record}>
-          <Badge word={record.learning && !isClosed(record) ? record.learning.outcome : record.state} />
+          <StandingBadge record={record} />
         </RecordRow>
       </h3>
       <ConclusionDetails record={record} />
     </article>
   );
-  return <CardSection title={title} items={records} firstCount={6} row={card} empty={empty} />;
 }
 
 export function Knowledge(): VNode {
-  const { catalog, matching } = usePage();
-  const hypotheses = [...matching].filter(({ hypothesis }) => hypothesis).sort(byStanding);
-  const isRuledOut = ({ hypothesis }: PageRecord): boolean => hypothesis?.rejectedBecause !== undefined;
+  const { catalog, route } = usePage();
+  const cards = (isWanted: (record: PageRecord) => unknown) => ({
+    items: catalog.records.filter(isWanted).sort(byStanding),
+    firstCount: 6,
+    row: renderConclusion,
+  });
   return (
     <div class="sheet">
-      <Section title="What the memory has been worth">
-        <dl class="value card">
-          {catalog.value.map(({ label, count }) => (
-            <div key={label}>
-              <dt>{label}</dt>
-              <dd>{count}</dd>
-            </div>
-          ))}
-        </dl>
-      </Section>
+      {route.q && <MatchList firstCount={3} />}
       <div class="columns">
-        <Conclusions
+        <RecordSection
           title="Hypotheses"
-          records={hypotheses.filter((record) => !isRuledOut(record))}
+          lead="Proposed causes of several bugs at once. Only evidence confirms one."
+          {...cards(({ hypothesis }) => hypothesis && !hypothesis.rejection)}
           empty="None. Ask your agent for one with /board-hypothesis."
         />
-        <Conclusions title="Ruled out" records={hypotheses.filter(isRuledOut)} empty="No cause has been rejected." />
-        <Conclusions
+        <RecordSection
+          title="Ruled out"
+          lead="Hypotheses that evidence rejected, so that nobody tries them again."
+          {...cards(({ hypothesis }) => hypothesis?.rejection)}
+          empty="No hypothesis has been rejected."
+        />
+        <RecordSection
           title="Learnings"
-          records={[...matching].filter(({ learning }) => learning)}
+          lead="Lessons that agents are told where they apply."
+          {...cards(({ learning }) => learning)}
           empty="None. Keep one with /board-remember."
         />
       </div>
+      {catalog.value.some(({ count }) => count > 0) && (
+        <Section title="What the memory has been worth">
+          <dl class="value card">
+            {catalog.value.map(({ label, count }) => (
+              <div key={label}>
+                <dt>{label}</dt>
+                <dd>{count}</dd>
+              </div>
+            ))}
+          </dl>
+        </Section>
+      )}
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { ID_IN_PROSE_SOURCE } from '../../records/ids.ts';
 import type { PageRecord } from '../model.ts';
 import { getColour, isClosed } from './catalog.ts';
 import { usePage } from './context.ts';
@@ -7,9 +7,9 @@ import { usePage } from './context.ts';
 const TONES = new Map(
   Object.entries({
     good: ['confirmed', 'supported', 'held', 'resolved', 'running'],
-    bad: ['rejected', 'failed', 'P0', 'blocked', 'interrupted'],
-    warn: ['weakened', 'contested', 'partial', 'P1', 'paused'],
-    accent: ['proposed', 'in_progress'],
+    bad: ['rejected', 'failed', 'P0', 'blocked', 'interrupted', 'reverted'],
+    warn: ['weakened', 'contested', 'partial', 'P1', 'paused', 'unreviewed'],
+    accent: ['proposed', 'in_progress', 'reopened'],
   }).flatMap(([tone, words]) => words.map((word) => [word, tone])),
 );
 
@@ -33,10 +33,11 @@ export function Inline({ text }: { text: string }): VNode {
 /** An id, linked when it names a record. */
 export function IdLink({ id }: { id: string }): VNode {
   const { catalog, href } = usePage();
-  if (!catalog.byKey.has(id)) return <span class="id">{id}</span>;
+  const record = catalog.find(id);
+  if (!record) return <span class="id">{id}</span>;
   return (
-    <a class="id" href={href({ record: id })}>
-      {id}
+    <a class="id" href={href({ record: record.key })} title={record.title}>
+      {record.id}
     </a>
   );
 }
@@ -45,7 +46,7 @@ export function RecordRow({ record, children }: { record: PageRecord; children?:
   return (
     <a class="row" href={usePage().href({ record: record.key })}>
       {record.lane && <Dot domain={record.domain} isHollow={isClosed(record)} />}
-      <span class="id">{record.id}</span>
+      {record.type !== 'finding' && record.type !== 'fix' && <span class="id">{record.id}</span>}
       <span class="title">
         <Inline text={record.title} />
       </span>
@@ -54,60 +55,34 @@ export function RecordRow({ record, children }: { record: PageRecord; children?:
   );
 }
 
-export function More({ left, onClick }: { left: number; onClick: () => void }): VNode | null {
-  if (left <= 0) return null;
+/** One term of a `dl.points`, left out when it has no items. */
+export function Points({ term, items }: { term: string; items: ComponentChildren[] }): VNode | null {
+  const present = items.filter(Boolean);
+  if (present.length === 0) return null;
   return (
-    <button type="button" class="more" onClick={onClick}>
-      Show more ({left} left)
-    </button>
+    <div>
+      <dt>{term}</dt>
+      {present.map((item, index) => (
+        <dd key={index}>{typeof item === 'string' ? <Inline text={item} /> : item}</dd>
+      ))}
+    </div>
   );
 }
 
-interface PagedProps<Item> {
-  items: readonly Item[];
-  /** How many are shown at first. Each click then shows three times as many. */
-  firstCount?: number;
-  row: (item: Item) => ComponentChildren;
-  class?: string;
-  empty?: string;
+export function LocalTime({ at }: { at: string }): VNode {
+  return <time dateTime={at}>{new Date(at).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' })}</time>;
 }
 
-export function Paged<Item>({ items, firstCount = 8, row, empty, class: className }: PagedProps<Item>): VNode {
-  const [count, setCount] = useState(firstCount);
-  if (items.length === 0 && empty) return <p class="empty">{empty}</p>;
+/** A sentence, with each id in it linked. */
+export function LinkedIds({ text }: { text: string }): VNode {
+  const parts = text.split(new RegExp(`\\b(${ID_IN_PROSE_SOURCE})\\b`));
+  return <>{parts.map((part, index) => (index % 2 ? <IdLink key={index} id={part} /> : part))}</>;
+}
+
+export function DatedRow({ record }: { record: PageRecord }): VNode {
   return (
-    <>
-      <ul class={className}>
-        {items.slice(0, count).map((item, index) => (
-          <li key={(item as { key?: string }).key ?? index}>{row(item)}</li>
-        ))}
-      </ul>
-      <More left={items.length - count} onClick={() => setCount(count * 3)} />
-    </>
-  );
-}
-
-interface SectionProps {
-  title: string;
-  count?: number;
-  children: ComponentChildren;
-}
-
-export function Section({ title, count, children }: SectionProps): VNode {
-  return (
-    <section class="section" aria-label={title}>
-      <h2>
-        {title} <span class="count">{count}</span>
-      </h2>
-      {children}
-    </section>
-  );
-}
-
-export function CardSection<Item>({ title, ...list }: PagedProps<Item> & { title: string }): VNode {
-  return (
-    <Section title={title} count={list.items.length}>
-      <Paged class="cards" {...list} />
-    </Section>
+    <RecordRow record={record}>
+      <time>{record.discovered}</time>
+    </RecordRow>
   );
 }

@@ -3,12 +3,9 @@ import { select } from 'd3-selection';
 import { type ZoomTransform, zoom, zoomIdentity } from 'd3-zoom';
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { Size } from '../use-size.ts';
+import type { Point } from './curves.ts';
 import { type Island, measureExtent } from './layout.ts';
-
-export interface Size {
-  width: number;
-  height: number;
-}
 
 export interface Camera extends Size {
   transform: ZoomTransform;
@@ -17,6 +14,8 @@ export interface Camera extends Size {
 }
 
 const CLOSEST_FIT = 2.8;
+/** Room beside a mark for its label. */
+const MARGIN = 170;
 
 function frameIslands(islands: Island[], width: number, height: number): ZoomTransform {
   if (islands.length === 0) return zoomIdentity;
@@ -28,27 +27,28 @@ function frameIslands(islands: Island[], width: number, height: number): ZoomTra
     .translate(-across.middle, -down.middle);
 }
 
-export function useSize(drawing: RefObject<SVGSVGElement | null>): Size {
-  const [size, setSize] = useState({ width: 0, height: 0 });
-  useLayoutEffect(() => {
-    const element = drawing.current as SVGSVGElement;
-    const measure = (): void => setSize({ width: element.clientWidth, height: element.clientHeight });
-    const observer = new ResizeObserver(measure);
-    observer.observe(element);
-    measure();
-    return () => observer.disconnect();
-  }, []);
-  return size;
+/** The same view, moved sideways just enough to show one of these places. */
+function slideToShow(view: ZoomTransform, places: readonly Point[], width: number): ZoomTransform {
+  const limit = width - Math.min(MARGIN, width / 2);
+  const overshoots = places.map(({ x }) => view.applyX(x) - limit).filter((overshoot) => overshoot >= -limit);
+  return view.translate(-Math.max(0, overshoots.length > 0 ? Math.min(...overshoots) : 0) / view.k, 0);
 }
 
-/** Pans and zooms a drawing. It frames `focus`, or else every island, whenever that or the window changes. */
-export function useCamera(
-  drawing: RefObject<SVGSVGElement | null>,
-  { width, height }: Size,
-  islands: Island[],
-  focus?: Island,
-): Camera {
+interface Subject {
+  islands: Island[];
+  focus?: Island;
+  /** Where the open record is drawn. */
+  marked: Point[];
+}
+
+/**
+ * Pans and zooms a drawing. It frames `focus`, or else every island, whenever that changes. A new size frames it
+ * again only if the reader has not moved it.
+ */
+export function useCamera(drawing: RefObject<SVGSVGElement | null>, { width, height }: Size, subject: Subject): Camera {
+  const { islands, focus, marked } = subject;
   const [transform, setTransform] = useState(zoomIdentity);
+  const isByHand = useRef(false);
   const behaviour = useMemo(
     () =>
       zoom<SVGSVGElement, unknown>()
@@ -62,7 +62,10 @@ export function useCamera(
         })
         // One finger scrolls the page.
         .filter((event) => (event.touches ? event.touches.length > 1 : !event.button))
-        .on('zoom', (event) => setTransform(event.transform)),
+        .on('zoom', (event) => {
+          isByHand.current ||= Boolean(event.sourceEvent);
+          setTransform(event.transform);
+        }),
     [],
   );
   const surface = () => select(drawing.current as SVGSVGElement);
@@ -73,21 +76,30 @@ export function useCamera(
 
   useLayoutEffect(() => void surface().call(behaviour), []);
 
-  // The effect depends on the target's value, so a live update with the same layout keeps the reader's pan and zoom.
-  const target = frameIslands(focus ? [focus] : islands, width, height);
-  const framedWidth = useRef(0);
+  // The effect depends on values, so a live update with the same layout keeps the reader's pan and zoom.
+  const framed = focus ? [focus] : islands;
+  const shape = framed.map(({ x, y, r }) => [x, y, r]).join();
+  const last = useRef({ shape: '', width: 0 });
   useLayoutEffect(() => {
     if (width === 0) return;
-    if (framedWidth.current === width) behaviour.transform(smoothly(), target);
+    if (last.current.shape !== shape) isByHand.current = false;
+    const target = isByHand.current ? slideToShow(transform, marked, width) : frameIslands(framed, width, height);
+    if (last.current.width === width) behaviour.transform(smoothly(), target);
     else behaviour.transform(surface(), target);
-    framedWidth.current = width;
-  }, [target.toString()]);
+    last.current = { shape, width };
+  }, [shape, width, height]);
 
   return {
     width,
     height,
     transform,
-    zoomBy: (factor) => behaviour.scaleBy(smoothly(), factor),
-    showAll: () => behaviour.transform(smoothly(), frameIslands(islands, width, height)),
+    zoomBy: (factor) => {
+      isByHand.current = true;
+      behaviour.scaleBy(smoothly(), factor);
+    },
+    showAll: () => {
+      isByHand.current = false;
+      behaviour.transform(smoothly(), frameIslands(islands, width, height));
+    },
   };
 }

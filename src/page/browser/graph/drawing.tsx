@@ -2,16 +2,13 @@ import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { PageCluster } from '../../model.ts';
 import { usePage } from '../context.ts';
+import { routeToCluster } from '../investigations/chosen-cluster.ts';
 import type { Camera } from './camera.ts';
+import { type Curve, type Point, toPath } from './curves.ts';
 import { LabelRoom } from './labels.ts';
-import { type GraphNode, type Island, type Layout, type Point, SPACING } from './layout.ts';
+import { type GraphNode, type Island, type Layout, SPACING } from './layout.ts';
 import { LabelText, Mark } from './marks.tsx';
-
-/** What the pointer or the keyboard is on. */
-export interface Pointed {
-  text: string;
-  key?: string;
-}
+import type { Pointed } from './pointing.ts';
 
 interface DrawingProps {
   layout: Layout;
@@ -23,12 +20,6 @@ interface DrawingProps {
 
 /** Ids, and then titles, are drawn once nodes are this many pixels apart. */
 const [ROOM_FOR_IDS, ROOM_FOR_TITLES] = [26, 40];
-
-/** A link to a pattern is straight. The others bend, so that they do not run through the pattern. */
-function pathBetween(a: Point, b: Point, isStraight: boolean): string {
-  const bend = isStraight ? 0 : 0.16;
-  return `M${a.x} ${a.y}Q${(a.x + b.x) / 2 + (a.y - b.y) * bend} ${(a.y + b.y) / 2 + (b.x - a.x) * bend} ${b.x} ${b.y}`;
-}
 
 export function Drawing({ layout, camera, open, pointed, onPoint }: DrawingProps): VNode {
   const { route, matching, href } = usePage();
@@ -57,16 +48,15 @@ export function Drawing({ layout, camera, open, pointed, onPoint }: DrawingProps
   }, [layout, transform, camera.width, camera.height, open]);
 
   const active = pointed?.key ?? route.record;
-  const pointing = (target: Pointed) => ({ onPointerEnter: () => onPoint(target), onPointerLeave: () => onPoint() });
   // Out of the tab order, because keyboard users reach a cluster through the ranked list.
   const linkToCluster = (island: Island, shape: VNode, name?: string): VNode =>
     island.cluster ? (
       <a
         class={isOpen(island) ? 'island open' : 'island'}
-        href={href({ cluster: island.cluster.key })}
+        href={href(routeToCluster(island.cluster))}
         aria-label={name}
         tabindex={-1}
-        {...pointing({ text: island.title })}
+        data-caption={island.title}
       >
         {shape}
       </a>
@@ -82,20 +72,12 @@ export function Drawing({ layout, camera, open, pointed, onPoint }: DrawingProps
           island.title,
         ),
       )}
-      {layout.links.map(({ link, from, to }) => {
-        const path = pathBetween(at(from), at(to), !link.isConclusion && to.record.type === 'pattern');
-        const isLit = link.from === active || link.to === active || link.why === pointed?.text;
+      {layout.lines.map((line, index) => {
+        const { link, from, to, curve } = line;
+        const isLit = pointed?.line ? line === pointed.line : link.from === active || link.to === active;
         const atRest = from.island !== to.island || from.island.shore > 3 * SPACING ? 'faint' : '';
-        return (
-          <g
-            key={`${from.island.title} ${to.island.title} ${link.from} ${link.why}`}
-            class={`link ${link.isConclusion ? 'claimed' : ''} ${isLit ? 'lit' : atRest}`}
-            {...pointing({ text: link.why })}
-          >
-            <path d={path} />
-            {spacing >= ROOM_FOR_IDS && <path d={path} class="reach" />}
-          </g>
-        );
+        const look = `link ${link.isConclusion ? 'claimed' : ''} ${isLit ? 'lit' : atRest}`;
+        return <path key={index} class={look} d={toPath(curve.map(at) as Curve)} />;
       })}
       {layout.nodes.map((node) => {
         const { record, island } = node;
@@ -111,7 +93,8 @@ export function Drawing({ layout, camera, open, pointed, onPoint }: DrawingProps
             tabindex={isOpen(island) || !open ? 0 : -1}
             onFocus={() => onPoint(target)}
             onBlur={() => onPoint()}
-            {...pointing(target)}
+            data-caption={target.text}
+            data-key={record.key}
           >
             <g transform={`translate(${x} ${y})`}>
               <circle class={record.key === active ? 'ring lit' : 'ring'} r={radius * 1.4 + 2} />

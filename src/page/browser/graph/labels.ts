@@ -1,5 +1,6 @@
 import { clip } from '../../../common/text.ts';
-import type { GraphNode, Island, Point } from './layout.ts';
+import type { Point } from './curves.ts';
+import type { GraphNode, Island } from './layout.ts';
 
 export interface Label extends Point {
   lines: string[];

@@ -2,12 +2,8 @@ import { packSiblings } from 'd3-hierarchy';
 import { indexBy } from '../../../common/collections.ts';
 import { compareText } from '../../../common/text.ts';
 import type { PageCluster, PageLink, PageRecord } from '../../model.ts';
-import { type Catalog, sortPreferring } from '../catalog.ts';
-
-export interface Point {
-  x: number;
-  y: number;
-}
+import { type Catalog, isOnBoard, sortPreferring } from '../catalog.ts';
+import { type Curve, curveBetween, type Point } from './curves.ts';
 
 export interface GraphNode extends Point {
   record: PageRecord;
@@ -24,10 +20,17 @@ export interface Island extends Point {
   r: number;
 }
 
+export interface GraphLine {
+  link: PageLink;
+  from: GraphNode;
+  to: GraphNode;
+  curve: Curve;
+}
+
 export interface Layout {
   islands: Island[];
   nodes: GraphNode[];
-  links: { link: PageLink; from: GraphNode; to: GraphNode }[];
+  lines: GraphLine[];
   /** How many of the islands' entries were left out. */
   omitted: number;
 }
@@ -37,6 +40,7 @@ export const SPACING = 34;
 const MOST_ENTRIES_OF_A_CLUSTER = 90;
 const MOST_LOOSE_ENTRIES = 36;
 const MOST_CONCLUSIONS = 9;
+const BEND = 0.16;
 
 const seatsOn = (radius: number): number => Math.floor((2 * Math.PI * radius) / SPACING);
 const polar = (radius: number, angle: number): Point => ({ x: radius * Math.cos(angle), y: radius * Math.sin(angle) });
@@ -128,8 +132,19 @@ function arrange(islands: Island[], aspect: number): void {
     Object.assign(islands[index] as Island, { x: x * across, y: y * down });
 }
 
+/** A link to a pattern is straight. The others bend around the pattern, and around other lines between the same two. */
+function bendApart(lines: Omit<GraphLine, 'curve'>[]): GraphLine[] {
+  const byPair = indexBy(lines, ({ from, to }) => [`${from.x} ${from.y} ${to.x} ${to.y}`]);
+  return [...byPair.values()].flatMap((parallel) =>
+    parallel.map((line, index) => {
+      const isStraight = !line.link.isConclusion && line.to.record.type === 'pattern';
+      return { ...line, curve: curveBetween(line.from, line.to, isStraight ? 0 : BEND * (1 + 2 * index)) };
+    }),
+  );
+}
+
 /** A record that is in several clusters is drawn in each. A link stays inside an island wherever it can. */
-function linksAmong(nodes: GraphNode[], links: PageLink[]): Layout['links'] {
+function linksAmong(nodes: GraphNode[], links: PageLink[]): GraphLine[] {
   const copies = indexBy(nodes, ({ record }) => [record.key]);
   const between = links.flatMap((link) => {
     const [starts = [], ends = []] = [copies.get(link.from), copies.get(link.to)];
@@ -144,7 +159,7 @@ function linksAmong(nodes: GraphNode[], links: PageLink[]): Layout['links'] {
       to,
     })),
   );
-  return [...between, ...bridges];
+  return bendApart([...between, ...bridges]);
 }
 
 interface Scene {
@@ -172,7 +187,7 @@ export function layOut({ catalog, clusters, matching, pinned, aspect }: Scene): 
       catalog.byKey.get(cluster.pattern ?? ''),
     ),
   );
-  const loose = [...matching].filter(({ key }) => !catalog.clustersOf.has(key));
+  const loose = [...matching].filter((record) => isOnBoard(record) && !catalog.clustersOf.has(record.key));
   const isConclusion = ({ hypothesis, learning }: PageRecord): boolean => Boolean(hypothesis ?? learning);
   if (loose.length > 0) {
     const facts = loose.filter((record) => !isConclusion(record));
@@ -189,5 +204,5 @@ export function layOut({ catalog, clusters, matching, pinned, aspect }: Scene): 
   );
   const drawn = new Set(nodes.map(({ record }) => record));
   const omitted = [...seen].filter((record) => !drawn.has(record)).length;
-  return { islands, nodes, links: linksAmong(nodes, catalog.links), omitted };
+  return { islands, nodes, lines: linksAmong(nodes, catalog.links), omitted };
 }

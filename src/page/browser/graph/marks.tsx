@@ -15,12 +15,16 @@ function Shape({ type, radius: r }: { type: string; radius: number }): VNode {
 
 export function Mark({ record, radius }: { record: PageRecord; radius: number }): VNode {
   const { catalog } = usePage();
-  const { type, lane, state, domain, learning } = record;
-  const look = lane ? `entry ${isClosed(record) ? 'closed' : ''}` : `${type} ${chooseTone(learning?.outcome ?? state)}`;
+  const { type, lane, state, domain } = record;
+  const look = lane
+    ? `entry ${isClosed(record) ? 'closed' : ''}`
+    : `${type} ${chooseTone(state)} ${state === 'retired' ? state : ''}`;
   return (
     <g class={`mark ${look}`} style={lane && { color: getColour(catalog, domain) }}>
       <Shape type={type} radius={radius} />
-      {state === 'rejected' && <path class="cross" d="M-1-1L1 1M1-1L-1 1" transform={`scale(${radius * 0.4})`} />}
+      {(state === 'rejected' || state === 'retired') && (
+        <path class="cross" d="M-1-1L1 1M1-1L-1 1" transform={`scale(${radius * 0.4})`} />
+      )}
     </g>
   );
 }
@@ -64,7 +68,7 @@ export function Legend({ drawn }: { drawn: PageRecord[] }): VNode {
           <i class="line" /> Fact
         </span>
         <span>
-          <i class="line claimed" /> Claim
+          <i class="line claimed" /> Belief
         </span>
       </p>
       <p>

@@ -1,24 +1,11 @@
-import { type Edge, findEdges, SIMILAR } from '../knowledge/clusters/edges.ts';
-import { getLabel, resolveIdentities, resolveLearningIdentities } from '../knowledge/patterns/identity.ts';
-import type { LINK_FIELDS } from '../records/kinds.ts';
-import type { Hypothesis, Learning } from '../records/record.ts';
-import type { Board } from '../store/board.ts';
-import { getRecordKey } from '../views/record-key.ts';
-import type { PageLink } from './model.ts';
-
-const STATED: Record<(typeof LINK_FIELDS)[number], string> = {
-  recurrence_of: 'is a recurrence of',
-  blocked_by: 'is blocked by',
-  superseded_by: 'is superseded by',
-  merged_into: 'was merged into',
-  contradicts: 'contradicts',
-  related: 'is marked as related to',
-};
-
-function reasonFor({ from, to, kind, value }: Edge): string {
-  if (kind === SIMILAR) return `${from.id} and ${to.id} both touch ${value} and are worded alike`;
-  return `${from.id} ${STATED[value as keyof typeof STATED]} ${to.id}`;
-}
+import { findEdges } from '../../knowledge/clusters/edges.ts';
+import { explainEdge } from '../../knowledge/clusters/explain-rank.ts';
+import { findRejection } from '../../knowledge/hypotheses/hypotheses.ts';
+import { getLabel, resolveIdentities, resolveLearningIdentities } from '../../knowledge/patterns/identity.ts';
+import type { Hypothesis, Learning } from '../../records/record.ts';
+import type { Board } from '../../store/board.ts';
+import { getRecordKey } from '../../views/record-key.ts';
+import type { PageLink } from '../model.ts';
 
 function citations(board: Board, conclusion: Hypothesis | Learning, why: (id: string) => string): PageLink[] {
   const from = getRecordKey(board, conclusion);
@@ -29,7 +16,12 @@ function citations(board: Board, conclusion: Hypothesis | Learning, why: (id: st
 
 function linksOfHypothesis(board: Board, hypothesis: Hypothesis): PageLink[] {
   const reasons = new Map(hypothesis.content.evidence.map(({ id, reason }) => [id, `: ${reason}`]));
-  return citations(board, hypothesis, (id) => `${hypothesis.id} cites ${id}${reasons.get(id) ?? ''}`);
+  const rejection = findRejection(hypothesis);
+  return citations(board, hypothesis, (id) =>
+    rejection?.evidence.includes(id)
+      ? `${id} ruled out ${hypothesis.id}: ${rejection.reason}`
+      : `${hypothesis.id} cites ${id}${reasons.get(id) ?? ''}`,
+  );
 }
 
 function linksOfLearning(board: Board, learning: Learning): PageLink[] {
@@ -52,7 +44,7 @@ export function pageLinks(board: Board): PageLink[] {
     ...findEdges(board).map((edge) => ({
       from: getRecordKey(board, edge.from),
       to: getRecordKey(board, edge.to),
-      why: reasonFor(edge),
+      why: explainEdge(edge),
     })),
     ...board.hypotheses.flatMap((hypothesis) => linksOfHypothesis(board, hypothesis)),
     ...board.learnings.flatMap((learning) => linksOfLearning(board, learning)),
