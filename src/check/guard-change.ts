@@ -43,7 +43,9 @@ async function readReplacements(checkout: Checkout, change: Change, files: reado
 
 async function findUnfinished(checkout: Checkout, replacements: readonly Replacement[]): Promise<Unfinished[]> {
   const { maskSecrets } = await import('../records/secrets/mask.ts');
-  const made = listMadeCorrections(replacements.filter(({ path }) => isSourceFile(path))).filter(({ line }) => line);
+  const sources = replacements.filter(({ path }) => isSourceFile(path));
+  // One change is too little evidence against a call: the uses that it leaves are mostly meant.
+  const made = listMadeCorrections(sources).filter(({ line, newCall }) => line && !newCall);
   const written = new Set(replacements.flatMap(({ path, added }) => added.map((text) => `${path}\0${text.trim()}`)));
   const isWrittenHere = ({ path, line }: Place): boolean =>
     written.has(`${path}\0${splitLines(readCode(checkout.root, path))[line - 1]?.trim()}`);

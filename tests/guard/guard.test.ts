@@ -209,22 +209,20 @@ test('check names other places for a correction, unless its old shape is common'
   assert.deepEqual(cliJson(root, ['check', '--base', 'HEAD~']).still_needed, []);
 });
 
-test('check names only copies of a corrected line, and of a call only once it was swapped in two files', () => {
+test('check names only copies of a corrected line, and none for a swapped call or an inverted test', () => {
   const CWD = '  const base = process.cwd();\n';
   const wrap = (name, line) => `export function ${name}() {\n${line}}\n`;
   const root = repository({
-    ...Object.fromEntries(['load', 'save', 'upload', 'findRoot'].map((name) => [`src/${name}.ts`, wrap(name, CWD)])),
+    ...Object.fromEntries(['load', 'save', 'upload'].map((name) => [`src/${name}.ts`, wrap(name, CWD)])),
     'src/show.ts': wrap('show', '  print(process.cwd(), String(options.retryLimit));\n'),
     'src/open.ts': wrap('open', '  if (queue.isClosed()) return;\n'),
     [FILE]: `${FILES[FILE]}${wrap('close', '  if (queue.isClosed()) return;\n')}`,
   });
-  const listPlaces = () => check(root).still_needed.flatMap(({ places }) => places.map(({ path }) => path));
   swap(root, LOOSE, STRICT);
   swap(root, '(queue.isClosed', '(!queue.isClosed');
   swap(root, 'process.cwd', 'findRoot', 'src/load.ts');
-  assert.deepEqual(listPlaces(), []);
   swap(root, 'process.cwd', 'findRoot', 'src/save.ts');
-  assert.deepEqual(listPlaces(), ['src/upload.ts']);
+  assert.deepEqual(check(root).still_needed, []);
 });
 
 test('the same correction has one key in any file', () => {

@@ -51,6 +51,11 @@ test('the same correction in different files is a group, which names the place t
   for (const command of ['setup', 'backtest'])
     assert.match(cli(root, [command]).stdout, /same correction was made 3 times[\s\S]*src\/upload.ts:2/);
   writeFiles(root, { 'src/upload.ts': wrap('uploadOrder', 'const base = findRepoRoot();') });
+  writeFiles(root, {
+    'src/root.ts': wrap('findRepoRoot', 'const base = process.cwd();'),
+    'src/show.ts': wrap('showFolder', 'print(process.cwd());'),
+  });
+  git(root, 'add', 'src');
   assert.equal(listGroups(root)[0].unfixed, undefined);
 });
 
