@@ -41,6 +41,15 @@ export const edgeCases = ({ sample, large, awkward }: SamplePages): Case[] => [
     },
   },
   {
+    name: 'the map of a young history claims no trend',
+    ways: ['mouse'],
+    async run(reader) {
+      await reader.open(`${awkward.published[0]}#view=history`);
+      await reader.sees('.tile', /^1 app\.ts$/);
+      assert.doesNotMatch(await reader.text('.fix-map'), /share|since/i);
+    },
+  },
+  {
     name: "--link-base takes the repository's address or the board's, and an old board's archive dates its fixes",
     ways: ['mouse'],
     async run(reader) {

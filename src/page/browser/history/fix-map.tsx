@@ -45,20 +45,23 @@ function PlaceRow({ place, period, isDivided }: { place: FixedPlace; period: Per
   const isChosen = route.place === key;
   return (
     <>
-      <a class={`row place ${trend}`} href={href({ place: isChosen ? '' : key })} aria-current={isChosen}>
+      <a class="row place" href={href({ place: isChosen ? '' : key })} aria-current={isChosen}>
         <span class="title">
           {key} {isDivided && <span class="aside">without subfolders</span>}
         </span>
-        <Bars place={place} period={period} />
+        {trend && <Bars place={place} period={period} />}
         <b>{fixes.length}</b>
-        <span class="trend">
-          {TREND_SIGNS[trend]} {TREND_WORDS[trend]}
-        </span>
+        {trend && (
+          <span class={`trend ${trend}`}>
+            {TREND_SIGNS[trend]} {TREND_WORDS[trend]}
+          </span>
+        )}
       </a>
       {isChosen && (
         <div class="fixes-here">
           <p class="aside">
-            {plural(fixes.length, 'fix', 'fixes')}, {recent} of them since {period.recentFrom}.
+            {plural(fixes.length, 'fix', 'fixes')}
+            {trend && `, ${recent} of them since ${period.recentFrom}`}.
           </p>
           <Paged items={fixes} firstCount={5} row={(fix) => <DatedRow record={fix} />} />
         </div>
@@ -87,13 +90,16 @@ export function FixMap(): VNode | null {
       {fixes.length > 0 && (
         <div class="card fix-map">
           <FixTiles files={tiles} areaOf={areaOf} />
-          <p class="aside map-key">
-            Since {period.recentFrom}, a file's share of all fixes <span class="swatch rising">↑ grew</span>{' '}
-            <span class="swatch steady">held</span> <span class="swatch falling">↓ shrank</span>
-          </p>
+          {period.showsChange && (
+            <p class="aside map-key">
+              Since {period.recentFrom}, a file's share of all fixes <span class="swatch rising">↑ grew</span>{' '}
+              <span class="swatch steady">held</span> <span class="swatch falling">↓ shrank</span>
+            </p>
+          )}
           {chosenFile && <PlaceRow key={chosenFile.key} place={chosenFile} period={period} />}
           <h3>
-            Fixes by folder, from {period.first} to {period.last}. Blue is since {period.recentFrom}.
+            Fixes by folder
+            {period.showsChange && `, from ${period.first} to ${period.last}. Blue is since ${period.recentFrom}.`}
           </h3>
           <Paged
             items={areas}

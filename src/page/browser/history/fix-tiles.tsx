@@ -60,19 +60,20 @@ export function FixTiles({ files, areaOf }: { files: FixedPlace[]; areaOf: (file
             </span>
           );
         }
-        const label = `${file.key}: ${plural(file.fixes.length, 'fix', 'fixes')}, ${TREND_WORDS[file.trend]}`;
+        const { trend } = file;
+        const label = [file.key, plural(file.fixes.length, 'fix', 'fixes'), trend && TREND_WORDS[trend]];
         return (
           <a
             key={file.key}
-            class={`tile ${file.trend}`}
+            class={`tile ${trend ?? 'steady'}`}
             style={{ ...box, height: `${y1 - y0}px` }}
             href={href({ place: route.place === file.key ? '' : file.key })}
-            title={label}
+            title={label.filter(Boolean).join(', ')}
             aria-current={route.place === file.key}
           >
             <b>
               {file.fixes.length}
-              {TREND_SIGNS[file.trend]}
+              {trend && TREND_SIGNS[trend]}
             </b>{' '}
             {name}
           </a>

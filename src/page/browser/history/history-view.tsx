@@ -14,6 +14,7 @@ import { FixMap } from './fix-map.tsx';
 import { TroubleCard } from './trouble-card.tsx';
 
 const GROUPS_AT_A_TIME = matchMedia('(max-width: 800px)').matches ? 3 : 5;
+const NO_CAUSES = 'No commit or entry says "Cause:" yet. From now on, the causes that your agents find are kept.';
 
 function Summary(): VNode {
   const { catalog, reading } = usePage();
@@ -22,12 +23,14 @@ function Summary(): VNode {
     <div class="summary">
       {commitCount > 0 && (
         <p>
-          Git history holds <b>{plural(commitCount, 'commit')}</b>, and by their messages{' '}
+          {catalog.history.reading ? 'This page covers the latest' : 'Git history holds'}{' '}
+          <b>{plural(commitCount, 'commit')}</b>, and by their messages{' '}
           <b>{plural(fixCount, 'is a fix', 'are fixes')}</b>.
           {mappedFixes < fixCount && ` This page has the latest ${mappedFixes}.`} Agents are told of one when it bears
           on their work.
         </p>
       )}
+      {commitCount === 0 && !reading && notices.length === 0 && <p>There is no git history to show.</p>}
       {reading && (
         <p class="callout accent" role="status">
           Git history is still being read, so this is not all. {reading}
@@ -60,9 +63,7 @@ function RecurringTrouble(): VNode {
       {route.trouble && !chosen && !reading && (
         <p class="callout warn">The group that this link named is no longer listed.</p>
       )}
-      {trouble.length === 0 && (
-        <p class="empty">{reading ? 'None found so far.' : 'No problem was fixed again and again.'}</p>
-      )}
+      {trouble.length === 0 && <p class="empty">{reading ? 'None found so far.' : 'None was found in git history.'}</p>}
       <ol>
         {shown.map((group) => (
           <TroubleCard key={group.key} trouble={group} isOpen={group === open} isChosen={group === chosen} />
@@ -87,7 +88,8 @@ function renderLesson(record: PageRecord): VNode {
 }
 
 export function HistoryView(): VNode {
-  const { catalog, route } = usePage();
+  const { catalog, route, reading } = usePage();
+  const hasTrouble = catalog.history.trouble.length > 0;
   const lessons = (isWanted: (record: PageRecord) => unknown) => ({
     items: catalog.records.filter(isWanted).sort(newestFirst),
     firstCount: 3,
@@ -97,14 +99,17 @@ export function HistoryView(): VNode {
     <div class="sheet history">
       {route.q ? <MatchList /> : <Summary />}
       <div class="halves">
-        <RecurringTrouble />
         <div>
-          <FixMap />
+          <RecurringTrouble />
+          {!hasTrouble && <FixMap />}
+        </div>
+        <div>
+          {hasTrouble && <FixMap />}
           <RecordSection
             title="Causes"
             lead="Why a bug happened, in the words of whoever fixed it."
             {...lessons(({ cause, failure }) => cause && !failure)}
-            empty='No commit or entry says "Cause:" yet. From now on, the causes that your agents find are kept.'
+            empty={reading ? 'None found so far.' : NO_CAUSES}
           />
           <RecordSection
             title="Dead ends"

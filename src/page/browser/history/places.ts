@@ -10,7 +10,8 @@ export interface FixedPlace {
   /** Latest first. */
   fixes: PageRecord[];
   recent: number;
-  trend: Trend;
+  /** Absent when the period shows no change. */
+  trend?: Trend;
 }
 
 /** The fixes that the map is drawn from. */
@@ -21,6 +22,8 @@ export interface Period {
   /** The day on which the latest quarter of the fixes begins. */
   recentFrom: string;
   recentShare: number;
+  /** False when the fixes are too few or too close together to compare then and now. */
+  showsChange: boolean;
 }
 
 /** A wider fix is a sweep, which says nothing about any one file. */
@@ -28,6 +31,7 @@ const MOST_FILES_OF_A_FIX = 12;
 /** How many standard deviations a place must be from the rest of the code to count as changing. */
 const LEAST_DEVIATION = 1.5;
 const FEWEST_FIXES_OF_A_RISE = 3;
+const FEWEST_FIXES_OF_A_CHANGE = 12;
 /** A folder with a larger share of the fixes is divided into its subfolders. */
 const LARGEST_SHARE_OF_AN_AREA = 0.4;
 
@@ -42,11 +46,13 @@ export function measurePeriod({ records, mappedFixes }: PageHistory): Period {
   const [last = '', recentFrom = '', first = ''] = [0, Math.floor(fixes.length / 4), -1].map(
     (at) => fixes.at(at)?.discovered,
   );
-  return { fixes, first, last, recentFrom, recentShare: countSince(fixes, recentFrom) / fixes.length };
+  const showsChange = fixes.length >= FEWEST_FIXES_OF_A_CHANGE && recentFrom > first;
+  return { fixes, first, last, recentFrom, recentShare: countSince(fixes, recentFrom) / fixes.length, showsChange };
 }
 
-function describePlace(key: string, fixes: PageRecord[], { recentFrom, recentShare }: Period): FixedPlace {
+function describePlace(key: string, fixes: PageRecord[], { recentFrom, recentShare, showsChange }: Period): FixedPlace {
   const recent = countSince(fixes, recentFrom);
+  if (!showsChange) return { key, fixes, recent };
   const expected = fixes.length * recentShare;
   const deviation = (recent - expected) / Math.sqrt(expected * (1 - recentShare));
   const isRising = deviation >= LEAST_DEVIATION && recent >= FEWEST_FIXES_OF_A_RISE;

@@ -9,6 +9,8 @@ export interface Term {
 }
 
 const TERM = /["“„«]([^"“”«»]+)["”“»]?|(?<!\S)['‘`]([^'’`]+)['’`](?!\S)|[^\s"“”„«»]+/g;
+/** A label has dashes where a reader types spaces, and Markdown may set one word of a phrase as code. */
+const GAP = /[ _`*-]+/;
 
 /** Text in the form that terms are sought in. */
 export function foldText(text: string): string {
@@ -19,8 +21,7 @@ export function readTerms(search = ''): Term[] {
   return [...foldText(search).matchAll(TERM)].flatMap(([whole, quoted, ticked]) => {
     const words = (quoted ?? ticked ?? whole).trim();
     const id = normalizeId(words);
-    // A label has dashes where a reader types spaces, and Markdown may set one word of a phrase as code.
-    const phrase = escapeRegExp(words).replaceAll(' ', '[ _`*-]+');
+    const phrase = (words.includes(' ') ? words.split(GAP) : [words]).map(escapeRegExp).join(GAP.source);
     return words ? { id, pattern: new RegExp(id === words ? phrase : `\\b${id}\\b|\\b${phrase}\\b`, 'iu') } : [];
   });
 }
