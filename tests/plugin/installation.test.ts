@@ -57,6 +57,12 @@ test('doctor follows a host from too old to working, and starts no program of th
   assert.ok(!existsSync(join(root, 'ran')));
 });
 
+test('doctor goes on when a host has settings but is not on PATH', () => {
+  const { home, check } = setUp();
+  writeFiles(home, { '.codex/config.toml': '[plugins."engineering-board@engineering-board"]' });
+  assert.match(check({ PATH: scratchFolder('bin') }).Codex, /^version unknown, no hook has run.*\/hooks/);
+});
+
 test('install says what is missing, and how the other hosts do it', () => {
   const { root, env } = setUp();
   const missing = cli(root, ['install', 'gemini'], { env: { ...env, PATH: scratchFolder('bin') } });

@@ -88,6 +88,8 @@ test('each prompt goes by its file name, may use the tools that it names, and ha
     assert.ok(description);
     assert.doesNotMatch(body, /!`/);
     if (path.startsWith('skills')) continue;
+    const grantsOf = (shell: string) => matches(allowed, new RegExp(`\\b${shell}([^,]*)`, 'g'));
+    assert.deepEqual(grantsOf('PowerShell'), grantsOf('Bash'), `${path} treats the two shells alike`);
     const granted = allowed
       .split(', ')
       .map((tool) => tool.replace(/^mcp__plugin_engineering-board_board__(?=board_)|\(.*/g, ''));

@@ -55,6 +55,7 @@ async function checkHost(
     !isListed && !lastRun && `To use the board there: ${install.replace(/^engineering-board/, () => program)}`,
     trust && trust.hooks === 0 && 'Enable the plugin in Codex, or install it again.',
     trust && trust.trusted < trust.hooks && 'Open /hooks in Codex, and trust them. Each release needs that again.',
+    name === 'codex' && !trust && !lastRun && 'Open /hooks in Codex, and check that they are trusted.',
     isListed &&
       !lastRun &&
       'Send a prompt in a new session here. If this line stays, check that the plugin is enabled and that "node" is on its PATH.',
