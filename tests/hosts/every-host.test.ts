@@ -83,7 +83,8 @@ test('every host', async (t) => {
       const session =
         (action: string, more = {}) =>
         () => {
-          const [{ session_id }] = cliJson(root, ['resume', '--list', '--all']).sessions;
+          const [{ session_id, process: liveness }] = cliJson(root, ['resume', '--list', '--all']).sessions;
+          if (process.platform === 'linux') assert.equal(liveness, 'alive');
           return host.board('board_session', { action, session_id, ...more });
         };
       host.play(
@@ -104,7 +105,7 @@ test('every host', async (t) => {
     },
   );
 
-  const skip = process.env.OLDEST_HOSTS && 'The oldest versions report too little of a subagent.';
+  const skip = Boolean(process.env.OLDEST_HOSTS) && 'The oldest versions report too little of a subagent.';
   await t.test('a subagent is told apart from the main agent', { concurrency: true, skip }, async (group) => {
     const task = `Look into this: ${MAIL_SYMPTOM}`;
     const delegations = new Map([
@@ -132,7 +133,10 @@ test('every host', async (t) => {
       host.play(...Array(main.length + subagent.length).fill((request) => (isMain(request) ? main : subagent).shift()));
       await host.run('Delegate it.', { cwd: root });
       const lastOfSubagent = host.requests.findLast((request) => !isMain(request));
-      assert.deepEqual([NOTE, LESSON].filter((text) => !lastOfSubagent.text.includes(text)), []);
+      assert.deepEqual(
+        [NOTE, LESSON].filter((text) => !lastOfSubagent.text.includes(text)),
+        [],
+      );
       assert.ok(host.requests.at(-1).text.includes(LESSON), 'the main agent gets its own brief');
       const [journal, ...others] = Object.values(filesUnder(join(root, '.git/engineering-board/sessions')));
       const prompts = journal
