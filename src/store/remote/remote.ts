@@ -21,7 +21,8 @@ export interface RefUpdate {
 
 const CHOICE = 'engineering-board.remote';
 const WANTED_CONFIG = String.raw`^(remote\..*\.url|engineering-board\.remote|core\.sshcommand|extensions\.objectformat)$`;
-const RACE = /stale info|failed to (?:update|delete)|lock|transaction failed|already exists|does not exist|old value/;
+const RACE =
+  /stale info|failed to (?:update|delete)|\block\b|transaction failed|already exists|does not exist|old value/;
 /** Whatever the user's configuration adds to a push would send more than our refs. */
 const BARE_PUSH = ['--no-follow-tags', '--no-verify', '--no-signed', '--recurse-submodules=no'];
 const NOBODY = 'Engineering Board <board@invalid>';
