@@ -4,7 +4,7 @@ import { normalizeId } from './ids.ts';
 import {
   findSection,
   type MarkdownSection,
-  parseBlocks,
+  parseBody,
   readItems,
   readNodes,
   splitSections,
@@ -50,7 +50,7 @@ export function hypothesisBlocks(content: Omit<HypothesisContent, 'outcomes'>): 
 }
 
 export function readHypothesisBody(text: string, flags: string[]): HypothesisContent {
-  const sections = splitSections(parseBlocks(text));
+  const sections = splitSections(parseBody(text));
   const named = (name: keyof typeof HYPOTHESIS_SECTIONS): MarkdownSection | undefined =>
     findSection(sections, HYPOTHESIS_SECTIONS[name]);
   for (const name of ['cause', 'falsifier'] as const) {

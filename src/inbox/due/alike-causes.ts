@@ -1,4 +1,6 @@
-import { tally, unique } from '../../common/collections.ts';
+import { recentlyUsed, tally, unique } from '../../common/collections.ts';
+import { sha256 } from '../../common/digest.ts';
+import { MOST_BOARDS_IN_MEMORY } from '../../common/limits.ts';
 import { findFileNames } from '../../common/paths-in-text.ts';
 import type { HistoryIndex } from '../../history/history-index.ts';
 import { isUnspaced, splitWords, termsOfWord, tokenize } from '../../search/terms/tokenize.ts';
@@ -29,10 +31,16 @@ const EXPLAINING = new Set(
   function method call return value use used using make made get got set pass passed check file line test`),
 );
 
+const getEverydayTerms = recentlyUsed<Set<string>>(MOST_BOARDS_IN_MEMORY);
+
 function findEverydayTerms(index: HistoryIndex | undefined): Set<string> {
   const hashes = index?.hashes.slice(-MOST_COMMITS_READ) ?? [];
-  if (hashes.length < LEAST_COMMITS) return new Set();
-  const counts = tally(hashes.flatMap((hash) => unique(tokenize(index?.get(hash)?.title ?? ''))));
+  if (!index || hashes.length < LEAST_COMMITS) return new Set();
+  return getEverydayTerms(sha256(hashes.join('')), () => countEverydayTerms(index, hashes));
+}
+
+function countEverydayTerms(index: HistoryIndex, hashes: readonly string[]): Set<string> {
+  const counts = tally(hashes.flatMap((hash) => unique(tokenize(index.get(hash)?.title ?? ''))));
   const most = Math.max(hashes.length * EVERYDAY_SHARE, LEAST_MEMBERS * 2);
   return new Set(Object.keys(counts).filter((term) => (counts[term] ?? 0) > most));
 }

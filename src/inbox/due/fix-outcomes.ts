@@ -27,7 +27,8 @@ const DAYS_TO_HOLD = 14;
 
 /** The latest fix that went into an entry, if this clone has it. */
 export function findFixOf({ ref }: Board, { promoted_from }: Entry): Fix | undefined {
-  return readFixes(ref.checkout).get(promoted_from.findLast(isFixId) ?? '');
+  const id = promoted_from.findLast(isFixId);
+  return id ? readFixes(ref.checkout).get(id) : undefined;
 }
 
 function findCommits(hashes: readonly string[], { index }: BranchHistory): Commit[] {

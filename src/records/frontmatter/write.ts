@@ -1,4 +1,5 @@
 import { dump } from 'js-yaml';
+import { recentlyUsed } from '../../common/collections.ts';
 import { detectLineEnding, splice, splitLines } from '../../common/text.ts';
 import { type BoardRecord, getFrontmatter } from '../record.ts';
 import { fieldName, loadYaml } from './read.ts';
@@ -10,6 +11,8 @@ export type Fields = Record<string, FieldValue>;
 
 const DATE_FIELDS = new Set(['discovered', 'discovered_at', 'resolved', 'created', 'last_evaluated']);
 const YAML_STYLE = { lineWidth: -1, flowLevel: 0, quoteStyle: 'double' } as const;
+/** Most values, such as `bug` and `open`, are in every record, and the library sets itself up anew for each. */
+const getScalar = recentlyUsed<string>(50);
 
 export function newRecord(fields: Fields, blocks: readonly (string | undefined)[]): string {
   const lines = Object.entries(fields).flatMap(([key, value]) =>
@@ -37,9 +40,9 @@ function isPresent(value: FieldValue): value is NonNullable<FieldValue> {
 
 function yamlValue(key: string, value: NonNullable<FieldValue>): string {
   if (DATE_FIELDS.has(key) && /^\d[\d:TZ-]+$/.test(String(value))) return String(value);
+  if (typeof value === 'object') return dump(value, YAML_STYLE).trimEnd();
   // Dumped inside a list, a scalar is always one line and never a document marker.
-  const yaml = dump(typeof value === 'object' ? value : [value], YAML_STYLE).trimEnd();
-  return typeof value === 'object' ? yaml : yaml.slice(1, -1);
+  return getScalar(JSON.stringify(value), () => dump([value], YAML_STYLE).trimEnd().slice(1, -1));
 }
 
 function setField(text: string, key: string, value: FieldValue): string {

@@ -32,8 +32,13 @@ export function parseBlocks(text: string): Root {
   const head = FRONTMATTER.exec(text)?.[0] ?? '';
   // The parser wants `---` first and drops a BOM. Move any leading space or BOM behind it, which keeps the offsets.
   const tree = headParser.parse(head.replace(/^(\s+)---/, (_all, lead: string) => `---${' '.repeat(lead.length)}`));
-  const body = head.replace(/[^\r\n]/g, ' ') + text.slice(head.length);
-  return { ...tree, children: [...tree.children, ...parseInWindows(body, (part) => bodyParser.parse(part))] };
+  return { ...tree, children: [...tree.children, ...parseBody(text).children] };
+}
+
+/** The same without the frontmatter. */
+export function parseBody(text: string): Root {
+  const body = text.replace(FRONTMATTER, (head) => head.replace(/[^\r\n]/g, ' '));
+  return { type: 'root', children: parseInWindows(body, (part) => bodyParser.parse(part)) };
 }
 
 /** The blocks of a piece of text that is about to go into a record, with HTML read as prose. */
@@ -93,5 +98,5 @@ export function readItems(text: string, section: MarkdownSection | undefined): s
 
 /** The text of a named section of a record, as one line. */
 export function sectionText(text: string, title: string): string {
-  return readNodes(text, findSection(splitSections(parseBlocks(text)), title)?.nodes);
+  return readNodes(text, findSection(splitSections(parseBody(text)), title)?.nodes);
 }

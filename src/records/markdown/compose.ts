@@ -22,6 +22,7 @@ export function inlineText(text: string): string {
 }
 
 export function heading(title: string, depth: Heading['depth'] = 2): string {
+  if (/^[a-z]+(?: [a-z]+)*$/i.test(title)) return `${'#'.repeat(depth)} ${title}`;
   return serialize({ type: 'heading', depth, children: [{ type: 'text', value: oneLine(title) }] });
 }
 

@@ -1,5 +1,5 @@
 import { detectLineEnding, splice } from '../../common/text.ts';
-import { findSection, getEnd, getStart, parseBlocks, splitSections } from './blocks.ts';
+import { findSection, getEnd, getStart, parseBlocks, parseBody, splitSections } from './blocks.ts';
 import { closerOfOpenBlock, heading } from './compose.ts';
 
 function insert(text: string, start: number, end: number, addition: string): string {
@@ -23,7 +23,7 @@ export function appendBlock(text: string, block: string): string {
 /** Adds to the end of a section, which is made when the record has none. A list item joins a list that ends it. */
 export function appendToSection(text: string, title: string, block: string): string {
   // Parsing is most of an edit's time, and a text that lacks the title's first word has no such section.
-  const tree = text.toLowerCase().includes(/[a-z]+/.exec(title.toLowerCase())?.[0] ?? '') && parseBlocks(text);
+  const tree = text.toLowerCase().includes(/[a-z]+/.exec(title.toLowerCase())?.[0] ?? '') && parseBody(text);
   const section = tree && findSection(splitSections(tree), title);
   if (!section) return appendBlock(text, `${heading(title)}\n\n${block}`);
   const last = section.nodes.at(-1) ?? section.heading;
@@ -34,7 +34,7 @@ export function appendToSection(text: string, title: string, block: string): str
 }
 
 export function replaceSection(text: string, title: string, block: string): string {
-  const nodes = findSection(splitSections(parseBlocks(text)), title)?.nodes ?? [];
+  const nodes = findSection(splitSections(parseBody(text)), title)?.nodes ?? [];
   const [first, last] = [nodes[0], nodes.at(-1)];
   return first && last ? insert(text, getStart(first), getEnd(last), block) : appendToSection(text, title, block);
 }

@@ -60,7 +60,12 @@ function parseWindow({ texts, offsets }: Lines, { opener, from, to }: Window, pa
 export function parseInWindows(text: string, parse: Parse): RootContent[] {
   const lines = indexLines(text.replace(DEEP_NESTING, '$1x'));
   const blocks: RootContent[] = [];
-  let window: Window = { from: 0, to: windowEnd(lines, 0) };
+  // The parser is slow even on blank lines, such as those that stand for a record's frontmatter.
+  const first = Math.max(
+    0,
+    lines.texts.findIndex((line) => /[^ \r\n]/.test(line)),
+  );
+  let window: Window = { from: first, to: windowEnd(lines, first) };
   let isInList = false;
   for (;;) {
     for (const [index, block] of parseWindow(lines, window, parse).entries()) {
