@@ -2,7 +2,7 @@ import { findSetbacks } from '../guard/setbacks.ts';
 import { collectChangedLines } from '../guard/undoing.ts';
 import { describeReason, describeSetback } from '../guard/wording.ts';
 import { loadAftermath, loadHistory, peekHistory } from '../history/history.ts';
-import { readFixes } from '../inbox/fixes/fix-store.ts';
+import { findFixesByEditedPath } from '../inbox/fixes/fix-store.ts';
 import { digestLine } from '../reading/line-marks.ts';
 import type { Replacement } from '../reading/patch.ts';
 import { wasShown } from '../sessions/journal/session-state.ts';
@@ -46,10 +46,11 @@ export async function guardEdit(
   if (!index && isServing()) loadHistory(checkout, { wait: false }).catch(log);
   const replacements = written ? await readWrittenLines(checkout, written, [...state.edited]) : given;
   const startedAt = Date.parse(state.firstAt);
-  const setbacks = findSetbacks(collectChangedLines(dropOwnLines(hook, replacements)), {
+  const change = collectChangedLines(dropOwnLines(hook, replacements));
+  const setbacks = findSetbacks(change, {
     index,
     aftermath: loadAftermath(checkout),
-    fixes: readFixes(checkout),
+    fixes: findFixesByEditedPath(checkout, change.keys()),
     skipsCommit: ({ time }) => time > startedAt - SECOND_MS,
     skipsFix: ({ session }) => session === event.session,
   })

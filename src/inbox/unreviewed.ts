@@ -10,7 +10,8 @@ import { readFindingCopies } from './finding-copies.ts';
 import { linkFixCommitsIfAble } from './fixes/carrying-commits.ts';
 import { describeFix } from './fixes/describe-fix.ts';
 import { type Fix, listFixFiles, listFixFunctions } from './fixes/fix.ts';
-import { type Fixes, readFixes } from './fixes/fix-store.ts';
+import { type FixIndex, nameFixFile, openFixFolder } from './fixes/fix-folder.ts';
+import { readSomeFixes } from './fixes/fix-store.ts';
 import { readInboxFiles } from './inbox.ts';
 
 /* The findings and fixes of every worktree, indexed so that they can be recalled before anyone has reviewed them. */
@@ -28,7 +29,6 @@ export interface Indexed<Note> {
 }
 
 const getFindingCorpus = recentlyUsed<Corpus>(MOST_BOARDS_IN_MEMORY);
-const getFixIndex = recentlyUsed<Indexed<Fix> & { fixes?: Fixes }>(MOST_BOARDS_IN_MEMORY);
 
 /** A finding's text can be edited by hand, so its id alone is no key. */
 const getFindingKey = memoize(({ id, title, evidence, files }: Finding) =>
@@ -63,15 +63,21 @@ function toFixDocument(fix: Fix): Omit<Document, 'key'> {
   return { title, body: body.filter(Boolean).join('\n'), files: listFixFiles(fix), time: Date.parse(endedAt) };
 }
 
+function createFixCorpus(): Indexed<Fix> & FixIndex {
+  const [corpus, notes] = [new Corpus(), new Map<string, Fix>()];
+  const add = (fix: Fix): void => {
+    notes.set(nameFixFile(fix), fix);
+    corpus.add({ key: nameFixFile(fix), ...toFixDocument(fix) });
+  };
+  const remove = (fix: Fix): void => {
+    notes.delete(nameFixFile(fix));
+    corpus.remove(nameFixFile(fix));
+  };
+  return { corpus, notes, add, remove };
+}
+
 export function indexFixes(checkout: Checkout): Indexed<Fix> {
-  const fixes = readFixes(checkout);
-  const index = getFixIndex(checkout.stateDir, () => ({ corpus: new Corpus(), notes: new Map() }));
-  if (index.fixes !== fixes) {
-    index.fixes = fixes;
-    index.notes = new Map([...fixes.values()].map((fix) => [`${fix.id}.${fix.revision}`, fix]));
-    syncCorpus(index.corpus, index.notes, toFixDocument);
-  }
-  return index;
+  return openFixFolder(checkout).index(createFixCorpus);
 }
 
 function describeFinding({ finding: { id, title, evidence, files, capturedAt }, branch }: WaitingFinding) {
@@ -101,7 +107,7 @@ export async function searchUnreviewed(boards: readonly Board[], text: string, m
 
 export async function findUnreviewed(boards: readonly Board[], id: string): Promise<UnreviewedNote | undefined> {
   if (boards[0]) await linkFixCommitsIfAble(boards[0].ref.checkout);
-  const fix = boards[0] && readFixes(boards[0].ref.checkout).get(id);
+  const fix = boards[0] && readSomeFixes(boards[0].ref.checkout, [id]).get(id);
   if (fix) return describeFix(fix);
   const waiting = boards.flatMap((board) => [...indexFindings(board).notes.values()]);
   return (await maskNotes(waiting.filter(({ finding }) => finding.id === id).map(describeFinding)))[0];

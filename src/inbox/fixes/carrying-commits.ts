@@ -7,11 +7,12 @@ import { type Checkout, statePath } from '../../store/checkout.ts';
 import { replaceFile } from '../../store/files/files.ts';
 import { arrayOf, isText, readState } from '../../store/files/state-files.ts';
 import { readHead } from '../../store/git/head.ts';
+import { hasRefMovedSince } from '../../store/git/refs.ts';
 import { BARE_PATCH, gitIfAble } from '../../store/git/run.ts';
 import { exclusively } from '../../store/writing/transaction.ts';
 import { isCarriedBy } from './edits.ts';
 import type { FileEdit, Fix } from './fix.ts';
-import { readFixes, readSomeFixes, saveFixes } from './fix-store.ts';
+import { hasFixes, readFixes, readSomeFixes, saveFixes } from './fix-store.ts';
 
 /* A commit carries a fix when it changes the same lines. That still holds after a rebase or a squash. */
 
@@ -53,6 +54,8 @@ function parseLog(log: string): MarkedCommit[] {
 async function readMarkedCommits(checkout: Checkout, revisions: string[], fixes: readonly Fix[], timeout?: number) {
   const paths = unique(fixes.flatMap(({ edits }) => edits.map(({ path }) => `:(literal)${path}`)));
   const since = fixes.reduce((first, { startedAt }) => Math.min(first, Date.parse(startedAt)), Date.now());
+  // Most fixes are kept before anything is committed, and starting git would be most of that hook's time.
+  if (checkout.git && !hasRefMovedSince(checkout.git, since - CLOCK_SLACK_MS)) return [];
   const args = ['log', '--ignore-missing', '--no-merges', '--full-history', '--reverse', '--relative', '--no-prefix'];
   const bounds = [`--since=${timestamp(since - CLOCK_SLACK_MS)}`, ...revisions];
   const commits: MarkedCommit[] = [];
@@ -103,15 +106,16 @@ function applyCommits(fix: Fix, byPath: ReadonlyMap<string, MarkedCommit[]>): Fi
  * searches every branch for those fixes, which are new.
  */
 export async function linkFixCommits(checkout: Checkout, only?: readonly Fix[], timeout?: number): Promise<void> {
-  const all = only ?? readFixes(checkout).values();
-  if (!checkout.git || (!only && readFixes(checkout).size === 0)) return;
+  if (!checkout.git || (!only && !hasFixes(checkout))) return;
   const { mark, hash } = readHead(checkout.git);
   const seenPath = statePath(checkout, SEEN_HEADS);
   const seen = only ? [] : (readState<string[]>(seenPath, arrayOf(isText)) ?? []);
   const head = hash ?? mark;
   if (seen.includes(head)) return;
 
-  const fixes = [...all].filter(({ edits }) => edits.some(({ marks }) => marks.length > 0));
+  const fixes = [...(only ?? readFixes(checkout).values())].filter(({ edits }) =>
+    edits.some(({ marks }) => marks.length > 0),
+  );
   const excluded = seen.filter((known) => /^[0-9a-f]+$/.test(known)).map((known) => `^${known}`);
   const commits = await readMarkedCommits(checkout, ['HEAD', ...(only ? ['--branches'] : excluded)], fixes, timeout);
   const byPath = indexBy(commits ?? [], ({ marks }) => marks.keys());

@@ -29,7 +29,7 @@ export interface FixIndex {
 /** What this process knows of one clone's fixes. */
 class FixFolder {
   readonly #path: string;
-  readonly #byName = new Map<string, Fix | undefined>();
+  readonly #byName = new Map<string, Fix>();
   readonly #byId = new Map<string, Fix>();
   readonly #indexes = new Map<() => FixIndex, FixIndex>();
   #stamp: Stamp = UNKNOWN_STAMP;
@@ -82,16 +82,21 @@ class FixFolder {
     const names = this.#list();
     if (names === this.#namesRead) return;
     const added = names.filter((name) => !this.#byName.has(name));
-    const present = names.length - added.length < this.#byName.size && new Set(names);
-    const gone = present ? this.#namesRead.filter((name) => !present.has(name)) : [];
-    this.#namesRead = names;
-    for (const name of gone) {
-      const fix = this.#byName.get(name);
-      this.#byName.delete(name);
-      if (fix && this.#byId.get(fix.id) === fix) this.#remove(fix);
+    if (names.length - added.length < this.#byName.size) this.#keepOnly(new Set(names));
+    for (const name of added) {
+      const fix = this.#read(name);
+      if (fix) this.#byName.set(name, fix);
     }
-    for (const name of added) this.#byName.set(name, this.#read(name));
     for (const fix of added.flatMap((name) => this.#byName.get(name) ?? []).sort(oldestFirst)) this.#add(fix);
+    this.#namesRead = names;
+  }
+
+  #keepOnly(names: ReadonlySet<string>): void {
+    for (const [name, fix] of this.#byName) {
+      if (names.has(name)) continue;
+      this.#byName.delete(name);
+      if (this.#byId.get(fix.id) === fix) this.#remove(fix);
+    }
   }
 
   /** While a save is under way, a fix has two files. */

@@ -1,11 +1,10 @@
-import { indexBy, memoize } from '../../common/collections.ts';
 import { timestamp } from '../../common/dates.ts';
 import type { Checkout } from '../../store/checkout.ts';
 import { readCode } from '../../store/files/source-file.ts';
 import { exclusively } from '../../store/writing/transaction.ts';
 import { areEditsInPlace } from './edits.ts';
 import type { Fix } from './fix.ts';
-import { type Fixes, readFixes, readSomeFixes, saveFixes } from './fix-store.ts';
+import { findFixesByError, readFixes, readSomeFixes, saveFixes } from './fix-store.ts';
 import { MOST_TURNS_BETWEEN, RULED_OUT, STILL_BROKEN } from './fold-turn.ts';
 import { findRulingOut, measureOverlap } from './resemblance.ts';
 import { listActions, type WorkLog } from './work-log.ts';
@@ -13,10 +12,6 @@ import { listActions, type WorkLog } from './work-log.ts';
 /* A stated cause can be wrong. These notice when a fix did not hold. */
 
 const SAME_SYMPTOM = 0.5;
-
-export const indexByError = memoize((fixes: Fixes) =>
-  indexBy(fixes.values(), ({ errorKey }) => (errorKey ? [errorKey] : [])),
-);
 
 async function markFailed(checkout: Checkout, fixes: readonly Fix[], reason: string): Promise<void> {
   const ids = fixes.filter(({ failure }) => !failure).map(({ id }) => id);
@@ -39,7 +34,7 @@ function isAppliedHere({ root }: Checkout, fix: Fix, log: WorkLog): boolean {
 export async function noteReturnedError(checkout: Checkout, log: WorkLog, errorKey: string): Promise<void> {
   // After an edit, the error may be that of unfinished work.
   if (listActions(log, undefined).some(({ type }) => type === 'edit')) return;
-  const earlier = indexByError(readFixes(checkout)).get(errorKey) ?? [];
+  const earlier = [...findFixesByError(checkout, [errorKey]).values()];
   await markFailed(
     checkout,
     earlier.filter((fix) => isAppliedHere(checkout, fix, log)),
@@ -49,8 +44,8 @@ export async function noteReturnedError(checkout: Checkout, log: WorkLog, errorK
 
 /** The user means the session's last fix, or else the earlier one that their words match. */
 export async function noteStillBroken(checkout: Checkout, log: WorkLog, matchedIds: readonly string[]): Promise<void> {
-  const fixes = readFixes(checkout);
   const [last] = log.fixes;
+  const fixes = readSomeFixes(checkout, last ? [last.id, ...matchedIds] : matchedIds);
   const own = last && log.turn - last.turn <= MOST_TURNS_BETWEEN ? fixes.get(last.id) : undefined;
   const [matched] = matchedIds.flatMap((id) => fixes.get(id) ?? []);
   // A bug that was described since the last fix is what "still" is about.

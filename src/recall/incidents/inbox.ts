@@ -1,19 +1,16 @@
-import { ifAny, indexBy, memoize } from '../../common/collections.ts';
+import { ifAny } from '../../common/collections.ts';
 import { DAY_MS } from '../../common/dates.ts';
 import { loadAftermath } from '../../history/history.ts';
 import type { HistoryIndex } from '../../history/history-index.ts';
 import { describeOutcome } from '../../inbox/fixes/describe-fix.ts';
 import { type Fix, listFixFiles, listFixFunctions, listStandingCommits } from '../../inbox/fixes/fix.ts';
-import { type Fixes, readFixes } from '../../inbox/fixes/fix-store.ts';
+import { findFixesByCommit, findFixesByFinding } from '../../inbox/fixes/fix-store.ts';
 import { indexFindings, indexFixes, listPromotedIds } from '../../inbox/unreviewed.ts';
 import { isFeature } from '../../records/kinds.ts';
 import type { Board } from '../../store/board.ts';
 import { readBranch } from '../../store/checkout.ts';
 import type { IncidentFacts, IncidentSource } from './incidents.ts';
 import { factsOfRecord } from './records.ts';
-
-const indexByCommit = memoize((fixes: Fixes) => indexBy(fixes.values(), ({ commits }) => commits));
-const listLinkedFindings = memoize((fixes: Fixes) => new Set([...fixes.values()].map(({ findingId }) => findingId)));
 
 /** A fix that was promoted is shown as its entry, once this branch has that. */
 export function factsOfFix(board: Board, fix: Fix, history?: HistoryIndex): IncidentFacts {
@@ -40,7 +37,7 @@ export function factsOfFix(board: Board, fix: Fix, history?: HistoryIndex): Inci
 
 /** The fix that a commit carries. The two are one incident. */
 export function findFixCarriedBy(board: Board, hash: string): Fix | undefined {
-  return indexByCommit(readFixes(board.ref.checkout)).get(hash)?.at(-1);
+  return [...findFixesByCommit(board.ref.checkout, [hash]).values()].at(-1);
 }
 
 export function fixSource(board: Board, history?: HistoryIndex): IncidentSource {
@@ -63,7 +60,7 @@ export async function findingSource(board: Board): Promise<IncidentSource | unde
     corpus,
     accept: (key) => {
       const finding = notes.get(key)?.finding;
-      return !!finding && !isFeature(finding) && !listLinkedFindings(readFixes(board.ref.checkout)).has(finding.id);
+      return !!finding && !isFeature(finding) && findFixesByFinding(board.ref.checkout, [finding.id]).size === 0;
     },
     describe: (key) => {
       const { finding, branch } = notes.get(key) ?? {};

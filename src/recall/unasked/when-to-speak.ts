@@ -1,6 +1,5 @@
 import { loadAftermath } from '../../history/history.ts';
-import { readFixes } from '../../inbox/fixes/fix-store.ts';
-import { indexByError } from '../../inbox/fixes/relapses.ts';
+import { findFixesByError } from '../../inbox/fixes/fix-store.ts';
 import { indexFindings } from '../../inbox/unreviewed.ts';
 import type { Failure } from '../../reading/failure.ts';
 import { isFeature, priorityRank } from '../../records/kinds.ts';
@@ -27,7 +26,7 @@ function offerFacts(board: Board, { body, since, aftermath, ...facts }: Incident
 }
 
 function offerSameError(board: Board, errorKey: string | undefined): Offer[] {
-  const fixes = errorKey ? (indexByError(readFixes(board.ref.checkout)).get(errorKey) ?? []) : [];
+  const fixes = errorKey ? [...findFixesByError(board.ref.checkout, [errorKey]).values()] : [];
   return fixes
     .toReversed()
     .map((fix) => ({ ...offerFacts(board, factsOfFix(board, fix), 'the same error'), isRecurrence: true }));

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { sha256 } from '../../common/digest.ts';
+import type { GitPlaces } from '../checkout.ts';
 import { listTree, tryStat } from '../files/files.ts';
 import { takeStamp, UNKNOWN_STAMP } from '../files/stamp.ts';
 
@@ -13,9 +14,19 @@ export function stampPaths(paths: readonly string[]): string | undefined {
   return stamps.includes(UNKNOWN_STAMP) ? undefined : sha256(stamps.join(), 12);
 }
 
+/** Git moves a ref by renaming a file, which changes the stamp of its folder. */
+function listRefPlaces(common: string): string[] {
+  const places = ['refs/heads', 'refs/remotes', 'reftable', 'packed-refs'];
+  return places.flatMap((name) => withSubfolders(join(common, name)));
+}
+
 /** Changes whenever a branch moves. */
 export function stampRefs(common: string): string | undefined {
-  // Git moves a ref by renaming a file, which changes the stamp of its folder.
-  const places = ['refs/heads', 'refs/remotes', 'reftable', 'packed-refs'];
-  return stampPaths(places.flatMap((name) => withSubfolders(join(common, name))));
+  return stampPaths(listRefPlaces(common));
+}
+
+/** Whether any branch, or this worktree's HEAD, may have moved since then. */
+export function hasRefMovedSince({ dir, common }: GitPlaces, time: number): boolean {
+  const places = [join(dir, 'HEAD'), join(dir, 'reftable'), ...listRefPlaces(common)];
+  return places.some((path) => (tryStat(path)?.ctimeMs ?? 0) >= time);
 }
