@@ -14,6 +14,7 @@ export interface Subject {
   hypothesis: string;
   pattern: string;
   call: (name: string, input?: object) => Promise<Record<string, never>>;
+  hook: (payload: object) => Promise<string>;
 }
 
 /** Gives the arguments of one timed call. `run` is a number that no other call has had. */
@@ -26,6 +27,13 @@ export const searchWords = ({ records }: Subject, run: number): string =>
 
 const project = 'shop';
 const entry_id = (subject: Subject, run: number): string => formatId('B', entryNumber(subject, run));
+
+/** Starts a session that is in the middle of a turn, and gives the fields that its events have. */
+export async function openSession({ root, hook }: Subject, run: number): Promise<{ session_id: string; cwd: string }> {
+  const session = { session_id: `bench-${run}`, cwd: root };
+  await hook({ ...session, hook_event_name: 'UserPromptSubmit', prompt: 'Carry on' });
+  return session;
+}
 
 function finding({ tasks }: Subject, run: number): object {
   const { title, body, files } = pick(tasks, run);
@@ -113,7 +121,11 @@ export const TOOL_CASES: [tool: string, variant: string, prepare: Prepare][] = [
   [
     'board_claim',
     '',
-    (subject, run) => ({ project, entry_id: entry_id(subject, run % 3), session_id: 'bench-claims' }),
+    async (subject, run) => {
+      const held = { project, entry_id: entry_id(subject, run % 3), session_id: 'bench-claims' };
+      await subject.call('board_release', held);
+      return held;
+    },
   ],
   [
     'board_release',
@@ -124,8 +136,16 @@ export const TOOL_CASES: [tool: string, variant: string, prepare: Prepare][] = [
       return held;
     },
   ],
-  ['board_session', 'turns', () => ({ action: 'turns' })],
-  ['board_init', '', () => ({ project })],
+  [
+    'board_session',
+    'turns',
+    async (subject, run) => {
+      const session = await openSession(subject, run);
+      await subject.hook({ ...session, hook_event_name: 'Stop', ...routineAnswer(subject, run) });
+      return { action: 'turns' };
+    },
+  ],
+  ['board_init', 'again', () => ({ project })],
   ['board_graph', '', () => ({ project })],
   ['board_rebuild', '', () => ({ project })],
 ];
@@ -160,14 +180,12 @@ function answerWithFinding(subject: Subject, run: number): object {
   return { last_assistant_message: `${routineAnswer(subject, run).last_assistant_message}\n\n${aside}` };
 }
 
-/** The commands that are not a tool's. `import`, `resume` and `view --serve` have benchmarks of their own. */
+/** The commands that are not a tool's. Those that need real history or transcripts are timed with `--fixes` and `--sessions`. */
 export const COMMAND_CASES: string[][] = [
   ['setup'],
   ['doctor'],
   ['view'],
   ['check', '--base', 'HEAD~1'],
-  ['trouble', '--project', 'shop'],
-  ['backtest'],
   ['migrate', '--status'],
   ['resume', '--list'],
   ['monitor'],
@@ -183,6 +201,7 @@ export async function subjectOf(
   server: () => Server,
 ): Promise<Subject> {
   const call: Subject['call'] = async (name, input) => JSON.parse(await server().call(name, input));
+  const hook = (payload: object): Promise<string> => server().call('board_hook', payload);
   const apply = async (name: string, input: object) =>
     call(name, { apply: (await call(name, { project, ...input })).plan_id });
   const pattern = (
@@ -193,5 +212,5 @@ export async function subjectOf(
   const { results } = await call('board_context', { project, task: pattern, limit: 10 });
   const cluster = (results as { kind: string; id: string }[]).find(({ kind }) => kind === 'cluster')?.id ?? '';
   const hypothesis = (await apply('board_hypotheses', proposal(cluster, members))).id;
-  return { root, records, tasks, cluster, members, hypothesis, pattern, call };
+  return { root, records, tasks, cluster, members, hypothesis, pattern, call, hook };
 }

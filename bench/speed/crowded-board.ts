@@ -6,12 +6,15 @@ import { commitAll, EXECUTABLE, writeFiles } from '../../tests/support/scratch.t
 import { repositoryOf } from '../history-repository.ts';
 import type { RecallRecord } from '../recall-data.ts';
 import { entryFiles } from '../support/boards.ts';
+import { startServer } from '../support/server.ts';
 import { runProcess } from '../support/timing.ts';
+import { listTasks, timeHooks } from './turns.ts';
 
 const PROJECTS = ['shop', 'billing', 'mail'];
 const ENTRIES = 1000;
 const PATTERNS = 120;
 const BODIES_IN_ONE = 12;
+const [WARM_UP_TURNS, TURNS] = [10, 60];
 const STATUSES = ['proposed', 'confirmed', 'rejected'];
 
 function memoryFiles(project: string, records: RecallRecord[]): Record<string, string> {
@@ -81,5 +84,14 @@ export function crowdedBoard(all: RecallRecord[]): { root: string; records: Reca
     writeFiles(root, memoryFiles(project, records));
   });
   commitAll(root, 'Add the boards');
+  runProcess(process.execPath, [EXECUTABLE, 'index'], root);
   return { root, records: shares[0] ?? [] };
+}
+
+export async function timeCrowdedHooks(root: string): Promise<Map<string, number[]>> {
+  const [server, tasks] = [await startServer(root), listTasks(root)];
+  await timeHooks(server, root, tasks, (turns) => turns < WARM_UP_TURNS);
+  const times = await timeHooks(server, root, tasks, (turns) => turns < TURNS);
+  await server.close();
+  return times;
 }

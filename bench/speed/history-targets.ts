@@ -1,16 +1,6 @@
 import { percentile } from '../support/timing.ts';
 import type { HistoryFigures } from './history.ts';
-import { atMost, type Row, under, worst } from './targets.ts';
-
-function judgeHooks(when: string, times: Map<string, number[]>, bareMs: number): Row[] {
-  const all = [...times.values()].flat();
-  const [kind, slowest] = worst([...times].map(([name, own]) => [name, percentile(own, 0.5)]));
-  return [
-    atMost(`Served hooks ${when}: the median, against bare Node`, percentile(all, 0.5), bareMs, 0.33),
-    atMost(`Served hooks ${when}: the median of the slowest kind (${kind})`, slowest, bareMs, 0.33),
-    atMost(`Served hooks ${when}: the 99th percentile of ${all.length}`, percentile(all, 0.99), bareMs, 1),
-  ];
-}
+import { atMost, judgeHooks, type Row, under } from './targets.ts';
 
 export function judgeHistory(figures: HistoryFigures, bareMs: number): Row[] {
   return [

@@ -3,19 +3,14 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isSourceFile } from '../../src/common/file-kinds.ts';
 import { patchLog } from '../../src/history/diffs/patches.ts';
 import { MOST_COMMITS, messageLog } from '../../src/history/git-log.ts';
 import { namesIn } from '../../src/store/files/files.ts';
 import { commitAll, ENV, EXECUTABLE, git, scratchFolder, writeFiles } from '../../tests/support/scratch.ts';
 import { cloneOf } from '../support/clone.ts';
-import { callJson, type Server, startServer } from '../support/server.ts';
+import { callJson, startServer } from '../support/server.ts';
 import { median, peakMegabytes, runProcess, timeMedian, timeOnce } from '../support/timing.ts';
-
-interface Task {
-  title: string;
-  file: string;
-}
+import { listEvents, listTasks, type Task, timeHooks } from './turns.ts';
 
 /** Milliseconds, unless the name says otherwise. */
 export interface HistoryFigures {
@@ -38,49 +33,6 @@ export interface HistoryFigures {
 
 const FAR = 1200;
 const SESSIONS = 60;
-/** An agent takes far longer between two events. */
-const BETWEEN_HOOKS_MS = 15;
-
-/** The titles of the latest commits, each with a source file that it changed. */
-function listTasks(root: string): Task[] {
-  const commits = git(root, 'log', '--no-merges', '-n1000', '--format=%x00%s', '--name-only').split('\0');
-  return commits.flatMap((text) => {
-    const [title = '', ...files] = text.split('\n');
-    const file = files.find((path) => path && isSourceFile(path) && existsSync(join(root, path)));
-    return file ? { title, file } : [];
-  });
-}
-
-/** The events of one turn of debugging. */
-function listEvents({ title, file }: Task): Record<string, object> {
-  const tool = (tool_name: string, tool_input: object, tool_response = '') => ({
-    ...{ hook_event_name: 'PostToolUse', tool_name, tool_input, tool_response },
-  });
-  return {
-    'a chore': { hook_event_name: 'UserPromptSubmit', prompt: 'Pull the latest changes and install' },
-    'a bug prompt': { hook_event_name: 'UserPromptSubmit', prompt: `This is broken and fails with an error: ${title}` },
-    'a read': tool('Read', { file_path: file }),
-    'a failing command': tool('Bash', { command: 'make test' }, `TypeError: ${title}\n1 failed`),
-    'an edit': tool('Edit', { file_path: file, old_string: 'count = first', new_string: 'count = second' }),
-    'a command': tool('Bash', { command: 'make test' }, '12 passed'),
-    'a stop': { hook_event_name: 'Stop', last_assistant_message: 'The tests pass now.' },
-  };
-}
-
-let sessions = 0;
-
-async function timeHooks(server: Server, root: string, tasks: Task[], goesOn: (turns: number) => boolean) {
-  const times = new Map<string, number[]>();
-  for (let turns = 0; goesOn(turns); turns++) {
-    const session = { host: 'claude', session_id: `bench-${++sessions}`, cwd: root };
-    for (const [name, event] of Object.entries(listEvents(tasks[sessions % tasks.length] as Task))) {
-      const time = await timeOnce(() => server.call('board_hook', { ...session, ...event }));
-      times.set(name, [...(times.get(name) ?? []), time]);
-      await sleep(BETWEEN_HOOKS_MS);
-    }
-  }
-  return times;
-}
 
 /** Ends the build that a first call started, and deletes every cache. */
 async function forget(root: string): Promise<void> {

@@ -6,7 +6,8 @@ import { ENV, EXECUTABLE, scratchFolder, writeFiles } from '../../tests/support/
 import type { RecallRecord } from '../recall-data.ts';
 import { type Server, startServer } from '../support/server.ts';
 import { median, peakMegabytes, runProcess, timeMedian, timeOnce } from '../support/timing.ts';
-import { COMMAND_CASES, HOOK_CASES, type Subject, subjectOf, TOOL_CASES } from './cases.ts';
+import { COMMAND_CASES, HOOK_CASES, openSession, type Subject, subjectOf, TOOL_CASES } from './cases.ts';
+import { readJournal, requireWork } from './proofs.ts';
 
 export interface Figure {
   /** Milliseconds in a running server, or for a whole process that finds its caches. */
@@ -43,19 +44,25 @@ function dropCaches(root: string): void {
   rmSync(join(root, '.git/engineering-board/cache'), { recursive: true, force: true, maxRetries: 5 });
 }
 
-async function sample<Input>(
+type Input = { hook_event_name?: string; session_id?: string; cwd?: string };
+
+/** `shown` has each call's answer, or for a hook what it added to its session's journal. */
+async function sample(
   runs: number,
   prepare: () => Input | Promise<Input>,
   work: (input: Input) => string | Promise<string>,
 ) {
-  const [times, sizes]: [number[], number[]] = [[], []];
+  const [times, sizes, shown]: [number[], number[], string[]] = [[], [], []];
   for (let run = 0; run < runs; run++) {
     const input = await prepare();
+    const { hook_event_name, cwd = '', session_id = '' } = input;
+    const before = hook_event_name && readJournal(cwd, session_id);
     let answer = '';
     times.push(await timeOnce(async () => (answer = await work(input))));
     sizes.push(Buffer.byteLength(answer));
+    shown.push(before === undefined ? answer : readJournal(cwd, session_id).slice(before.length));
   }
-  return { ms: median(times), bytes: median(sizes) };
+  return { ms: median(times), bytes: median(sizes), shown };
 }
 
 /** A bare `lstat` of every record: the least that noticing a hand edit can cost. */
@@ -84,9 +91,11 @@ export async function measure(
   writeFiles(root, { [records[0]?.files[0] ?? 'changed']: 'changed' });
   const runs = records.length > 2000 ? FEW_RUNS : RUNS;
   const figures = new Map<string, Figure>();
-  const payloadOf = (name: string, payload: (subject: Subject, run: number) => object) => (): object => {
+  const payloadOf = (name: string, payload: (subject: Subject, run: number) => object) => async (): Promise<object> => {
     const run = nextRun++;
-    return { hook_event_name: name.split(/\W/)[0], session_id: `bench-${run}`, cwd: root, ...payload(subject, run) };
+    const isFirst = ['SessionStart', 'UserPromptSubmit'].includes(name);
+    const session = isFirst ? { session_id: `bench-${run}`, cwd: root } : await openSession(subject, run);
+    return { hook_event_name: name.split(/\W/)[0], ...session, ...payload(subject, run) };
   };
   const toolCases = TOOL_CASES.map(([tool, variant, prepare]) => ({
     tool,
@@ -94,21 +103,29 @@ export async function measure(
     input: () => prepare(subject, nextRun++),
   }));
   const served = [
-    ...toolCases.map((item) => ({ ...item, name: `MCP ${item.name}` })),
+    ...toolCases.map((item) => ({ ...item, row: item.name, name: `MCP ${item.name}` })),
     ...HOOK_CASES.filter(([, isCommand]) => !isCommand).map(([name, , payload]) => ({
       tool: 'board_hook',
+      row: name,
       name: `Hook ${name}`,
       input: payloadOf(name, payload),
     })),
   ].filter(({ name }) => only.test(name));
   const processes = [
     ...toolCases.map(({ tool, name, input }) => ({
+      row: name,
       name: `CLI ${name.replace('board_', '')}`,
-      args: [tool.slice(6).replaceAll('_', '-'), '--input', '-'],
+      args: [tool.slice(6).replaceAll('_', '-'), '--input', '-', '--json'],
       input,
     })),
-    ...COMMAND_CASES.map((args) => ({ name: `CLI ${args.join(' ')}`, args, input: () => ({}) })),
+    ...COMMAND_CASES.map((args) => ({
+      row: args.join(' '),
+      name: `CLI ${args.join(' ')}`,
+      args: [...args, '--json'],
+      input: () => openSession(subject, nextRun++),
+    })),
     ...HOOK_CASES.filter(([, isCommand]) => isCommand).map(([name, , payload]) => ({
+      row: name,
       name: `Command hook ${name}`,
       args: ['hook'],
       input: payloadOf(name, payload),
@@ -117,10 +134,11 @@ export async function measure(
 
   await sleep(100);
   const statMs = await statFloor(root);
-  for (const { tool, name, input } of served) {
+  for (const { tool, row, name, input } of served) {
     const call = (args: object): Promise<string> => server.call(tool, args);
     await sample(runs.warmUp, input, call);
-    const { ms, bytes } = await sample(runs.served, input, call);
+    const { ms, bytes, shown } = await sample(runs.served, input, call);
+    requireWork(row, shown);
     figures.set(name, { warm: ms, bytes, cold: 0, megabytes: 0 });
   }
   const serverMegabytes = peakMegabytes(server.pid);
@@ -145,7 +163,7 @@ export async function measure(
     figure.megabytes = peakMegabytes(fresh.pid);
     await fresh.close();
   }
-  for (const { name, args, input } of processes) {
+  for (const { row, name, args, input } of processes) {
     let megabytes = 0;
     const runCold = (given: object): string => {
       const options = {
@@ -170,7 +188,8 @@ export async function measure(
     const cold = (await sample(1, () => coldInput(input), runCold)).ms;
     // A command that only reads saves no cache, so one that does goes first.
     runProcess(process.execPath, [EXECUTABLE, 'context', '--project', 'shop', 'warm'], root);
-    const { ms, bytes } = await sample(runs.process, input, runWarm);
+    const { ms, bytes, shown } = await sample(runs.process, input, runWarm);
+    requireWork(row, shown);
     figures.set(name, { warm: ms, cold, megabytes, bytes });
   }
   await server.close();

@@ -1,8 +1,17 @@
-/* Usage: tsx bench/past-sessions.ts <git dir> <folder of raw transcripts> [<git dir> <folder> …] */
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+/* Times the import of real transcripts. */
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { EXECUTABLE, git, scratchFolder } from '../tests/support/scratch.ts';
-import { bareNodeMs, printMachine, printTable, runProcess, timeMedian, timeOnce } from './support/timing.ts';
+import { EXECUTABLE, git, scratchFolder } from '../../tests/support/scratch.ts';
+import { runProcess, timeMedian, timeOnce } from '../support/timing.ts';
+import { requireWork } from './proofs.ts';
+
+export interface ImportFigures {
+  megabytes: number;
+  bareMs: number;
+  importMs: number;
+  peakMegabytes: number;
+  againMs: number;
+}
 
 const PEAK =
   "process.on('exit', () => require('fs').writeFileSync('../peak', String(process.resourceUsage().maxRSS)));";
@@ -22,36 +31,23 @@ function moveSessions(from: string, to: string, root: string): number {
   }, 0);
 }
 
-async function measure(gitDir: string, transcripts: string, nodeMs: number): Promise<(string | number)[]> {
+export async function measureImport(gitDir: string, transcripts: string): Promise<ImportFigures> {
   const folder = scratchFolder();
   const root = join(folder, 'repo');
   git(folder, 'clone', '-q', '--shared', '--no-checkout', resolve(gitDir), root);
   const megabytes = moveSessions(transcripts, join(folder, 'sessions'), root) / 1e6;
   writeFileSync(join(folder, 'peak.cjs'), PEAK);
   runProcess(process.execPath, [EXECUTABLE, 'init'], root);
-  const peaks: number[] = [];
+  const [peaks, answers]: [number[], string[]] = [[], []];
   const importFrom = (host: string): void => {
-    runProcess(process.execPath, ['-r', '../peak.cjs', EXECUTABLE, 'import', host, '../sessions', '--yes'], root);
+    const args = ['-r', '../peak.cjs', EXECUTABLE, 'import', host, '../sessions', '--yes', '--json'];
+    answers.push(runProcess(process.execPath, args, root));
     peaks.push(Number(readFileSync(join(folder, 'peak'), 'utf8')) / 1024);
   };
   const bareMs = await timeMedian(() => runProcess(process.execPath, ['-e', BARE_READ], root), 3, 0);
-  const [claudeMs, codexMs] = [await timeOnce(() => importFrom('claude')), await timeOnce(() => importFrom('codex'))];
+  const importMs = await timeOnce(() => ['claude', 'codex'].map(importFrom));
+  requireWork(`Importing ${transcripts}`, answers, /"fix-[0-9a-f]{10}"/);
   const againMs = await timeMedian(() => importFrom('claude'), 5, 0);
-  const ratio = (claudeMs + codexMs) / bareMs;
-  return [transcripts, megabytes, bareMs, claudeMs, codexMs, ratio, Math.max(...peaks), againMs / nodeMs];
+  rmSync(join(folder, 'sessions'), { recursive: true });
+  return { megabytes, bareMs, importMs, peakMegabytes: Math.max(...peaks), againMs };
 }
-
-const args = process.argv.slice(2);
-if (args.length === 0 || args.length % 2) throw new Error('Give a git directory and a folder of its transcripts.');
-const nodeMs = await bareNodeMs();
-const rows = [];
-for (let at = 0; at < args.length; at += 2) rows.push(await measure(args[at] ?? '', args[at + 1] ?? '', nodeMs));
-printMachine();
-printTable(
-  'Importing past sessions',
-  [
-    ...['Transcripts', 'MB', 'Bare read, ms', 'claude, ms', 'codex, ms', 'Times bare (under 2)'],
-    ...['Peak MB (under 200)', 'Again, times bare node (under 10)'],
-  ],
-  rows,
-);
