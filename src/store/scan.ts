@@ -193,7 +193,7 @@ function reread(scan: Scan, slot: Slot, path: string, file: string, stats: Stats
   let cause: string | undefined;
   try {
     const text = readText(path, LIMITS.recordBytes, stats);
-    if (record?.digest !== digestText(text)) {
+    if (!record || record.digest !== digestText(text)) {
       if (!parse) return false;
       record = parse(text, file);
     }

@@ -26,9 +26,9 @@ const DESCRIBES =
 /** Programs that take a password on their command line, so that their `-p` is no port or path. */
 const LOGS_IN = /\b(?:mysql|mariadb|mongo|sshpass|sqlcmd|redis-cli|ldap|login|smbclient)[^\n|;&]*$/i;
 const TAKES_A_USER = /\b(?:curl|wget|smbclient)[^\n|;&]*$/;
-const SHORT_OPTION = /(?<=^|\s)-[pPaw](?!-)/g;
+const SHORT_OPTION = /-(?<!\S-)[pPaw](?!-)/g;
 const USER_AND_COLON =
-  /(?::\/\/[^\s:/@]{0,100}|(?<=\s)(?:-[uU]|--(?:proxy-)?user)[ =]?["']?[\w.@\\$-]{0,100})(?=[:%])/g;
+  /(?::\/\/[^\s:/@]{0,100}|-(?<=\s-)(?:[uU]|-(?:proxy-)?user)[ =]?["']?[\w.@\\$-]{0,100})(?=[:%])/g;
 const DSN_USER = /\b\w{1,40}(?=:\S{6,100}@(?:tcp|unix)\()/g;
 
 function startsWord(text: string, at: number): boolean {
