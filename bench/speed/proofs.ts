@@ -43,7 +43,7 @@ export const PROOFS: Record<string, RegExp> = {
   'resume --list': /"sessions":\[\{/,
   monitor: /"sessions":\[\{/,
   permissions: /"rule":"mcp__/,
-  demo: /"status":"complete"/,
+  demo: /Ruled out/,
   UserPromptSubmit: BRIEF,
   PostToolUse: /"type":"edit"/,
   PostToolUseFailure: BRIEF,

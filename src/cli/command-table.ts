@@ -21,7 +21,7 @@ function own(summary: string, loadModule: () => Promise<{ command: Command }>): 
 export const COMMAND_GROUPS: Record<string, Record<string, Listing>> = {
   Start: {
     setup: own('Give this repository a board', () => import('./commands/setup.ts')),
-    demo: own('Watch the memory work on sample findings', () => import('./commands/demo.ts')),
+    demo: own('See the memory work, in one minute', () => import('./commands/demo.ts')),
     install: own('Install the plugin in Gemini CLI', () => import('./commands/install.ts')),
     mcp: own('Run the MCP server on stdio', () => import('./commands/mcp.ts')),
   },

@@ -95,38 +95,11 @@ test('Claude Code', async (t) => {
     assert.ok(!existsSync(join(cwd, '.claude')));
   });
 
-  await t.test("/board-demo runs with the model's own hypothesis", async () => {
+  await t.test('/board-demo plays its story without asking', async () => {
     const cwd = repository();
-    const found = (request, pattern: RegExp) => pattern.exec(request.toolResults[0])?.[1];
-    const root = (request) => JSON.parse(found(request, /with root (".*?")/));
-    const claim = {
-      action: 'propose',
-      actor: 'model',
-      claim_key: 'zones',
-      title: 'Zones differ',
-      root_cause: 'Each host has its own zone.',
-      supporting_evidence: ['B001', 'B002'].map((id) => ({ id, reason: 'It depends on the host.' })),
-      alternatives: ['Drift.'],
-      confidence: 'low',
-      confidence_basis: 'Three reports.',
-      falsifier: 'It happens in one zone.',
-    };
-    play(
-      inOrder(
-        (request) => bash(`${programIn(request)} demo --own-hypothesis`),
-        (request) =>
-          board('board_hypotheses', {
-            ...claim,
-            root: root(request),
-            cluster_fingerprint: found(request, /(c-[0-9a-f]{16})/),
-          }),
-        (request) => board('board_hypotheses', { root: root(request), apply: lastResult(request).plan_id }),
-        (request) => bash(`${programIn(request)} demo --finish ${found(request, /--finish (\S+)/)}`),
-        'Shown.',
-      ),
-    );
+    play(inOrder((request) => bash(`${programIn(request)} demo`), 'Shown.'));
     assertClean(await claude.run('/board-demo', { cwd }));
-    assert.match(requests.at(-1).toolResults.at(-1), /H001 \(proposed\) Zones differ[\s\S]*--clean/);
+    assert.match(requests.at(-1).toolResults.at(-1), /is told:[\s\S]*Ruled out: "clock drift/);
     assert.deepEqual(changedFiles(cwd), []);
   });
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, symlinkSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
@@ -59,14 +59,6 @@ test('the page is not written through a link', {
   symlinkSync(join(root, 'notes.txt'), join(root, PAGE));
   assert.match(cli(root, ['view']).stderr, /symbolic link/);
   assert.equal(readFile(root, 'notes.txt'), 'mine');
-});
-
-test('the demo ends with a page, and can still be cleaned', () => {
-  const root = repository();
-  const { page, run_id } = cliJson(root, ['demo']);
-  assert.match(readFileSync(page, 'utf8'), /The daily sales report drops its last hour/);
-  assert.equal(cliJson(root, ['demo', '--clean', run_id]).status, 'cleaned');
-  assert.ok(!existsSync(page));
 });
 
 test('the server gives the page alone, to loopback names alone, and changes nothing', async (t) => {

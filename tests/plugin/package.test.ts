@@ -17,7 +17,7 @@ function install(...args) {
   return join(prefix, process.platform === 'win32' ? '' : 'bin', 'engineering-board');
 }
 
-const assertDemoRuns = (command) => assert.match(run(scratchFolder(), command, 'demo'), /H001 \(proposed\)/);
+const assertDemoRuns = (command) => assert.match(run(scratchFolder(), command, 'demo'), /Ruled out: "clock drift/);
 
 test('installed from a packed tarball, it runs the demo', () => {
   const folder = scratchFolder();

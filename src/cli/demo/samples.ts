@@ -1,43 +1,32 @@
-export const PATTERN = {
-  label: 'local-midnight',
-  definition: "A day's start or end is worked out in the time zone of whichever machine runs the code.",
+/* A made-up shop, and what its agents are scripted to say. */
+
+const LOCAL_DAY = "  const day = order.placedAt.toLocaleDateString('sv');";
+
+const writeFunction = (name: string, last: string): string => `export function ${name} {\n${LOCAL_DAY}\n  ${last}\n}\n`;
+
+export const FILES = {
+  'billing/invoice.ts': writeFunction('writeInvoice(order)', 'return { day, total: order.total };'),
+  'reports/sales.ts': writeFunction('countSale(sales, order)', 'sales[day] = (sales[day] ?? 0) + order.total;'),
 };
 
-export const FINDINGS = [
+export const FIRST_BUG = 'Orders placed late in the evening get the wrong day on their invoice';
+
+export const FIX = {
+  file_path: 'billing/invoice.ts',
+  old_string: LOCAL_DAY,
+  new_string: '  const day = shopDay(order.placedAt);',
+};
+
+export const ANSWER = `Cause: the day was taken in the server's time zone, not the shop's
+Ruled out: clock drift (every server is within a second of NTP)`;
+
+export const SECOND_BUG = 'The sales report is wrong: it counts late evening orders on the next day';
+
+export const COMMITS = [
+  { file_path: FIX.file_path, daysAgo: 24, message: `Fix the day of late orders on invoices\n\n${ANSWER}` },
   {
-    title: 'Invoices for late evening orders carry the next day as their date',
-    affects: 'billing/invoice-date.ts',
-    evidence: 'An order at 23:40 in Lisbon is dated the next day when the Berlin worker bills it.',
-  },
-  {
-    title: 'The daily sales report drops its last hour',
-    affects: 'reports/daily-sales.ts',
-    evidence: 'Totals match the ledger only on the host that runs in UTC.',
-  },
-  {
-    title: 'Coupons expire an hour early for some customers',
-    affects: 'checkout/coupons.ts',
-    evidence: 'The same coupon is valid on one API node and expired on another.',
+    file_path: 'reports/sales.ts',
+    daysAgo: 0,
+    message: "Fix the day of late orders in the sales report\n\nCause: it too took the day in the server's time zone",
   },
 ];
-
-export const SAMPLE_HYPOTHESIS = {
-  actor: 'demo',
-  claim_key: 'day-boundary-uses-host-zone',
-  title: "Sample: each service finds midnight in its host's time zone",
-  root_cause: "There is no shared definition of the shop's day, so each service cuts days at its own host's midnight.",
-  supporting_evidence: [
-    { id: 'B001', reason: 'The date depends on which worker bills the order.' },
-    { id: 'B002', reason: 'The totals are right only on the UTC host.' },
-    { id: 'B003', reason: 'Two nodes disagree about the same moment.' },
-  ],
-  alternatives: ["The hosts' clocks have drifted apart."],
-  confidence: 'medium',
-  confidence_basis: 'This is a sample that ships with the demo. Nobody investigated it.',
-  falsifier: 'Any of the three still happens when every host runs in the same time zone.',
-};
-
-export const FOURTH_INCIDENT = {
-  task: 'Gift cards expire early for some customers, near the end of the day',
-  files: ['checkout/coupons.ts'],
-};

@@ -1,54 +1,83 @@
-import type { Insights } from '../../knowledge/insights.ts';
-import type { Context } from '../../recall/context.ts';
-import { writeBrief } from '../../recall/unasked/brief.ts';
-import type { Hypothesis, HypothesisContent } from '../../records/record.ts';
-import type { Board } from '../../store/board.ts';
-import { openCheckout } from '../../store/checkout.ts';
-import { loadBoard } from '../../store/scan.ts';
-import { selectBoard } from '../../store/select-board.ts';
-import { applyTool, callTool } from '../call-tool.ts';
-import type { Run } from './run-folder.ts';
-import { FINDINGS, FOURTH_INCIDENT, PATTERN, SAMPLE_HYPOTHESIS } from './samples.ts';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { DAY_MS } from '../../common/dates.ts';
+import { handleHook } from '../../hooks/handle-hook.ts';
+import type { Checkout } from '../../store/checkout.ts';
+import { git } from '../../store/git/run.ts';
+import { callTool } from '../call-tool.ts';
+import { ANSWER, COMMITS, FILES, FIRST_BUG, FIX, SECOND_BUG } from './samples.ts';
 
-/* The demo uses the same tool calls that an agent would make. */
+/* The demo sends the hooks the events that a host would, and shows what they answer. */
 
-export async function promoteSamples({ dir }: Run): Promise<void> {
-  await callTool(dir, 'board_init', { project: 'demo', affects_prefix: './', agents_md: false });
-  await applyTool(dir, 'board_patterns', { action: 'create', ...PATTERN });
-  for (const finding of FINDINGS) {
-    await callTool(dir, 'board_capture_finding', { kind: 'bug', priority: 'P1', pattern: PATTERN.label, ...finding });
+export interface Story {
+  /** The line that the user sees when the first session ends. */
+  kept: string;
+  /** What the second session is told at its prompt. */
+  brief: string;
+  /** What a third is told when it takes the fix back out. */
+  guard: string;
+}
+
+interface HookReply {
+  systemMessage?: string;
+  hookSpecificOutput?: { additionalContext?: string };
+}
+
+const COMMITTER = ['user.name=Demo', 'user.email=demo@example.invalid', 'commit.gpgSign=false'];
+
+function openShop(root: string): Checkout {
+  const dir = join(root, '.git');
+  return { root, stateDir: dir, git: { dir, common: dir, prefix: '' } };
+}
+
+async function commit(root: string, paths: string[], message: string, daysAgo: number): Promise<void> {
+  const date = new Date(Date.now() - daysAgo * DAY_MS).toJSON();
+  await git(openShop(root), ['add', '--force', '--', ...paths]);
+  await git(openShop(root), [...COMMITTER.flatMap((one) => ['-c', one]), 'commit', '-qm', message, '--date', date]);
+}
+
+async function createShop(root: string): Promise<void> {
+  for (const [path, text] of Object.entries(FILES)) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), text);
   }
-  await applyTool(dir, 'board_promote_findings');
+  await git(openShop(root), ['init', '-q']);
+  await callTool(root, 'board_init', { project: 'demo', affects_prefix: './', agents_md: false });
+  await commit(root, Object.keys(FILES), 'Open the shop', 90);
 }
 
-export function readInsights({ dir }: Run): Promise<Insights> {
-  return callTool(dir, 'board_insights');
+async function send(root: string, session_id: string, hook_event_name: string, fields: object): Promise<HookReply> {
+  const payload = { host: 'claude', cwd: root, session_id, hook_event_name, ...fields };
+  return (await handleHook(payload, { defaultRoot: () => root })) ?? {};
 }
 
-export async function proposeSample(run: Run): Promise<void> {
-  const cluster_fingerprint = (await readInsights(run)).ranked_clusters[0]?.cluster_fingerprint;
-  await applyTool(run.dir, 'board_hypotheses', { action: 'propose', cluster_fingerprint, ...SAMPLE_HYPOTHESIS });
+function replaceText(root: string, { file_path, old_string, new_string }: typeof FIX): void {
+  const path = join(root, file_path);
+  writeFileSync(path, readFileSync(path, 'utf8').replace(old_string, new_string));
 }
 
-export async function loadRunBoard({ dir }: Run): Promise<Board> {
-  return loadBoard(await selectBoard(openCheckout(dir), {}));
+function edit(root: string, session: string, tool_input: typeof FIX): Promise<HookReply> {
+  replaceText(root, tool_input);
+  return send(root, session, 'PostToolUse', { tool_name: 'Edit', tool_input });
 }
 
-type ShownHypothesis = Pick<Hypothesis, 'id' | 'status' | 'title' | 'file'> &
-  Pick<HypothesisContent, 'cause' | 'alternatives' | 'falsifier'>;
+const readContext = (reply: HookReply): string => reply.hookSpecificOutput?.additionalContext ?? '';
 
-export async function readHypothesis(run: Run): Promise<ShownHypothesis | undefined> {
-  const [hypothesis] = (await loadRunBoard(run)).hypotheses;
-  if (!hypothesis) return undefined;
-  const { id, status, title, file, content } = hypothesis;
-  const { cause, alternatives, falsifier } = content;
-  return { id, status, title, file, cause, alternatives, falsifier };
+/** Plays three sessions in an empty folder. */
+export async function playStory(root: string): Promise<Story> {
+  await createShop(root);
+  await send(root, 'first', 'UserPromptSubmit', { prompt: FIRST_BUG });
+  await edit(root, 'first', FIX);
+  const { systemMessage = '' } = await send(root, 'first', 'Stop', { last_assistant_message: ANSWER });
+  const brief = await send(root, 'second', 'UserPromptSubmit', { prompt: SECOND_BUG });
+  const guard = await edit(root, 'third', { ...FIX, old_string: FIX.new_string, new_string: FIX.old_string });
+  return { kept: systemMessage, brief: readContext(brief), guard: readContext(guard) };
 }
 
-export async function recallFourthIncident({ dir }: Run): Promise<string> {
-  const { results, incidents } = (await callTool(dir, 'board_context', { ...FOURTH_INCIDENT, limit: 1 })) as Context;
-  return writeBrief(
-    'this may bear on the task.',
-    [...results, ...incidents].map((item) => ({ item, isRecurrence: true })),
-  ).text;
+/** Commits the fixes, weeks apart, so that the shop's page has a history to show. */
+export async function commitFixes(root: string): Promise<void> {
+  for (const { file_path, message, daysAgo } of COMMITS) {
+    replaceText(root, { ...FIX, file_path });
+    await commit(root, [file_path], message, daysAgo);
+  }
 }

@@ -24,7 +24,7 @@ export function FirstSteps(): VNode {
         )}
       </ol>
       <p>
-        To see a filled page first, run <code>engineering-board demo</code>.
+        To see how memory fills by itself, run <code>engineering-board demo</code>.
       </p>
     </section>
   );
