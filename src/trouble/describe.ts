@@ -17,6 +17,7 @@ export interface TroubleWording {
 
 const MOST_FILES = 3;
 const MOST_WORDS = 5;
+const MOST_WORDS_OF_A_PHRASE = 8;
 const LONGEST_NAME = 80;
 
 /** The words that most of the titles have, as the latest one spells them. */
@@ -28,6 +29,17 @@ function listSharedWords(fixes: readonly PastFix[]): string[] {
     if (term && !words.has(term)) words.set(term, word);
   }
   return unique(words.values()).slice(0, MOST_WORDS);
+}
+
+/** The shortest stretch of a title that has these words, which reads better than they do alone. */
+function findPhrase(fixes: readonly PastFix[], words: readonly string[]): string | undefined {
+  const wanted = words.map((word) => termsOfWord(word)[0]);
+  const phrases = fixes.map(listTitleWords).flatMap((title) => {
+    const places = wanted.map((term) => title.findIndex((word) => termsOfWord(word)[0] === term));
+    return places.includes(-1) ? [] : [title.slice(Math.min(...places), Math.max(...places) + 1)];
+  });
+  const [shortest = []] = phrases.sort((a, b) => a.length - b.length);
+  return shortest.length <= MOST_WORDS_OF_A_PHRASE ? shortest.join(' ') || undefined : undefined;
 }
 
 /** Those that most fixes changed come first. */
@@ -59,7 +71,8 @@ export function describeRecurrence(group: Recurrence): TroubleWording {
   }
   const words = listSharedWords(fixes);
   const files = listFiles(group);
-  const name = tie.kind === 'call' && words.length < 2 ? `missing ${tie.subject}()` : words.join(' ');
-  const label = clip(name || fixes.slice(-1).flatMap(listTitleWords).join(' '), LONGEST_NAME);
-  return { title: `${label} in ${files[0]}`, why: `${explainTie(group)}.`, label, files };
+  const call = tie.kind === 'call' && words.length < 2 ? `missing ${tie.subject}()` : undefined;
+  const label = clip(call ?? (words.join(' ') || fixes.slice(-1).flatMap(listTitleWords).join(' ')), LONGEST_NAME);
+  const name = call ?? findPhrase(fixes, words) ?? (words.join(', ') || label);
+  return { title: `${clip(name, LONGEST_NAME)} (${files[0]})`, why: `${explainTie(group)}.`, label, files };
 }
