@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { patchLog } from '../../src/history/diffs/patches.ts';
 import { MOST_COMMITS, messageLog } from '../../src/history/git-log.ts';
+import { openOwnCheckout } from '../../src/store/checkout.ts';
 import { namesIn } from '../../src/store/files/files.ts';
 import { commitAll, ENV, EXECUTABLE, git, scratchFolder, writeFiles } from '../../tests/support/scratch.ts';
 import { cloneOf } from '../support/clone.ts';
@@ -48,7 +49,7 @@ function runBareGit(root: string): void {
   const options = { cwd: root, env: { ...ENV, LC_ALL: 'C' }, stdio: ['pipe', 'ignore', 'inherit'] } as const;
   const input = git(root, 'rev-list', '--no-merges', `-n${MOST_COMMITS}`, 'HEAD');
   spawnSync('git', messageLog({ revisions: 'HEAD' }, 'contents'), options);
-  spawnSync('git', patchLog(0), { ...options, input });
+  spawnSync('git', patchLog(openOwnCheckout(root), 0), { ...options, input });
 }
 
 export async function measureHistory(source: string): Promise<HistoryFigures> {

@@ -33,13 +33,12 @@ export interface HistoryOptions {
 
 const SERVER_PATIENCE_MS = 1500;
 /** The latest commits of a long history are a stopgap, so their diffs are worth less waiting. */
-const PATIENCE_FOR_LATEST_MS = 400;
+const PATIENCE_FOR_LATEST_MS = 200;
 
-/** Where the work goes on after a call, in a server or for a long history, the call waits only briefly. */
+/** A server lives on after a call, so a call waits only briefly. Any other process waits for every diff. */
 async function waitForDiffs({ store, work, started }: NonNullable<CloneHistory['reading']>): Promise<void> {
-  const isStopgap = store.origin.extent === 'latest';
-  if (!isServing() && !isStopgap) return keepAlive(work);
-  const patience = isStopgap ? PATIENCE_FOR_LATEST_MS : SERVER_PATIENCE_MS;
+  if (!isServing()) return keepAlive(work);
+  const patience = store.origin.extent === 'latest' ? PATIENCE_FOR_LATEST_MS : SERVER_PATIENCE_MS;
   const left = started + patience - Date.now();
   if (left > 0) await keepAlive(Promise.race([work, delay(left, undefined, { ref: false })]));
 }

@@ -18,6 +18,6 @@ export function startInBackground({ root }: Checkout, command: string): { isRunn
   }
   child.unref();
   const { pid } = child;
-  if (pid) unlessUnreadable(() => setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL));
+  if (pid) unlessUnreadable(() => setPriority(pid, constants.priority.PRIORITY_LOW));
   return { isRunning: () => isRunning };
 }

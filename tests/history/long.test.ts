@@ -69,7 +69,7 @@ test('a long history answers from its latest commits, says so, and gets the rest
 
 test('setup leaves the rest to a process that goes on without it', async () => {
   const root = longHistory();
-  assert.match(cli(root, ['setup']).stdout, /holds the latest 1200 commits.*in the background/);
+  assert.match(cli(root, ['setup']).stdout, /holds the latest 1000 commits.*in the background/);
   while (!existsSync(join(root, '.git/engineering-board/cache/history'))) await delay(100);
   const context = cliJson(root, ['context', 'quokka']);
   assert.deepEqual([titles(context), context.indexing], [['Fix the quokka counter'], undefined]);

@@ -17,9 +17,9 @@ import { ownCommand, paragraphs } from '../terminal.ts';
 
 const HOST_NAMES: Record<PastHost, string> = { claude: 'Claude Code', codex: 'Codex' };
 
-function describeHistory(commits: number, indexing: Indexing | undefined): string {
+function describeHistory(launch: Launch, commits: number, indexing: Indexing | undefined): string {
   if (!indexing) return `Memory now holds ${plural(commits, 'commit')} from git history.`;
-  return `Memory now holds the latest ${plural(commits, 'commit')}, and the rest of git history is being read in the background. "engineering-board trouble" waits for it, and may find more.`;
+  return `Memory now holds the latest ${plural(commits, 'commit')}, and the rest of git history is being read in the background. To wait for it, and see what keeps breaking:\n  ${ownCommand(launch, 'trouble')}`;
 }
 
 function offerImport(launch: Launch, host: PastHost, { count, isAll }: { count: number; isAll: boolean }): string {
@@ -93,7 +93,8 @@ export const command: Command = {
     const { index, warnings, indexing } = await loadHistory(openOwnCheckout(folder), { wait: true, onProgress });
     end();
     const commits = index?.size ?? 0;
-    const trouble = await listTrouble(folder, { project: result.project, limit: 3 });
+    // The latest commits alone would give a poor first picture.
+    const trouble = indexing ? undefined : await listTrouble(folder, { project: result.project, limit: 3 });
     const claude = await countPastSessions(openOwnCheckout(folder), 'claude');
     const codex = await countPastSessions(openOwnCheckout(folder), 'codex');
     const allWarnings = unique([...(result.warnings ?? []), ...(sharing?.warnings ?? []), ...warnings]);
@@ -101,8 +102,8 @@ export const command: Command = {
       describeBoard(launch, result),
       sharing && describeSharing(sharing),
       warningLines(allWarnings),
-      commits > 0 && describeHistory(commits, indexing),
-      commits > 0 && renderTrouble(trouble),
+      commits > 0 && describeHistory(launch, commits, indexing),
+      commits > 0 && trouble && renderTrouble(trouble),
       offerImport(launch, 'claude', claude),
       offerImport(launch, 'codex', codex),
     );
@@ -114,7 +115,7 @@ export const command: Command = {
         commits,
         indexing,
         past_sessions,
-        trouble: trouble.groups,
+        trouble: trouble?.groups ?? [],
         warnings: allWarnings,
       },
       text,

@@ -3,7 +3,8 @@ import { MASK } from '../../records/secrets/range.ts';
 import type { FilePatch } from './patches.ts';
 
 /** A hunk can show the middle of a key, without the lines that would give it away. */
-const ENCODED_LINE = /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[ \t"']*[A-Za-z\d+/]{40,}={0,2}(?:\\n)?[ \t"',+\r]*$/gm;
+const ENCODED_LINE =
+  /^(?=[ \t"']*[A-Za-z\d+/]{40})(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[ \t"']*[A-Za-z\d+/]{40,}={0,2}(?:\\n)?[ \t"',+\r]*$/gm;
 
 /** Masks the files as one text, so that a secret which one line gives away is masked in all. Lines keep their places. */
 export function maskPatch(files: readonly FilePatch[]): FilePatch[] {

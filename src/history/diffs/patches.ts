@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import { classifyFile, type FileKind, GENERATED_ENDINGS, GENERATED_FOLDERS } from '../../common/file-kinds.ts';
 import type { Replacement } from '../../reading/patch.ts';
-import type { Checkout } from '../../store/checkout.ts';
+import { type Checkout, statePath } from '../../store/checkout.ts';
+import { readTrimmed, replaceFile, unlessUnreadable } from '../../store/files/files.ts';
 import { GitRefusal, git, streamGit } from '../../store/git/run.ts';
 import { LOG } from '../git-log.ts';
 
@@ -37,7 +39,6 @@ const SETTINGS = [
   `diff.default.xfuncname=${FUNCTION_LINE}`,
   'diff.default.binary=auto',
   'diff.suppressBlankEmpty=false',
-  'core.attributesFile=/dev/null',
   // Git takes a larger file for binary, and does not compare it.
   'core.bigFileThreshold=1m',
 ].flatMap((setting) => ['-c', setting]);
@@ -46,14 +47,24 @@ const DIFF = [
   ...['-M', '--no-prefix', '--submodule=short', '-O/dev/null'],
   ...['--diff-algorithm=myers', '--inter-hunk-context=0'],
 ];
-const PATCH = ['--format=%x00%H', ...DIFF, '--no-walk=unsorted', '--full-history', '--sparse'];
+const PATCH = ['--format=%x00%H', ...DIFF, '--no-walk=unsorted'];
 
-/** Leaving these to git saves it from comparing them. */
-const WRITTEN_FILES = [
-  '.',
-  ...GENERATED_ENDINGS.map((ending) => `:(exclude)*${ending}`),
-  ...GENERATED_FOLDERS.flatMap((folder) => [`:(exclude)${folder}/*`, `:(exclude)*/${folder}/*`]),
+const GENERATED_FILES = [
+  ...GENERATED_ENDINGS.map((ending) => `*${ending}`),
+  ...GENERATED_FOLDERS.map((folder) => `**/${folder}/**`),
 ];
+
+/**
+ * Git's settings for a diff. Calling generated files binary saves it from comparing them, at a fraction of the cost
+ * of leaving them out by a pathspec. Where the file that says so cannot be written, they are dropped afterwards.
+ */
+function configureDiff(checkout: Checkout): string[] {
+  const path = statePath(checkout, 'cache', 'generated-files');
+  const attributes = GENERATED_FILES.map((pattern) => `${pattern} -diff\n`).join('');
+  if (readTrimmed(path) !== attributes.trim() && existsSync(checkout.root))
+    unlessUnreadable(() => replaceFile(path, attributes));
+  return [...SETTINGS, '-c', `core.attributesFile=${path}`];
+}
 
 const GENERATED_NOTICE =
   /^\+\W*(?:@generated|(?:code |auto-?|this file (?:is|was) (?:\w+ )?)?generated (?:by|from)\b)/i;
@@ -106,9 +117,9 @@ class PatchParser {
 }
 
 /** Git's arguments for the diffs of the commits that its input names. */
-export function patchLog(context: number): string[] {
+export function patchLog(checkout: Checkout, context: number): string[] {
   const log = LOG.filter((flag) => flag !== '-z');
-  return [...SETTINGS, ...log, ...PATCH, `-U${context}`, '--stdin', '--', ...WRITTEN_FILES];
+  return [...configureDiff(checkout), ...log, ...PATCH, `-U${context}`, '--stdin', '--'];
 }
 
 /** What these commits changed in the files that people wrote, in the order given. The text is not masked. */
@@ -117,7 +128,7 @@ export async function* readPatches(checkout: Checkout, hashes: readonly string[]
   let unfinished = '';
   let refusal: GitRefusal | undefined;
   try {
-    for await (const chunk of streamGit(checkout, patchLog(context), hashes)) {
+    for await (const chunk of streamGit(checkout, patchLog(checkout, context), hashes)) {
       const lines = chunk.split('\n');
       lines[0] = unfinished + lines[0];
       unfinished = lines.pop() ?? '';
@@ -141,13 +152,9 @@ export function listGuardedFiles({ files, deleted = [] }: Patch): FilePatch[] {
 }
 
 /** What the working tree's tracked files have changed since a commit. The text is not masked. */
-export async function readWorkingPatch(
-  checkout: Checkout,
-  commit: string,
-  pathspecs = WRITTEN_FILES,
-): Promise<FilePatch[]> {
+export async function readWorkingPatch(checkout: Checkout, commit: string, pathspecs = ['.']): Promise<FilePatch[]> {
   const plain = ['-U0', '--relative', '--no-color', '--no-ext-diff', '--no-textconv'];
-  const diff = await git(checkout, [...SETTINGS, 'diff', ...DIFF, ...plain, commit, '--', ...pathspecs]);
+  const diff = await git(checkout, [...configureDiff(checkout), 'diff', ...DIFF, ...plain, commit, '--', ...pathspecs]);
   const parser = new PatchParser();
   for (const line of ['\0', ...diff.split('\n')]) parser.read(line);
   const patch = parser.finish();

@@ -3,6 +3,7 @@ import { getMessage } from '../../common/errors.ts';
 import { removeCache } from '../../store/cache.ts';
 import type { Checkout } from '../../store/checkout.ts';
 import { grewFrom, type Head } from '../../store/git/head.ts';
+import { isServing } from '../../store/serving.ts';
 import { HistoryIndex, type Position } from '../history-index.ts';
 import type { CommitStore } from './commit-store.ts';
 import { type Indexing, measureProgress } from './progress.ts';
@@ -142,7 +143,9 @@ export class CloneHistory {
   /** Starts to get the diffs and the older commits that the store lacks. */
   #fill(checkout: Checkout): void {
     const store = this.#base?.store;
-    if (store?.unread.size && this.reading?.store !== store && !isRecent(this.#diffFailure))
+    // The latest commits are a stopgap, whose diffs only a server lives long enough to use.
+    const wantsDiffs = store?.unread.size && (store.origin.extent === 'whole' || isServing());
+    if (wantsDiffs && this.reading?.store !== store && !isRecent(this.#diffFailure))
       this.reading = { store, work: this.#readDiffs(checkout, store), started: Date.now() };
     if (store?.origin.extent === 'latest' && !this.#wholeFailure) this.completion ??= this.#complete(checkout);
   }

@@ -17,7 +17,7 @@ export interface Target extends Head {
 const WRITTEN_BY_SETUP = ['AGENTS.md', '.gitattributes'];
 /** Reading this many takes a few seconds. Of a longer history, the latest commits come first. */
 const MOST_READ_AT_ONCE = 3000;
-const LATEST_COMMITS = 1200;
+const LATEST_COMMITS = 1000;
 /** Commits that were rebased away stay in a store, so one that has grown by this and by half is made anew. */
 const MOST_GROWTH = 5000;
 
@@ -73,7 +73,8 @@ async function addCommits(
 ): Promise<void> {
   const inProject = projectChanges(checkout, target);
   const isPartial = checkout.git !== undefined && isPartialClone(checkout.git);
-  const counting = isPartial ? undefined : collectAll(readLog(checkout, lineCountLog(range))).catch(ignoreGitError);
+  const countsLines = !isPartial && !range.latest;
+  const counting = countsLines ? collectAll(readLog(checkout, lineCountLog(range))).catch(ignoreGitError) : undefined;
   const { maskSecrets } = await import('../../records/secrets/mask.ts');
   const log = readCommits(checkout, range, isPartial, () => {
     store.noteGaps().lacksCommits = true;
@@ -88,7 +89,7 @@ async function addCommits(
     target.onProgress?.(store.corpus.size);
   }
   const counted = await counting;
-  if (!counted && !isPartial) store.noteGaps().lacksLineCounts = true;
+  if (!counted && countsLines) store.noteGaps().lacksLineCounts = true;
   for (const commit of (counted ?? []).flat().flatMap(inProject)) store.addLineCounts(commit.hash, commit.changes);
 }
 

@@ -23,6 +23,10 @@ interface GitOptions {
 }
 
 const LONGEST_SILENCE_MS = 60_000;
+/** Git and its reader are each slow at times, so git may run this far ahead. */
+const CHUNKS_AHEAD = 32;
+/** After this long with git's output, a waiting call gets its turn. */
+const LONGEST_BUSY_MS = 4;
 const MOST_OUTPUT_BYTES = 256 * 1024 * 1024;
 
 const GIT_FILE = process.platform === 'win32' ? 'git.exe' : 'git';
@@ -145,14 +149,21 @@ export async function* streamGit(
     reject: false,
   });
   // Read through a stream of its own, since execa drains an output that nobody has begun to read.
-  const output = child.stdout.pipe(new PassThrough({ encoding: 'utf8' }));
+  const output = child.stdout
+    .setEncoding('utf8')
+    .pipe(new PassThrough({ objectMode: true, highWaterMark: CHUNKS_AHEAD }));
   child.stdout.once('close', () => output.end());
   for (const handle of [child, ...([child.stdin, child.stdout, child.stderr] as Socket[])]) handle.unref?.();
   const silence = setTimeout(() => child.kill(), LONGEST_SILENCE_MS).unref();
+  let busyMs = 0;
   try {
     for await (const chunk of output) {
       silence.refresh();
+      const began = performance.now();
       yield chunk;
+      busyMs += performance.now() - began;
+      if (busyMs < LONGEST_BUSY_MS) continue;
+      busyMs = 0;
       await pause();
     }
     const result = await child;
