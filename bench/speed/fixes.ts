@@ -10,7 +10,7 @@ import { startServer } from '../support/server.ts';
 import { median, peakMegabytes, runProcess, timeOnce } from '../support/timing.ts';
 import { pick } from './cases.ts';
 import { PROOFS, readJournal, requireWork } from './proofs.ts';
-import { listEvents, listTasks, type Task, timeHooks } from './turns.ts';
+import { BETWEEN_TURNS_MS, listEvents, listTasks, type Task, timeHooks } from './turns.ts';
 
 /** Median milliseconds, by name. */
 export interface FixFigures {
@@ -20,8 +20,6 @@ export interface FixFigures {
 }
 
 const [WARM_UP_TURNS, TURNS, RUNS] = [10, 30, 7];
-/** Longer than a server needs to trust what it has seen of a folder. */
-const BETWEEN_CALLS_MS = 50;
 
 let causes = 0;
 
@@ -55,7 +53,7 @@ async function timeProven(
   const [times, answers]: [number[], string[]] = [[], []];
   for (let run = 0; run < runs; run++) {
     prepare(run);
-    await sleep(BETWEEN_CALLS_MS);
+    await sleep(BETWEEN_TURNS_MS);
     times.push(await timeOnce(async () => answers.push(await work(run))));
   }
   requireWork(name, answers, proof);

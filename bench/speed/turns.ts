@@ -14,8 +14,9 @@ export interface Task {
   file: string;
 }
 
-/** An agent takes far longer between two events. */
+/** An agent takes far longer between two events, and a person between two turns. */
 const BETWEEN_HOOKS_MS = 15;
+export const BETWEEN_TURNS_MS = 50;
 
 /** The titles of the latest commits, each with a source file that it changed. */
 export function listTasks(root: string): Task[] {
@@ -62,6 +63,7 @@ export async function timeHooks(
       addTo(journalled, name, readJournal(root, session.session_id).slice(before));
       await sleep(BETWEEN_HOOKS_MS);
     }
+    await sleep(BETWEEN_TURNS_MS);
   }
   for (const [name, added] of journalled) requireWork(name, added);
   return times;

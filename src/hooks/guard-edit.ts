@@ -2,7 +2,7 @@ import { findSetbacks } from '../guard/setbacks.ts';
 import { collectChangedLines } from '../guard/undoing.ts';
 import { describeReason, describeSetback } from '../guard/wording.ts';
 import { loadAftermath, loadHistory, peekHistory } from '../history/history.ts';
-import { findFixesByEditedPath } from '../inbox/fixes/fix-store.ts';
+import { findFixesBy } from '../inbox/fixes/fix-lookups.ts';
 import { digestLine } from '../reading/line-marks.ts';
 import type { Replacement } from '../reading/patch.ts';
 import { wasShown } from '../sessions/journal/session-state.ts';
@@ -50,7 +50,7 @@ export async function guardEdit(
   const setbacks = findSetbacks(change, {
     index,
     aftermath: loadAftermath(checkout),
-    fixes: findFixesByEditedPath(checkout, change.keys()),
+    fixes: findFixesBy('edit', checkout, change.keys()),
     skipsCommit: ({ time }) => time > startedAt - SECOND_MS,
     skipsFix: ({ session }) => session === event.session,
   })

@@ -2,7 +2,7 @@ import { unique } from '../common/collections.ts';
 import { splitLines } from '../common/text.ts';
 import { listReplacements, readWorkingPatch } from '../history/diffs/patches.ts';
 import { loadAftermath, peekHistory } from '../history/history.ts';
-import { findFixesByEditedPath } from '../inbox/fixes/fix-store.ts';
+import { findFixesBy } from '../inbox/fixes/fix-lookups.ts';
 import { digestLine } from '../reading/line-marks.ts';
 import type { Replacement } from '../reading/patch.ts';
 import type { Checkout } from '../store/checkout.ts';
@@ -21,7 +21,7 @@ function listEarlierMarks(checkout: Checkout, path: string): string[] {
   const ofCommits = [...(peekHistory(checkout)?.findMarks(names).values() ?? [])]
     .flat()
     .filter((file) => names.has(file.path));
-  const ofFixes = [...findFixesByEditedPath(checkout, [path]).values()].flatMap(({ edits }) =>
+  const ofFixes = [...findFixesBy('edit', checkout, [path]).values()].flatMap(({ edits }) =>
     edits.filter((edit) => edit.path === path),
   );
   return [...ofCommits.map(({ marks }) => marks), ...ofFixes.map(({ marks }) => marks.join(' '))];

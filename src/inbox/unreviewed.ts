@@ -10,7 +10,7 @@ import { readFindingCopies } from './finding-copies.ts';
 import { linkFixCommitsIfAble } from './fixes/carrying-commits.ts';
 import { describeFix } from './fixes/describe-fix.ts';
 import { type Fix, listFixFiles, listFixFunctions } from './fixes/fix.ts';
-import { type FixIndex, nameFixFile, openFixFolder } from './fixes/fix-folder.ts';
+import { type FixIndex, type FixIndexKind, openFixFolder } from './fixes/fix-folder.ts';
 import { readSomeFixes } from './fixes/fix-store.ts';
 import { readInboxFiles } from './inbox.ts';
 
@@ -25,7 +25,7 @@ export interface WaitingFinding {
 /** Notes by the keys of their documents. */
 export interface Indexed<Note> {
   corpus: Corpus;
-  notes: ReadonlyMap<string, Note>;
+  notes: Pick<ReadonlyMap<string, Note>, 'get'>;
 }
 
 const getFindingCorpus = recentlyUsed<Corpus>(MOST_BOARDS_IN_MEMORY);
@@ -39,7 +39,7 @@ export const listPromotedIds = memoize(
   (board: Board) => new Map(board.entries.flatMap((entry) => entry.promoted_from.map((id) => [id, entry] as const))),
 );
 
-export function indexFindings(board: Board): Indexed<WaitingFinding> {
+export function indexFindings(board: Board): { corpus: Corpus; notes: ReadonlyMap<string, WaitingFinding> } {
   const here = readInboxFiles(board.ref).items;
   const ids = new Set(here.map(({ finding }) => finding.id));
   const waiting: WaitingFinding[] = [
@@ -63,21 +63,24 @@ function toFixDocument(fix: Fix): Omit<Document, 'key'> {
   return { title, body: body.filter(Boolean).join('\n'), files: listFixFiles(fix), time: Date.parse(endedAt) };
 }
 
-function createFixCorpus(): Indexed<Fix> & FixIndex {
-  const [corpus, notes] = [new Corpus(), new Map<string, Fix>()];
-  const add = (fix: Fix): void => {
-    notes.set(nameFixFile(fix), fix);
-    corpus.add({ key: nameFixFile(fix), ...toFixDocument(fix) });
-  };
-  const remove = (fix: Fix): void => {
-    notes.delete(nameFixFile(fix));
-    corpus.remove(nameFixFile(fix));
-  };
-  return { corpus, notes, add, remove };
-}
+const FIX_WORDS: FixIndexKind<FixIndex & { corpus: Corpus }> = {
+  cache: 'words.cache',
+  create: (packed) => {
+    const corpus = packed ? Corpus.unpack(packed) : new Corpus();
+    return {
+      corpus,
+      keys: () => corpus.keys(),
+      has: (key) => corpus.has(key),
+      add: (key, fix) => corpus.add({ key, ...toFixDocument(fix) }),
+      remove: (key) => corpus.remove(key),
+      pack: () => corpus.pack(),
+    };
+  },
+};
 
 export function indexFixes(checkout: Checkout): Indexed<Fix> {
-  return openFixFolder(checkout).index(createFixCorpus);
+  const folder = openFixFolder(checkout);
+  return { corpus: folder.index(FIX_WORDS).corpus, notes: { get: (key) => folder.read([key])[0] } };
 }
 
 function describeFinding({ finding: { id, title, evidence, files, capturedAt }, branch }: WaitingFinding) {

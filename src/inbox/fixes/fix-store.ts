@@ -1,76 +1,40 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { memoize } from '../../common/collections.ts';
 import { type Checkout, statePath, writableStatePath } from '../../store/checkout.ts';
-import { unlessUnreadable } from '../../store/files/files.ts';
-import { TICK_MS } from '../../store/files/stamp.ts';
-import { isServing } from '../../store/serving.ts';
 import type { WriteLock } from '../../store/writing/lock.ts';
 import { type FileChange, transact } from '../../store/writing/transaction.ts';
 import type { Fix } from './fix.ts';
-import { FIX_FOLDER, type FixIndex, nameFixFile, oldestFirst, openFixFolder } from './fix-folder.ts';
+import { FIX_CACHES, FIX_FOLDER, nameFixFile, openFixFolder } from './fix-folder.ts';
 
 const FORGOTTEN = 'forgotten';
 
 /** By id, oldest first. */
 export type Fixes = ReadonlyMap<string, Fix>;
 
-const toFixes = (fixes: Iterable<Fix>): Fixes => new Map([...fixes].sort(oldestFirst).map((fix) => [fix.id, fix]));
+export const toFixes = (fixes: readonly Fix[]): Fixes => new Map(fixes.map((fix) => [fix.id, fix]));
 
-class AllFixes implements FixIndex {
-  readonly unsorted = new Set<Fix>();
-  sorted: Fixes | undefined;
+const getAll = memoize((_files: object): { fixes?: Fixes } => ({}));
 
-  add(fix: Fix): void {
-    this.unsorted.add(fix);
-    this.sorted = undefined;
-  }
-
-  remove(fix: Fix): void {
-    this.unsorted.delete(fix);
-    this.sorted = undefined;
-  }
-}
-
-const createAllFixes = (): AllFixes => new AllFixes();
-
-/** The fixes of the whole clone. Each change sorts them again, so a hook uses a lookup instead. */
+/** The fixes of the whole clone. It is the same object for as long as no fix changes. */
 export function readFixes(checkout: Checkout): Fixes {
-  const all = openFixFolder(checkout).index(createAllFixes);
-  all.sorted ??= toFixes(all.unsorted);
-  return all.sorted;
+  const folder = openFixFolder(checkout);
+  const files = folder.listFiles();
+  const all = getAll(files);
+  all.fixes ??= toFixes(folder.read(files.values()));
+  return all.fixes;
 }
 
 export function hasFixes(checkout: Checkout): boolean {
-  return openFixFolder(checkout).index(createAllFixes).unsorted.size > 0;
+  return openFixFolder(checkout).listFiles().size > 0;
 }
 
 /** A few fixes, without the cost of reading all. */
 export function readSomeFixes(checkout: Checkout, ids: readonly string[]): Fixes {
-  return toFixes(openFixFolder(checkout).readSome(ids));
+  const folder = openFixFolder(checkout);
+  const files = ids.length > 0 ? folder.listFiles() : undefined;
+  return toFixes(folder.read(ids.flatMap((id) => files?.get(id) ?? [])));
 }
-
-/** Gives a function that finds the fixes with any of some keys, without a pass over all. */
-function createLookup(keysOf: (fix: Fix) => string[]): (checkout: Checkout, keys: Iterable<string>) => Fixes {
-  const create = () => {
-    const byKey = new Map<string, Set<Fix>>();
-    const add = (fix: Fix): void => {
-      for (const key of keysOf(fix)) byKey.set(key, (byKey.get(key) ?? new Set<Fix>()).add(fix));
-    };
-    const remove = (fix: Fix): void => {
-      for (const key of keysOf(fix)) byKey.get(key)?.delete(fix);
-    };
-    return { byKey, add, remove };
-  };
-  return (checkout, keys) => {
-    const { byKey } = openFixFolder(checkout).index(create);
-    return toFixes([...keys].flatMap((key) => [...(byKey.get(key) ?? [])]));
-  };
-}
-
-export const findFixesByError = createLookup(({ errorKey }) => (errorKey ? [errorKey] : []));
-export const findFixesByCommit = createLookup(({ commits }) => commits);
-export const findFixesByFinding = createLookup(({ findingId }) => (findingId ? [findingId] : []));
-export const findFixesByEditedPath = createLookup(({ edits }) => edits.map(({ path }) => path));
 
 /** The file changes that save a fix, which was read under the same lock or is new. */
 export function planFixSave(checkout: Checkout, fix: Fix): FileChange[] {
@@ -90,9 +54,6 @@ export function saveFixes(lock: WriteLock, fixes: readonly Fix[]): void {
     lock,
     fixes.flatMap((fix) => planFixSave(lock.checkout, fix)),
   );
-  // A server lists the folder while the agent is busy, as soon as that listing can be trusted to last.
-  const prepare = (): void => unlessUnreadable(() => openFixFolder(lock.checkout).prepare());
-  if (isServing()) setTimeout(prepare, TICK_MS + 1).unref();
 }
 
 /** The file change that keeps a statement from ever being captured or imported again. */
@@ -104,7 +65,7 @@ export function planTombstone(checkout: Checkout, source: string): FileChange {
 export function planFixRemoval(checkout: Checkout, fix: Fix): FileChange[] {
   return [
     ...fix.sources.map((source) => planTombstone(checkout, source)),
-    { path: statePath(checkout, FIX_FOLDER, nameFixFile(fix)), text: null },
+    ...[nameFixFile(fix), ...FIX_CACHES].map((name) => ({ path: statePath(checkout, FIX_FOLDER, name), text: null })),
   ];
 }
 

@@ -4,7 +4,8 @@ import { readCode } from '../../store/files/source-file.ts';
 import { exclusively } from '../../store/writing/transaction.ts';
 import { areEditsInPlace } from './edits.ts';
 import type { Fix } from './fix.ts';
-import { findFixesByError, readFixes, readSomeFixes, saveFixes } from './fix-store.ts';
+import { findFixesBy } from './fix-lookups.ts';
+import { readFixes, readSomeFixes, saveFixes } from './fix-store.ts';
 import { MOST_TURNS_BETWEEN, RULED_OUT, STILL_BROKEN } from './fold-turn.ts';
 import { findRulingOut, measureOverlap } from './resemblance.ts';
 import { listActions, type WorkLog } from './work-log.ts';
@@ -34,7 +35,7 @@ function isAppliedHere({ root }: Checkout, fix: Fix, log: WorkLog): boolean {
 export async function noteReturnedError(checkout: Checkout, log: WorkLog, errorKey: string): Promise<void> {
   // After an edit, the error may be that of unfinished work.
   if (listActions(log, undefined).some(({ type }) => type === 'edit')) return;
-  const earlier = [...findFixesByError(checkout, [errorKey]).values()];
+  const earlier = [...findFixesBy('error', checkout, [errorKey]).values()];
   await markFailed(
     checkout,
     earlier.filter((fix) => isAppliedHere(checkout, fix, log)),

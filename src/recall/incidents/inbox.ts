@@ -4,7 +4,7 @@ import { loadAftermath } from '../../history/history.ts';
 import type { HistoryIndex } from '../../history/history-index.ts';
 import { describeOutcome } from '../../inbox/fixes/describe-fix.ts';
 import { type Fix, listFixFiles, listFixFunctions, listStandingCommits } from '../../inbox/fixes/fix.ts';
-import { findFixesByCommit, findFixesByFinding } from '../../inbox/fixes/fix-store.ts';
+import { findFixesBy } from '../../inbox/fixes/fix-lookups.ts';
 import { indexFindings, indexFixes, listPromotedIds } from '../../inbox/unreviewed.ts';
 import { isFeature } from '../../records/kinds.ts';
 import type { Board } from '../../store/board.ts';
@@ -37,7 +37,7 @@ export function factsOfFix(board: Board, fix: Fix, history?: HistoryIndex): Inci
 
 /** The fix that a commit carries. The two are one incident. */
 export function findFixCarriedBy(board: Board, hash: string): Fix | undefined {
-  return [...findFixesByCommit(board.ref.checkout, [hash]).values()].at(-1);
+  return [...findFixesBy('commit', board.ref.checkout, [hash]).values()].at(-1);
 }
 
 export function fixSource(board: Board, history?: HistoryIndex): IncidentSource {
@@ -60,7 +60,7 @@ export async function findingSource(board: Board): Promise<IncidentSource | unde
     corpus,
     accept: (key) => {
       const finding = notes.get(key)?.finding;
-      return !!finding && !isFeature(finding) && findFixesByFinding(board.ref.checkout, [finding.id]).size === 0;
+      return !!finding && !isFeature(finding) && findFixesBy('finding', board.ref.checkout, [finding.id]).size === 0;
     },
     describe: (key) => {
       const { finding, branch } = notes.get(key) ?? {};

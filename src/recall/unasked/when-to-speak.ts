@@ -1,5 +1,5 @@
 import { loadAftermath } from '../../history/history.ts';
-import { findFixesByError } from '../../inbox/fixes/fix-store.ts';
+import { findFixesBy } from '../../inbox/fixes/fix-lookups.ts';
 import { indexFindings } from '../../inbox/unreviewed.ts';
 import type { Failure } from '../../reading/failure.ts';
 import { isFeature, priorityRank } from '../../records/kinds.ts';
@@ -26,7 +26,7 @@ function offerFacts(board: Board, { body, since, aftermath, ...facts }: Incident
 }
 
 function offerSameError(board: Board, errorKey: string | undefined): Offer[] {
-  const fixes = errorKey ? [...findFixesByError(board.ref.checkout, [errorKey]).values()] : [];
+  const fixes = errorKey ? [...findFixesBy('error', board.ref.checkout, [errorKey]).values()] : [];
   return fixes
     .toReversed()
     .map((fix) => ({ ...offerFacts(board, factsOfFix(board, fix), 'the same error'), isRecurrence: true }));
