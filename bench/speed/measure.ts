@@ -132,6 +132,8 @@ export async function measure(
     })),
   ].filter(({ name }) => only.test(name));
 
+  // A write would otherwise wait for the disk to take the thousands of files that the set-up has just made.
+  runProcess('sync', [], root);
   await sleep(100);
   const statMs = await statFloor(root);
   for (const { tool, row, name, input } of served) {

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import { memoize } from '../common/collections.ts';
+import { memoize, recentlyUsed } from '../common/collections.ts';
 import { timestamp } from '../common/dates.ts';
 import { sha256 } from '../common/digest.ts';
+import { MOST_BOARDS_IN_MEMORY } from '../common/limits.ts';
 import { escapeRegExp } from '../common/text.ts';
 import type { Finding, NewFinding } from '../records/finding.ts';
 import { compareIds } from '../records/ids.ts';
@@ -12,6 +13,7 @@ import { listSiblings, statePath } from '../store/checkout.ts';
 import { deleteFile, namesIn, unlessUnreadable } from '../store/files/files.ts';
 import { arrayOf, isNumber, isText, objectWith, optional, readState } from '../store/files/state-files.ts';
 import { readHead } from '../store/git/head.ts';
+import { stampRefs } from '../store/git/refs.ts';
 import { BARE_PATCH, gitIfAble } from '../store/git/run.ts';
 import { isPrivate } from '../store/private-place.ts';
 import { openRecordReader, type RecordReader } from '../store/record-reader.ts';
@@ -131,8 +133,15 @@ async function settleNotes(ref: BoardRef, isWanted: (name: string) => boolean, i
   return notes.filter(({ proof }) => !committed.has(proof));
 }
 
+const getLastSearch = recentlyUsed<{ refs?: string }>(MOST_BOARDS_IN_MEMORY);
+
+/** It only tidies up, so it is skipped until a branch has moved. */
 export async function dropCommittedNotes(ref: BoardRef): Promise<void> {
+  const last = getLastSearch(ref.dir, () => ({}));
+  const refs = ref.checkout.git && stampRefs(ref.checkout.git.common);
+  if (refs && refs === last.refs) return;
   await settleNotes(ref, () => true);
+  last.refs = refs;
 }
 
 /** The findings whose record is in no worktree and no commit. */
