@@ -230,7 +230,7 @@ test('what hooks kept, and what was handled or forgotten, does not come back', a
   const { fixes, findings } = run('claude', '--yes');
   assert.deepEqual([listCauses({ fixes }), findings.length], [['no cookie'], 1]);
 
-  const [finding] = /f-[\da-f]{12}/.exec(Object.values(filesUnder(join(root, 'engineering-board'))).join()) ?? [];
+  const [finding] = /\bf-[\da-f]{12}/.exec(Object.values(filesUnder(join(root, 'engineering-board'))).join()) ?? [];
   for (const id of [fixes[0].id, finding]) cliJson(root, ['forget', id]);
   save('codex', 'one', codexTranscript(root, [last]));
   const again = run('codex', '--yes');
