@@ -15,6 +15,7 @@ export interface TroubleSpot {
   fixes: number;
   /** Latest first. */
   commits: { id: string; title: string; date: string }[];
+  commits_omitted?: number;
   /** Copies in today's code of lines that these fixes corrected, as `path:line`. */
   unfixed?: string[];
 }
@@ -46,7 +47,8 @@ export async function showSpots(checkout: Checkout, groups: readonly TroubleGrou
   for (const group of groups) {
     const spot = toSpot(group);
     const unfixed = ifAny(await findUnfixed(checkout, group));
-    spots.push({ ...spot, commits: spot.commits.slice(0, MOST_COMMITS), unfixed });
+    const commits = spot.commits.slice(0, MOST_COMMITS);
+    spots.push({ ...spot, commits, commits_omitted: spot.fixes - commits.length || undefined, unfixed });
   }
   return spots;
 }

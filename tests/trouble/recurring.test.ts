@@ -169,3 +169,21 @@ test('an agent reads a group, and records the part that it believes as one plan'
   assert.match(JSON.stringify(await call('board_hypotheses')), /H001/);
   assert.deepEqual((await call('board_patterns', { action: 'trouble' })).groups, []);
 });
+
+test('a fix is not said to have held when the same trouble came back after it', async (t) => {
+  const { root, hashes } = repeatCorrection();
+  cli(root, ['setup']);
+  const { call } = await connect(t, root);
+  const decision = {
+    scratch_id: 'cause-cwd',
+    members: hashes,
+    label: 'working-directory',
+    cause: 'Paths start at cwd.',
+  };
+  const { due } = await call('board_promote_findings', { decisions: [decision] });
+  const outcomes = due.filter(({ kind }) => kind === 'outcome');
+  assert.deepEqual(
+    outcomes.map(({ why }) => why.split(' (')[0]),
+    ['Find templates from anywhere'],
+  );
+});

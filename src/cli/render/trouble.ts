@@ -8,11 +8,12 @@ export type TroubleList = Extract<ToolResult<'board_patterns'>, { groups: unknow
 
 export function renderSpots(spots: readonly TroubleSpot[]): string {
   if (spots.length === 0) return 'No recurring trouble was found in git history.';
-  const shown = spots.map(({ id, title, why, fixes, commits, unfixed }) =>
+  const shown = spots.map(({ id, title, why, fixes, commits, commits_omitted, unfixed }) =>
     details(
       `  ${id}  ${title} (${fixes} fixes)`,
       why,
       ...commits.map((commit) => `${commit.id} ${commit.date} ${commit.title}`),
+      commits_omitted !== undefined && `and ${commits_omitted} earlier`,
       unfixed && `Still has a line that they corrected: ${unfixed.join(', ')}`,
     ),
   );

@@ -37,8 +37,17 @@ function findCommits(hashes: readonly string[], { index }: BranchHistory): Commi
     .sort((a, b) => a.order - b.order);
 }
 
-/** Whether an entry's fix failed, or has stood long enough. Undefined while it is too early to tell. */
-function judgeFix(board: Board, entry: Entry, history: BranchHistory, day: string): Verdict | undefined {
+/**
+ * Whether an entry's fix failed, or has stood long enough. Undefined while it is too early to tell, and when one of
+ * `kin`, the bugs that are put down to the same cause, came after it.
+ */
+function judgeFix(
+  board: Board,
+  entry: Entry,
+  kin: readonly Entry[],
+  history: BranchHistory,
+  day: string,
+): Verdict | undefined {
   const fix = findFixOf(board, entry);
   const commits = findCommits([...entry.commits, ...(fix ? listStandingCommits(fix) : [])], history);
   const last = commits.at(-1);
@@ -56,6 +65,7 @@ function judgeFix(board: Board, entry: Entry, history: BranchHistory, day: strin
   if (!isFixed(entry) || (!last && entry.promoted_from.some(isFixId))) return undefined;
   const since = last ? timestamp(last.time).slice(0, 10) : (entry.resolved ?? '');
   if (!(Date.parse(day) - Date.parse(since) >= DAYS_TO_HOLD * DAY_MS)) return undefined;
+  if (kin.some((other) => other !== entry && (other.discovered ?? '') > since)) return undefined;
   const what = last ? `${clip(last.title, 300)} (${shortHash(last.hash)})` : 'Its fix';
   return {
     result: 'held',
@@ -83,8 +93,9 @@ export async function offerOutcomes(
   for (const hypothesis of board.hypotheses.filter(({ status }) =>
     ['proposed', 'weakened', 'confirmed'].includes(status),
   )) {
-    for (const entry of listScope(board, hypothesis).filter(isBreakage).filter(isWanted)) {
-      const verdict = judgeFix(board, entry, history, day);
+    const kin = listScope(board, hypothesis).filter(isBreakage);
+    for (const entry of kin.filter(isWanted)) {
+      const verdict = judgeFix(board, entry, kin, history, day);
       if (!verdict || isRecorded(hypothesis, entry, verdict)) continue;
       const { result, summary, commits } = verdict;
       // The id must survive a new label for a hypothesis that this plan drafts.

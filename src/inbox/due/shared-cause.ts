@@ -56,6 +56,9 @@ async function propose(
 ): Promise<DueDetail> {
   const label = getLabel(draft.board, patternId);
   const cause = decision.cause ?? draftCause([...members.values()]);
+  const basis = decision.cause
+    ? `Proposed as the one cause of ${members.size} bugs.`
+    : `Drafted from what ${members.size} bugs say of their own causes.`;
   const plan = await planProposal(draft, {
     actor: PROMOTION_ACTOR,
     cluster_fingerprint: patternClusters(draft.board).get(patternId)?.fingerprint ?? '',
@@ -68,7 +71,7 @@ async function propose(
     })),
     alternatives: ['The bugs are separate mistakes that were described in similar words.'],
     confidence: 'low',
-    confidence_basis: `Drafted from what ${members.size} bugs say of their own causes. Nothing has tested that they share one.`,
+    confidence_basis: `${basis} Nothing has tested that they share one.`,
     falsifier: 'One of these bugs still occurs once this cause is removed, or turns out to have another.',
   });
   if ('settled' in plan)
