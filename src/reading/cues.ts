@@ -49,7 +49,7 @@ const SUPPOSITION =
   /^\W{0,8}(?:if|what (?:if|happens)|how (?:do|does|should|would|can)|should|would)\b|^(?:如果|如何|もし)/;
 const PASTED_ERROR =
   /\w(?:Error|Exception)\b(?::|$| in | at )|(?:^|[\s`"])(?:[Ee]rror|ERROR|fatal|FATAL|panic)[:=[]|--- FAIL|\bTraceback \(|panicked at|Segmentation fault|^at \S{1,200} ?\(.{0,300}:\d|^File ".{1,300}", line \d/;
-const SENTENCE_END = /(?<=[.!?]) +|(?<=[。！？])|\n/;
+const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs)\.) +|(?<=[。！？])|\n/;
 const LONGEST_SENTENCE = 600;
 
 export interface CuedSentence {

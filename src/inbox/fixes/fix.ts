@@ -1,4 +1,5 @@
 import { unique } from '../../common/collections.ts';
+import { putSourcesFirst } from '../../common/file-kinds.ts';
 import { arrayOf, isNumber, isText, objectWith, optional } from '../../store/files/state-files.ts';
 
 /** What was edited in one file, with none of its text. */
@@ -64,9 +65,9 @@ export function isFixId(id: string): boolean {
   return /^fix-[0-9a-f]{10}$/.test(id);
 }
 
-/** The files that it edited, or for a diagnosis those that it names. */
+/** The files that it edited, sources before the test that was written first, or for a diagnosis those that it names. */
 export function listFixFiles({ edits, namedFiles }: Fix): string[] {
-  return edits.length > 0 ? unique(edits.map(({ path }) => path)) : namedFiles;
+  return edits.length > 0 ? putSourcesFirst(unique(edits.map(({ path }) => path))) : namedFiles;
 }
 
 export function listFixFunctions({ edits }: Fix): string[] {

@@ -67,6 +67,10 @@ function isFollowUp(fix: Fix, turnsAgo: number, turn: EndedTurn, { edits, failur
     const carriesOn = fix.edits.length === 0 ? isGoAhead || isNamed : isGoAhead && isOnItsFiles;
     return isLatest && turnsAgo === 1 && !isOtherBug && !fix.failure && Boolean(carriesOn);
   }
+  // A follow-up replaces the cause. So a second cause with edits of its own is a second fix, unless the first failed.
+  const isInDoubt = isSameError || saysStillBroken || fix.failure || findRulingOut(ruledOut, fix.cause);
+  const areBothMade = cause && fix.cause && edits.length > 0 && fix.edits.length > 0;
+  if (areBothMade && !isInDoubt && overlap < SAME_WORDS) return false;
   if (isSameError || (isBug && !isOtherBug && !saysStillBroken)) return true;
   if (isOtherBug || turnsAgo > MOST_TURNS_BETWEEN) return false;
   if (overlap >= SAME_WORDS || findRulingOut(ruledOut, fix.cause)) return true;
@@ -83,7 +87,7 @@ function startFix(turn: EndedTurn, { failure }: TurnWork, source: string): Fix {
   const symptom = asked?.isGoAhead ? undefined : asked?.symptom;
   const isAboutCause = countSharedTerms(symptom, [statements.cause, ...statements.ruledOut].join(' ')) > 0;
   // When the prompt asked for other work, the agent met the bug on its way.
-  const isSymptom = asked && (asked.isBug || (!failure?.text && !asked.isRequest && isAboutCause));
+  const isSymptom = asked && (asked.isBug || (!asked.isRequest && isAboutCause));
   const title = (isSymptom && symptom) || failure?.text || statements.cause || statements.ruledOut[0];
   return {
     id: `fix-${fingerprint([session, source], 10)}`,
