@@ -39,6 +39,13 @@ async function resolveBase(checkout: Checkout, base: string): Promise<string> {
   );
 }
 
+/** The remote's default branch, or else the one with a usual name. */
+export async function findMainBranch(checkout: Checkout): Promise<string> {
+  const named = (await gitIfAble(checkout, ['symbolic-ref', '--short', 'refs/remotes/origin/HEAD']))?.trim();
+  for (const name of [...(named ? [named] : []), 'main', 'master']) if (await findCommit(checkout, name)) return name;
+  throw new UsageError('This clone has no main or master branch. Pass --base with the one that the change is for.');
+}
+
 async function findForkPoint(checkout: Checkout, baseCommit: string): Promise<string | undefined> {
   const shared = await gitIfAble(checkout, ['merge-base', baseCommit, 'HEAD']);
   if (shared) return shared.trim();

@@ -65,7 +65,12 @@ async function run(argv: string[], launch: Launch): Promise<Output | undefined> 
       launch.keepCompiledCode();
     });
   }
-  return command.run(invocation);
+  try {
+    return await command.run(invocation);
+  } catch (error) {
+    if (error instanceof UsageError) throw new UsageError(`${error.message} See "engineering-board ${name} --help".`);
+    throw error;
+  }
 }
 
 export async function main(argv: string[], launch: Launch): Promise<void> {

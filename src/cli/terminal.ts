@@ -30,14 +30,19 @@ export function ownCommand({ executable }: Pick<Launch, 'executable'>, ...args: 
   return ['node', executable, ...args].map(shellWord).join(' ');
 }
 
-/** A progress line on stderr: redrawn on a terminal, and otherwise written at most once a second. */
+const REDRAW_MS = 80;
+const FIRST_LOG_MS = 5000;
+
+/** A progress line on stderr. A terminal redraws it. A log keeps every line, so there each wait is twice the last. */
 export function startProgressLine(): { show: (text: string) => void; end: () => void } {
   const { isTTY } = process.stderr;
-  let shownAt = Number.NEGATIVE_INFINITY;
+  let wait = isTTY ? REDRAW_MS : FIRST_LOG_MS;
+  let dueAt = 0;
   return {
     show: (text) => {
-      if (performance.now() - shownAt < (isTTY ? 80 : 1000)) return;
-      shownAt = performance.now();
+      if (performance.now() < dueAt) return;
+      dueAt = performance.now() + wait;
+      if (!isTTY) wait *= 2;
       process.stderr.write(isTTY ? `\r\x1b[K${text}` : `${text}\n`);
     },
     end: () => {
@@ -53,5 +58,5 @@ export function writeOut(text: string): void {
 
 /** The first line, with the other non-empty ones indented below it. */
 export function details(...lines: (string | false | undefined)[]): string {
-  return lines.filter(Boolean).join('\n    ');
+  return lines.flatMap((line) => (line ? line.replaceAll('\n', '\n      ') : [])).join('\n    ');
 }

@@ -153,7 +153,7 @@ export function updateEntry(
   );
   if (unusable) throw new UsageError(`${id} is of type ${record.type}, which has no ${unusable}.`);
   if (Object.keys(given).length === 0 && !comment && !append_section)
-    throw new UsageError(`Say what to change in ${id}.`);
+    throw new UsageError(`Say what to change in ${id}, such as its status or priority, or add a comment.`);
   const { done_when, ...givenFields } = given;
   const { parent, blocked_by, recurrence_of } = given;
   if ([parent, blocked_by, recurrence_of].flat().includes(id)) throw new BoardError(`${id} cannot link to itself.`);

@@ -69,7 +69,7 @@ export class Decisions {
     const unknown = this.given.find(({ scratch_id }) => !this.#taken.has(scratch_id));
     if (unknown)
       throw new BoardError(
-        `No waiting finding has the scratch_id ${JSON.stringify(unknown.scratch_id)}, and no fix or due item of this plan has that id.`,
+        `No waiting finding has the scratch_id ${JSON.stringify(unknown.scratch_id)}, and no fix or due item of this plan has that id. Preview without that decision to see the ids.`,
       );
   }
 }

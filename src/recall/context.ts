@@ -95,7 +95,8 @@ export async function recallContext(board: Board, request: ContextRequest): Prom
   const { incidents: leads, listFiles } = searchIncidents(sources, { text, files: paths, since }, limit);
   const features = leads.filter(({ id }) => typeOfId(id) === 'feature');
   const incidents = leads.filter((lead) => !features.includes(lead));
-  if (results.length === 0 && task && files.length === 0 && entries.length === 0 && !cwd) {
+  const isWorthARetry = incidents.length === 0 || board.hypotheses.length + board.learnings.length > 0;
+  if (isWorthARetry && results.length === 0 && task && files.length === 0 && entries.length === 0 && !cwd) {
     warnings.push(
       'Words alone match no cluster, hypothesis or learning. Add files, entry_ids or cwd, or name a pattern.',
     );

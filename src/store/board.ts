@@ -3,7 +3,7 @@ import { mapStrings, memoize } from '../common/collections.ts';
 import { digestText, sha256 } from '../common/digest.ts';
 import { BoardError } from '../common/errors.ts';
 import { LIMITS } from '../common/limits.ts';
-import { idInFileName, normalizeId } from '../records/ids.ts';
+import { idInFileName, isCommitHash, normalizeId } from '../records/ids.ts';
 import type { BoardRecord, Entry, Hypothesis, Learning, Pattern } from '../records/record.ts';
 import { maskRanges } from '../records/secrets/range.ts';
 import { type BoardRef, repoPath } from './boards.ts';
@@ -13,6 +13,15 @@ import { readText } from './files/files.ts';
 export interface BrokenFile {
   file: string;
   cause: string;
+}
+
+/** Briefs show the ids of notes and commits beside those of records, so one is easily passed for another. */
+function adviseOnId(id: string): string {
+  if (/^(?:fix|f)-[0-9a-f]+$/i.test(id))
+    return 'That is the form of an unreviewed note, which can be read, promoted or forgotten by its whole id. Search the entries to see the notes.';
+  if (isCommitHash(id.replace(/^commit /i, '')))
+    return 'To read a commit, get it by its hash alone. It must be in this clone.';
+  return 'List the entries to see the ids.';
 }
 
 /** One board as its files were at one moment. It never changes, so what is derived from it can be memoized. */
@@ -70,9 +79,7 @@ export class Board {
     if (record) throw new BoardError(`${id} is of type ${record.type}, and this needs ${expected?.name}.`);
     const broken = this.broken.find(({ file }) => idInFileName(file.slice(file.indexOf('/') + 1)) === id);
     if (broken) throw new BoardError(`${repoPath(this.ref, broken.file)} cannot be used: ${broken.cause}.`);
-    throw new BoardError(
-      `No record ${JSON.stringify(id)} in project ${this.project}. List the entries to see the ids.`,
-    );
+    throw new BoardError(`No record ${JSON.stringify(id)} in project ${this.project}. ${adviseOnId(typed.trim())}`);
   }
 
   /** The record's file as it is now. Bodies are not kept in memory. */

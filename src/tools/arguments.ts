@@ -72,12 +72,21 @@ const KINDS: Record<string, string> = {
   object: 'a JSON object',
 };
 
+/** The fields of the object at `path`, which is an argument or an item of one. */
+function listFields(shape: z.ZodRawShape, [name]: readonly PropertyKey[]): string[] {
+  const field = shape[String(name)];
+  if (!field) return Object.keys(shape);
+  const schema = withoutOptional(field);
+  const item = schema instanceof z.ZodArray ? schema.element : schema;
+  return item instanceof z.ZodObject ? Object.keys(item.shape) : [];
+}
+
 function explainIssue(issue: z.core.$ZodIssue, shape: z.ZodRawShape): string {
   const where = issue.path.join('.');
   if (issue.code === 'unrecognized_keys') {
     const names = issue.keys.map((key) => (where ? `${where}.${key}` : key)).join(', ');
-    const [isOne, known] = [issue.keys.length === 1, Object.keys(shape).join(', ')];
-    const instead = where || !known ? '' : `, or use one of these: ${known}`;
+    const [isOne, known] = [issue.keys.length === 1, listFields(shape, issue.path).join(', ')];
+    const instead = known && `, or use one of these: ${known}`;
     return `This call has no ${isOne ? 'argument' : 'arguments'} ${names}. Leave ${isOne ? 'it' : 'them'} out${instead}.`;
   }
   if (issue.input === undefined) return `${where} is required.`;

@@ -47,6 +47,8 @@ async function dispatch(workspace: Workspace, operation: Operation, all: Argumen
       prepare(workspace, operation, z.object(operation.variants[name]?.shape).partial().shape, given),
     );
   }
+  if (hasPlans(operation) && (given.plan_id || given.plan_token))
+    throw new UsageError('To apply a preview, pass its plan_id as apply.');
   const name = chooseVariant(operation, chosen);
   const { shape = {}, run, planning } = operation.variants[name] ?? {};
   if (!run && !planning) throw new UsageError('apply is required: the plan_id of a preview.');

@@ -62,7 +62,7 @@ export async function planAdoption(
     commits.some((fix) => nameGroupAfter(fix) === request.group.toLowerCase()),
   );
   if (!group) {
-    const advice = warnings[0] ?? 'The action "trouble" lists the groups.';
+    const advice = warnings[0] ?? '"trouble" with no group lists them.';
     throw new BoardError(`No group of fixes has the id ${JSON.stringify(request.group)}. ${advice}`);
   }
   if (group.commits.every((fix) => hasPattern(board, fix)))

@@ -164,7 +164,7 @@ test('a board below the top of the repository has its ids checked', () => {
 
 test('bad arguments are named, and a repository without a board is told so', () => {
   const root = repository();
-  assert.match(cli(root, ['check']).stderr, /Pass --base/);
+  assert.match(cli(root, ['check']).stdout, /against main\./);
   assert.match(cli(root, ['check', '--base', 'main', '--format', 'xml']).stderr, /text, json or markdown/);
   assert.match(cli(scratchFolder(), ['check', '--base', 'main']).stderr, /not in a git repository/);
   assert.match(check(root).warnings[0], /has no board/);

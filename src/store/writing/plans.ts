@@ -60,10 +60,11 @@ export function savePlan<Request>(kind: string, request: Request, draft: Draft, 
 }
 
 export function loadPlan<Request>(checkout: Checkout, kind: string, id: string): SavedPlan<Request> {
-  const saved = /^[0-9a-f]{32}$/.test(id)
-    ? readState<SavedPlan<Request>>(statePath(checkout, 'plans', id), SAVED_PLAN)
-    : undefined;
-  if (!saved) throw new BoardError('plan_stale: no such plan is known in this repository. Preview again.');
+  if (!/^[0-9a-f]{32}$/.test(id))
+    throw new BoardError('plan_stale: apply takes the plan_id of a preview. Preview without apply to get one.');
+  const saved = readState<SavedPlan<Request>>(statePath(checkout, 'plans', id), SAVED_PLAN);
+  if (!saved)
+    throw new BoardError('plan_stale: no such plan is known in this repository. It may have expired. Preview again.');
   if (saved.kind !== kind) throw new BoardError(`That plan was made by ${saved.kind}. Apply it there.`);
   if (saved.root !== checkout.root) throw new BoardError(`That plan is for ${saved.root}. Pass that as root.`);
   return saved;
