@@ -11,7 +11,7 @@ import { modeName, pauseNotice, sessionMode } from '../sessions/modes.ts';
 import { hasWaitingHandover, takeWaitingHandover } from '../sessions/resuming/handover.ts';
 import { handoverText } from '../sessions/resuming/handover-text.ts';
 import { listSessions } from '../sessions/resuming/in-flight.ts';
-import { takeUntoldInterruptions } from '../sessions/resuming/told-interruptions.ts';
+import { takeNewsOfFindings, takeUntoldInterruptions } from '../sessions/told-once.ts';
 import type { Board } from '../store/board.ts';
 import type { Checkout } from '../store/checkout.ts';
 import { gitIfAble } from '../store/git/run.ts';
@@ -66,7 +66,7 @@ async function statusLines(hook: Hook, boards: readonly Board[], journals: reado
   const broken = boards.flatMap((board) => board.broken).length;
   const open = boards.flatMap((board) => board.entries).filter((entry) => !isResolved(entry));
   const doubted = listIds(boards.flatMap(hypothesesToReview));
-  const waiting = (await Promise.all(boards.map(waitingFindings))).flat().length;
+  const waiting = (await Promise.all(boards.map(waitingFindings))).flat();
   const inProgress = open.filter(({ status, needs }) => status === 'in_progress' && needs !== 'resolved');
   const validated = open.filter(({ needs }) => needs === 'resolved');
   return [
@@ -75,7 +75,8 @@ async function statusLines(hook: Hook, boards: readonly Board[], journals: reado
     describeInterruptions(hook, journals),
     doubted.length > 0 && `To review, since a fix was reverted or its bug is back: ${joinSome(doubted, MOST_NAMED)}.`,
     describeEntries('In progress', inProgress),
-    waiting > 0 && `Waiting for promotion: ${plural(waiting, 'finding')}.`,
+    takeNewsOfFindings(hook.workspace.checkout, waiting) &&
+      `Waiting for promotion: ${plural(waiting.length, 'finding')}.`,
     broken > 0 && `${plural(broken, 'record')} cannot be read. "doctor" (/board-rebuild) says why.`,
     describeEntries('Validated and not closed', validated),
   ].filter((line) => typeof line === 'string');

@@ -13,8 +13,9 @@ import type { Plan } from '../store/writing/plans.ts';
 import { type Decision, Decisions, ENTRY_CHOICES } from './decisions.ts';
 import type { DueRow } from './due/agenda.ts';
 import { planDue, type ShownDue } from './due/plan-due.ts';
-import { markHandled } from './finding-copies.ts';
+import { markHandled, readFindingCopies } from './finding-copies.ts';
 import { linkFixCommitsIfAble } from './fixes/carrying-commits.ts';
+import { findMendingFix } from './fixes/mended-findings.ts';
 import { INBOX_FOLDER, type Inbox, type InboxItem, RECEIPTS, readInbox } from './inbox.ts';
 import { type NewEntries, type Promoted, promoteFinding } from './promote-finding.ts';
 import { type FixSelection, selectFixes } from './sharing/select-fixes.ts';
@@ -39,12 +40,16 @@ export interface PromotionRow extends Omit<Promoted, 'disposition'> {
   disposition: Promoted['disposition'] | 'created';
   possible_duplicates?: Suggestions['duplicates'];
   suggested_patterns?: Suggestions['patterns'];
+  /** A later fix on the same file that reads like this defect. */
+  may_be_fixed_by?: string;
 }
 
 interface Overview {
   session: string | null;
   /** Findings that this plan leaves waiting. The summary counts findings too. */
   remaining?: number;
+  /** The other worktrees in which findings wait. Each is promoted there. */
+  elsewhere?: { root: string; findings: number }[];
   summary: Record<string, number>;
   fixes: FixRow[];
   fixes_remaining?: number;
@@ -86,6 +91,14 @@ function selectItems(inbox: Inbox, request: PromotionRequest, decisions: Decisio
     items: items.filter((item) => chosen.has(item) || (item.handled && !unfinished.has(item.file))),
     remaining: waiting.length - chosen.size,
   };
+}
+
+function countElsewhere({ board }: Draft, { items }: Inbox): { root: string; findings: number }[] {
+  const here = new Set(items.map(({ finding }) => finding.id));
+  const copies = readFindingCopies(board.ref).filter(
+    ({ finding, root }) => root !== board.ref.checkout.root && !here.has(finding.id),
+  );
+  return [...indexBy(copies, ({ root }) => [root])].map(([root, { length }]) => ({ root, findings: length }));
 }
 
 function writeReceipts(draft: Draft, rows: readonly Row[]): void {
@@ -155,7 +168,12 @@ function describePreview(draft: Draft, row: Row): PromotionRow {
   if (row.promoted.disposition !== 'create') return described;
   const { duplicates, patterns } = suggestionsFor(draft.board, row.item.finding);
   const unassigned = patterns.filter(({ id }) => !id || !row.promoted.pattern_ids?.includes(id));
-  return { ...described, possible_duplicates: ifAny(duplicates), suggested_patterns: ifAny(unassigned) };
+  return {
+    ...described,
+    possible_duplicates: ifAny(duplicates),
+    suggested_patterns: ifAny(unassigned),
+    may_be_fixed_by: findMendingFix(draft.board.ref.checkout, row.item.finding)?.id,
+  };
 }
 
 function describeResult(row: Row): PromotionRow {
@@ -199,6 +217,7 @@ export async function planPromotion(draft: Draft, request: PromotionRequest): Pr
   const shared = {
     session: request.session ?? null,
     remaining: remaining || undefined,
+    elsewhere: session ? undefined : ifAny(countElsewhere(draft, inbox)),
     fixes_remaining: selection.remaining || undefined,
     due: due && ifAny(due.rows),
     due_remaining: due?.remaining || undefined,

@@ -5,7 +5,7 @@ import type { Fix } from '../inbox/fixes/fix.ts';
 import { readSomeFixes, saveFixes, wasForgotten } from '../inbox/fixes/fix-store.ts';
 import { type EndedTurn, findSource, foldTurn, MOST_TURNS_BETWEEN } from '../inbox/fixes/fold-turn.ts';
 import { noteRuledOut } from '../inbox/fixes/relapses.ts';
-import { measureOverlap } from '../inbox/fixes/resemblance.ts';
+import { measureOverlap, SAME_DEFECT } from '../inbox/fixes/resemblance.ts';
 import type { WorkLog } from '../inbox/fixes/work-log.ts';
 import { type Statements, toLeftDefect } from '../reading/statements/statements.ts';
 import { listBoards } from '../store/boards.ts';
@@ -14,7 +14,6 @@ import type { Workspace } from '../workspace/workspace.ts';
 import { findUntoldEdits } from './untold-edits.ts';
 
 const GIT_TIMEOUT_MS = 1500;
-const SAME_DEFECT = 0.35;
 
 /** Keeps what a turn that has just ended says about a bug. Gives the fix, when one is new or has changed. */
 export async function keepFix(

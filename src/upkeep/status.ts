@@ -4,12 +4,14 @@ import { describeHolder, type Holder, liveClaims } from '../entries/claims.ts';
 import type { Progress } from '../entries/progress-elsewhere.ts';
 import { assessReadiness, danglingBlockers, isWaiting, readyQueue } from '../entries/readiness.ts';
 import { loadHistory } from '../history/history.ts';
+import { readFixes } from '../inbox/fixes/fix-store.ts';
 import { waitingFindings } from '../inbox/inbox.ts';
 import { hypothesesToReview } from '../knowledge/hypotheses/needs-review.ts';
 import { listIds, shortHash } from '../records/ids.ts';
 import { ENTRY_TYPES } from '../records/kinds.ts';
 import { isResolved } from '../records/record.ts';
 import type { Board } from '../store/board.ts';
+import type { Checkout } from '../store/checkout.ts';
 
 export interface BoardStatus {
   project: string;
@@ -43,6 +45,11 @@ const countWork = memoize((board: Board) => {
     blocked: listIds(open.filter((entry) => entry.status !== 'in_progress' && isWaiting(board, entry))),
   };
 });
+
+/** Fixes belong to the clone, and to no one board. */
+export function countUnpromotedFixes(checkout: Checkout): number {
+  return [...readFixes(checkout).values()].filter(({ promoted }) => !promoted).length;
+}
 
 export async function readStatus(board: Board): Promise<BoardStatus> {
   // Git history is needed only to find reverts that put a hypothesis in doubt.

@@ -10,10 +10,7 @@ test('the demo recalls a cause and a dead end in a second session, and leaves no
   const [root, temporary] = [repository(), scratchFolder()];
   const before = filesUnder(root);
   const { stdout } = cli(root, ['demo'], temporaryIn(temporary));
-  assert.match(
-    stdout,
-    /made up.*kept the cause.*is told:.*Cause: "the day.*Ruled out: "clock drift.*takes back the fix/s,
-  );
+  assert.match(stdout, /made up.*kept the cause.*is told:.*Cause: "the day.*Ruled out: "clock drift.*takes back fix-/s);
   assert.deepEqual([filesUnder(root), readdirSync(temporary)], [before, []]);
 });
 

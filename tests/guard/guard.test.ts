@@ -290,7 +290,7 @@ test('the hook guards an edit', async (t) => {
     const id = await debugCart(author, root);
     const undo = (session) => change(session, 'Math.round', 'Math.floor', 'src/cart.ts');
     const redo = (session) => change(session, 'Math.floor', 'Math.round', 'src/cart.ts');
-    assert.match(await undo(sessionOn(server, 'four')), new RegExp(`takes back the fix ${id}.*truncated`));
+    assert.match(await undo(sessionOn(server, 'four')), new RegExp(`takes back ${id}.*truncated`));
     swap(root, 'Math.floor', 'Math.round', 'src/cart.ts');
     await author.prompt(`It is still broken. ${SYMPTOM_AGAIN}`);
     assert.doesNotMatch(await undo(author), /against history/);

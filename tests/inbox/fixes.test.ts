@@ -55,9 +55,9 @@ test('a turn that finds a cause becomes a private fix, which another worktree is
   rmSync(join(board.root, '.git/engineering-board/sessions'), { recursive: true });
   const next = sessionOn(await connect(t, other), 'session-two');
   const { hookSpecificOutput, systemMessage } = await next.send('UserPromptSubmit', { prompt: SYMPTOM_AGAIN });
-  const [, line] = hookSpecificOutput.additionalContext.split('\n');
-  assert.ok(line.startsWith(`- Cause: "${CAUSE}" Ruled out: "${DEAD_END}"`), line);
-  assert.match(line, /unreviewed.*on branch "main".*src\/cart.ts", "total"/);
+  const [, ...lines] = hookSpecificOutput.additionalContext.split('\n');
+  assert.deepEqual(lines.slice(0, 2), [`- Cause: "${CAUSE}"`, `  Ruled out: "${DEAD_END}"`]);
+  assert.match(lines[2], /unreviewed.*on branch "main".*src\/cart.ts", "total"/);
   assert.equal(systemMessage, `Engineering Board recalled ${id}.`);
   assert.match(cli(other, ['search', 'truncated discount']).stdout, /unreviewed fix: The checkout total/);
   // That worktree lacks the change, so the error there proves nothing against it.
@@ -87,7 +87,7 @@ test('a fix and its commit are one incident, also after a rebase and a squash', 
   git(root, 'revert', '--no-edit', squash);
   const [incident] = await recall(board, SYMPTOM_AGAIN);
   assert.match(incident.outcome, /^did not hold: its commit was reverted/);
-  assert.match(await sessionOn(board, 'later').prompt(SYMPTOM_AGAIN), /Supposed cause.*did not hold/);
+  assert.match(await sessionOn(board, 'later').prompt(SYMPTOM_AGAIN), /Supposed cause.*did not hold/s);
 });
 
 test('an edit by a command or a whole-file write counts, and a diagnosis says that it has none', async (t) => {

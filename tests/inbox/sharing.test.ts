@@ -65,7 +65,7 @@ test('a debugged bug is shared as a resolved entry, from which another clone is 
   assert.deepEqual([findings, remaining], [[], undefined]);
   const [{ cause, ruled_out, files, commits, symptom }] = fixes;
   assert.deepEqual([cause, ruled_out, files, commits, symptom], [CAUSE, [DEAD_END], [CART], [commit], SYMPTOM]);
-  assert.match(cli(root, ['promote']).stdout, /private now[\s\S]*Your words: The checkout total/);
+  assert.match(cli(root, ['promote']).stdout, /private now.*your own words.*\n.*resolved: The checkout total/);
   await call(PROMOTE, { apply: plan_id });
   const text = read(root, 'B001');
   for (const part of [

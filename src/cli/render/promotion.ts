@@ -1,3 +1,4 @@
+import { LIMITS } from '../../common/limits.ts';
 import { plural } from '../../common/text.ts';
 import type { DueRow } from '../../inbox/due/agenda.ts';
 import type { Promotion, PromotionRow } from '../../inbox/promotion.ts';
@@ -11,6 +12,7 @@ function renderFinding(row: PromotionRow): string {
     row.reason,
     row.priority_before !== undefined &&
       `It raises ${row.entry_id} from ${row.priority_before ?? 'no priority'} to ${row.priority}.`,
+    row.may_be_fixed_by && `May be fixed already, by ${row.may_be_fixed_by}. If so, discard it.`,
     row.recurrence_of && `It repeats ${row.recurrence_of.join(', ')}, which is resolved.`,
     ...(row.possible_duplicates ?? []).map(({ id, title }) => `May be the same as ${id}: ${title}`),
     ...(row.suggested_patterns ?? []).map(({ label }) => `May have the pattern ${label}`),
@@ -22,7 +24,7 @@ function renderFix(row: FixRow): string {
   return details(
     `${disposition} ${entry_id ?? '-'}  ${status ? `${status}: ` : ''}${row.title}  [${row.id}]`,
     row.reason,
-    row.symptom && `Your words: ${row.symptom}`,
+    row.symptom !== row.title && row.symptom && `Your words: ${row.symptom}`,
     row.error && `Error: ${row.error}`,
     Boolean(row.cause) && `Cause: ${row.cause}`,
     ...(row.ruled_out ?? []).map((deadEnd) => `Ruled out: ${deadEnd}`),
@@ -51,7 +53,7 @@ function renderDue(row: DueRow): string {
 }
 
 export function renderPromotion(result: Promotion): string {
-  const { fixes, due = [], remaining, fixes_remaining, due_remaining } = result;
+  const { fixes, due = [], remaining, fixes_remaining, due_remaining, elsewhere = [] } = result;
   const isPreview = 'findings' in result;
   const list = (title: string, lines: string[]): string | false => lines.length > 0 && [title, ...lines].join('\n');
   const left = [
@@ -63,12 +65,17 @@ export function renderPromotion(result: Promotion): string {
     (isPreview ? result.findings : result.results).map(renderFinding).join('\n'),
     list(
       isPreview
-        ? 'Fixes. This text is private now. Applying puts it on the board, which git tracks unless it is private:'
+        ? 'Fixes. This text is private now, and a title is often your own words. Applying puts it on the board, which git tracks unless it is private:'
         : 'Fixes:',
       fixes.map(renderFix),
     ),
     list(isPreview ? 'Also due:' : 'Also:', due.map(isPreview ? renderDue : nameDue)),
-    left.length > 0 && `Still waiting: ${left.join(', ')}. Promote again for those.`,
+    left.length > 0 &&
+      `Still waiting: ${left.join(', ')}. Promote again for those${isPreview ? `, or add --limit ${LIMITS.page}` : ''}.`,
+    list(
+      'Findings also wait in other worktrees. Promote there:',
+      elsewhere.map(({ root, findings }) => `  ${root}  ${plural(findings, 'finding')}`),
+    ),
     isPreview &&
       fixes.length + due.length > 0 &&
       `To leave one out, add --decisions '{"scratch_id":"<id>","later":true}'. With "discard" it goes for good.`,

@@ -54,8 +54,12 @@ export const RENDERERS: { [Name in ToolName]?: (result: ToolResult<Name>) => str
   board_hypotheses: (result) =>
     'hypotheses' in result ? renderHypotheses(result.hypotheses) : renderPlanResult(result),
   board_outcomes: renderPlanResult,
-  board_status: ({ boards }) =>
-    paragraphs(...boards.map(renderStatus)) || 'There is no board here. Run "engineering-board setup".',
+  board_status: ({ boards, unpromoted_fixes }) =>
+    paragraphs(
+      ...boards.map(renderStatus),
+      unpromoted_fixes !== undefined &&
+        `${plural(unpromoted_fixes, 'fix is', 'fixes are')} kept in this clone only. "engineering-board promote" shares fixes with the team.`,
+    ) || 'There is no board here. Run "engineering-board setup".',
   board_list_entries: ({ entries, unreviewed = [], unreviewed_omitted, fixed_by_commits = [] }) => {
     const hasProjects = new Set(entries.map(({ project }) => project)).size > 1;
     const rows = entries.map(({ project, id, priority = '', status = 'open', title = '', ...marks }) => [

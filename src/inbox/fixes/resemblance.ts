@@ -13,6 +13,9 @@ export function measureOverlap(one: string | undefined, other: string | undefine
   return shared > 1 ? shared / Math.min(listTerms(one).size, listTerms(other).size) : 0;
 }
 
+/** The overlap at which a finding and a fix are about one defect. */
+export const SAME_DEFECT = 0.35;
+
 /** Where "the cache (it fails with the cache off)" turns from what was ruled out to how that is known. */
 const EVIDENCE = /\s[(—–]|\s-\s|[;:,（；：，]|\. |\s(?:because|since|as)\s/;
 const LEAST_OVERLAP = 0.6;

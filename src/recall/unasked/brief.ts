@@ -4,11 +4,14 @@ import { shortHash } from '../../records/ids.ts';
 import { SAME_CAUSE_QUESTION } from '../context.ts';
 import { type Incident, isRecurrence } from '../incidents/incidents.ts';
 import type { RecalledMemory } from '../memories/match.ts';
+import { isFrameWord } from './own-words.ts';
 
 export const BRIEF_LIMIT = 1500;
 export const MOST_IN_A_BRIEF = 3;
 
 const MOST_RULED_OUT = 3;
+/** Goes on with an item of the list. */
+const NEXT_LINE = '\n  ';
 
 export type BriefItem = RecalledMemory | Incident;
 
@@ -46,10 +49,21 @@ export function nameItem(item: BriefItem): string {
 }
 
 /** A commit's tests and changelog say little about where its fault lies. */
-function describePlace({ kind, files, functions = [] }: Incident, room: number): string {
+function describePlace({ kind, title, files, functions = [] }: Incident, room: number): string {
   const file = kind === 'commit' ? files.find(isSourceFile) : (files.find(isSourceFile) ?? files[0]);
-  if (!file) return '';
+  if (!file || (!functions[0] && title.startsWith(file))) return '';
   return ` in ${quoted(file, room / 2)}${functions[0] ? `, ${quoted(functions[0], 60)}` : ''}`;
+}
+
+/** The ranker's reason, without the file, which the line names already, and without words such as "bug". */
+function describeWhy(why: string, room: number): string {
+  const phrases = why.split('; ').flatMap((phrase) => {
+    if (!phrase.startsWith('shares "')) return phrase.startsWith('touched ') ? [] : phrase;
+    const words = phrase.slice('shares "'.length, -1).split('", "');
+    const telling = words.filter((word) => !isFrameWord(word));
+    return telling.length > 0 ? `shares ${telling.join(', ')}` : [];
+  });
+  return phrases.some(Boolean) ? ` Why: ${quoted(phrases.join('; '), room / 2)}` : '';
 }
 
 function describeIncident(incident: Incident, room: number): string {
@@ -66,15 +80,13 @@ function describeIncident(incident: Incident, room: number): string {
     ...ruled_out.slice(-MOST_RULED_OUT).map((deadEnd) => `Ruled out: ${quoted(deadEnd, room)}`),
   ].filter(Boolean);
   const name = known.length > 0 ? `From ${nameItem(incident)}` : nameItem(incident).replace(/^c/, 'C');
-  const isExcerptUseful = known.length === 0 && excerpt !== title && (kind !== 'commit' || isRecurrence(incident));
-  return [
-    ...known,
-    `${name} (${facts.filter(Boolean).join(', ')}): ${quoted(title, room)}${describePlace(incident, room)}.`,
-    isExcerptUseful && excerpt && quoted(excerpt, room),
-    why && `Why: ${quoted(why.replaceAll('"', '').replace(/; touched [^;]*/, ''), room / 2)}`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+  // A finding's excerpt is often the labelled line that its title was taken from.
+  const addsToTitle = excerpt !== '' && !excerpt.endsWith(title);
+  const isExcerptUseful = known.length === 0 && addsToTitle && (kind !== 'commit' || isRecurrence(incident));
+  const source = `${name} (${facts.filter(Boolean).join(', ')}): ${quoted(title, room)}${describePlace(incident, room)}.`;
+  return [...known, `${source}${isExcerptUseful ? ` ${quoted(excerpt, room)}` : ''}${describeWhy(why, room)}`].join(
+    NEXT_LINE,
+  );
 }
 
 function describeNextStep(offers: readonly Briefed[]): string[] {

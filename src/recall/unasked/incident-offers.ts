@@ -1,10 +1,14 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { isSourceFile } from '../../common/file-kinds.ts';
 import { BUG_INTENT } from '../../common/fitted.ts';
 import { findCommitsSince } from '../../history/since-tag.ts';
+import { isMendedFinding } from '../../inbox/fixes/mended-findings.ts';
 import type { Intent } from '../../reading/bug-intent.ts';
 import { listIds, typeOfId } from '../../records/ids.ts';
 import type { Query } from '../../search/rank.ts';
 import type { Board } from '../../store/board.ts';
+import type { BoardRef } from '../../store/boards.ts';
 import { readCode } from '../../store/files/source-file.ts';
 import { incidentSources } from '../context.ts';
 import { type Incident, isRecurrence, searchIncidents } from '../incidents/incidents.ts';
@@ -24,15 +28,27 @@ export interface Listener {
 /** What an agent is working on. */
 export type TaskInHand = Intent & Listener & { text: string; errorKey?: string };
 
+function listLivingSources({ checkout }: BoardRef, { files }: Incident): string[] {
+  return files.filter((path) => isSourceFile(path) && existsSync(join(checkout.root, path)));
+}
+
+/** Code that is gone holds no bug. A commit that states a cause, or that failed, still teaches something. */
+function isObsolete(ref: BoardRef, incident: Incident): boolean {
+  const { kind, cause, reverted_by, files } = incident;
+  if (kind !== 'commit' || cause || reverted_by) return false;
+  return files.some(isSourceFile) && listLivingSources(ref, incident).length === 0;
+}
+
 /** A commit may change many files. The one to name is where the bug probably lies, with a function of that file. */
 function placeCommit({ ref }: Board, commit: Incident, likely: readonly string[]): Incident {
-  const sources = commit.files.filter(isSourceFile);
-  const file = likely.find((path) => sources.includes(path)) ?? sources[0];
+  const [sources, living] = [commit.files.filter(isSourceFile), listLivingSources(ref, commit)];
+  const file = likely.find((path) => living.includes(path)) ?? living[0] ?? sources[0];
   const code = file && sources.length > 1 ? readCode(ref.checkout.root, file) : undefined;
   return {
     ...commit,
     files: file ? [file] : [],
     functions: commit.functions?.filter((name) => code?.includes(name) ?? true),
+    code_note: file && commit.code_note?.split('; ').find((note) => ` ${note} `.includes(` ${file} `)),
   };
 }
 
@@ -57,7 +73,7 @@ export async function offerIncidents(
   );
   const best = incidents.filter((incident) => foundInHistory.has(incident)).slice(0, MOST_IN_A_BRIEF);
   const leads = best
-    .filter(({ id }) => !task.hasSeen(id))
+    .filter((incident) => !task.hasSeen(incident.id) && !isObsolete(board.ref, incident))
     .map(({ id, likelihood, files, files_omitted = 0 }) => ({ id, likelihood, width: files.length + files_omitted }));
   const commits = listIds(chooseCommits(leads, task, moment));
   const isWorthSaying = (incident: Incident): boolean => {
@@ -67,6 +83,7 @@ export async function offerIncidents(
     if (incident.strength !== 'strong') return false;
     if (type === 'learning') return true;
     if (task.isRequest || task.isVague) return false;
+    if (incident.kind === 'finding' && isMendedFinding(board, incident.id)) return false;
     return type ? type !== 'feature' || looksAtCommits : isNoteWorthSaying(incident, task, moment);
   };
   const likely = commits.length > 0 ? [...query.files, ...listFiles().map(({ path }) => path)] : [];

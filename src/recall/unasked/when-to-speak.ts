@@ -1,5 +1,6 @@
 import { loadAftermath } from '../../history/history.ts';
 import { findFixesBy } from '../../inbox/fixes/fix-lookups.ts';
+import { findMendingFix } from '../../inbox/fixes/mended-findings.ts';
 import { indexFindings } from '../../inbox/unreviewed.ts';
 import type { Failure } from '../../reading/failure.ts';
 import { isFeature, priorityRank } from '../../records/kinds.ts';
@@ -75,7 +76,7 @@ export async function offerOpenBugs(board: Board, paths: readonly string[]): Pro
     .filter((entry) => listPaths(entry).some((path) => paths.includes(path)))
     .sort((a, b) => priorityRank(a.priority) - priorityRank(b.priority));
   const keys = [...indexFindings(board).notes].flatMap(([key, { finding }]) =>
-    finding.type === 'bug' && isHere(finding.files) ? [key] : [],
+    finding.type === 'bug' && isHere(finding.files) && !findMendingFix(board.ref.checkout, finding) ? [key] : [],
   );
   const findings = keys.length > 0 ? await findingSource(board) : undefined;
   const facts = [

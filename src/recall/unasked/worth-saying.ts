@@ -1,8 +1,7 @@
 import { SPEAKING } from '../../common/fitted.ts';
-import { countSharedTerms } from '../../inbox/fixes/resemblance.ts';
 import type { Intent } from '../../reading/bug-intent.ts';
-import { tokenize } from '../../search/terms/tokenize.ts';
 import type { Incident } from '../incidents/incidents.ts';
+import { listOwnTerms } from './own-words.ts';
 
 /** When a hook may speak: at a prompt, when the agent opens code, or at a failed command. */
 export type Occasion = 'prompt' | 'opening' | 'failure';
@@ -38,13 +37,23 @@ export const MOST_OPENINGS = 8;
 /** The gate for notes was fitted where every other question had an answer. Few prompts have one, so hooks ask for more. */
 const SURE = 0.8;
 const MOST_OF_THE_TEXT = 0.55;
+const PART_OF_THE_TEXT = 1 / 3;
+const FEWEST_SHARED = 2;
 
-/** Nobody has reviewed a fix or a finding, and there are many. So a strong one must also match very closely, or fit most of a bug's words. */
+/**
+ * Nobody has reviewed a fix or a finding, and there are many. So a strong one must also match very closely, or fit most
+ * of a bug's words. Among few notes, a runner's wording looks rare to the ranker, so only a text's own terms count here.
+ */
 export function isNoteWorthSaying(note: Incident, task: Intent & { text: string }, moment: Occasion): boolean {
   const { title, cause, excerpt, ruled_out = [], likelihood = 0 } = note;
-  const shared = countSharedTerms(task.text, [title, cause, excerpt, ...ruled_out].join(' '));
-  const coversIt = shared >= MOST_OF_THE_TEXT * new Set(tokenize(task.text)).size;
+  const [asked, known] = [listOwnTerms(task.text), listOwnTerms([title, cause, excerpt, ...ruled_out].join(' '))];
+  const shared = [...asked].filter((term) => known.has(term)).length;
+  const coversIt = shared >= Math.max(FEWEST_SHARED, MOST_OF_THE_TEXT * asked.size);
   // Two failures of one project share much of their wording.
   if (moment === 'failure') return coversIt && likelihood >= SURE;
-  return likelihood >= SURE || (coversIt && isDebugging(task));
+  // The prompt has had its brief. What an opening adds is a busy file and a runner's output, which lift any note.
+  // A finding is one sentence, so it cannot cover as much.
+  const part = note.kind === 'fix' ? PART_OF_THE_TEXT * asked.size : 0;
+  const fewest = moment === 'opening' ? Math.max(FEWEST_SHARED, part) : 1;
+  return (likelihood >= SURE && shared >= fewest) || (coversIt && isDebugging(task));
 }

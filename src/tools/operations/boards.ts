@@ -11,7 +11,7 @@ import { relativeInside } from '../../store/files/files.ts';
 import { isPrivate } from '../../store/private-place.ts';
 import { reloadBoard } from '../../store/scan.ts';
 import { boardsFor, noBoard, selectBoard, warnOfUnusedBoard } from '../../store/select-board.ts';
-import { readStatus } from '../../upkeep/status.ts';
+import { countUnpromotedFixes, readStatus } from '../../upkeep/status.ts';
 import { line, paging, project } from '../fields.ts';
 import { defineOperation, direct } from '../operation.ts';
 import { getCachePath } from './facts.ts';
@@ -91,6 +91,7 @@ export const status = defineOperation({
       );
       return {
         boards: await Promise.all(boards.map(readStatus)),
+        unpromoted_fixes: countUnpromotedFixes(workspace.checkout) || undefined,
         warnings: ifAny(warnOfUnusedBoard(workspace.checkout)),
       };
     }),
