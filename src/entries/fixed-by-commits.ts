@@ -70,10 +70,8 @@ async function findProbableFix(board: Board, index: HistoryIndex, entry: Entry):
   return undefined;
 }
 
-const getKnown = memoize((_board: Board) => ({
-  index: undefined as HistoryIndex | undefined,
-  fixes: new Map<Entry, FixedEntry | undefined>(),
-}));
+/** By entry and not by board, so that a write to one entry does not make the others be ranked again. */
+const getKnown = memoize((_index: HistoryIndex) => new WeakMap<Entry, FixedEntry | undefined>());
 
 /**
  * The open entries that a commit says it fixes, and the bugs and features that a later commit strongly matches.
@@ -86,12 +84,10 @@ export async function findFixedEntries(board: Board, among: readonly Entry[] = b
   // From the first step on, commits that match an entry are the work on it.
   const unsure = open.filter((entry) => !stated.has(entry) && isWork(entry.type) && (entry.needs ?? 'tdd') === 'tdd');
   const index = unsure.length > 0 ? await openIndex(board.ref.checkout) : undefined;
-  const known = getKnown(board);
-  if (index && known.index !== index) Object.assign(known, { index, fixes: new Map() });
-  const { fixes } = known;
+  const fixes = index && getKnown(index);
   for (const entry of unsure)
-    if (index && !fixes.has(entry)) fixes.set(entry, await findProbableFix(board, index, entry));
-  return open.flatMap((entry) => stated.get(entry) ?? (index && fixes.get(entry)) ?? []);
+    if (index && fixes && !fixes.has(entry)) fixes.set(entry, await findProbableFix(board, index, entry));
+  return open.flatMap((entry) => stated.get(entry) ?? fixes?.get(entry) ?? []);
 }
 
 /**
