@@ -12,12 +12,10 @@ const MOST_FUNCTIONS = 5;
 /** `text` is the file before or after the edit. The line that is found least often in it places the edit. */
 function findFunctions({ added, removed }: Replacement, text: string, anchors: readonly string[]): string[] {
   const lines = splitLines(text);
-  const places = indexBy(lines.keys(), (at) => [lines[at]]);
-  const [place] = [...added, ...removed, ...anchors]
-    .slice(0, MOST_MARKS)
-    .map((line) => (line.trim() ? (places.get(line) ?? []) : []))
-    .filter((found) => found.length > 0)
-    .sort((a, b) => a.length - b.length);
+  const sought = [...added, ...removed, ...anchors].slice(0, MOST_MARKS).filter((line) => line.trim());
+  const places = new Map(sought.map((line): [string, number[]] => [line, []]));
+  for (let at = 0; at < lines.length; at++) places.get(lines[at] as string)?.push(at);
+  const [place] = [...places.values()].filter((found) => found.length > 0).sort((a, b) => a.length - b.length);
   const enclosing = place && findEnclosingFunction(lines, place[0] as number);
   const defined = [...added, ...removed].filter((line) => /^\S/.test(line)).map(findDefinedName);
   return unique([enclosing, ...defined].filter((name) => name !== undefined)).slice(0, MOST_FUNCTIONS);

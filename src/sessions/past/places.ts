@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { recentlyUsed } from '../../common/collections.ts';
 import { orUnusable } from '../../common/errors.ts';
 import { type Checkout, openOwnCheckout } from '../../store/checkout.ts';
 import { namesIn, readTrimmed, realPath, relativeInside, tryStat, unlessUnreadable } from '../../store/files/files.ts';
@@ -26,11 +27,19 @@ function listRegisteredRoots({ git }: Checkout): string[] {
   });
 }
 
+interface OnDisk {
+  real: string;
+  owner?: Checkout;
+}
+
+const MOST_KNOWN_PATHS = 10_000;
+
 /** Tells which recorded folders are, or were, in a worktree of this clone. */
 export class Places {
   readonly #checkout: Checkout;
   readonly #removedRoots: Set<string>;
   readonly #owners = new Map<string, Checkout | undefined>();
+  readonly #onDisk = recentlyUsed<OnDisk>(MOST_KNOWN_PATHS);
   readonly #roots = new Map<string, string | undefined>();
 
   /** `formerRoots` are folders that are known to have been worktrees. */
@@ -65,8 +74,7 @@ export class Places {
 
   /** The worktree that holds an absolute path, and the path from its root. */
   locate(given: string, branch?: string): { root: string; path: string } | undefined {
-    const real = resolveLinks(given);
-    const owner = this.#findOwner(real);
+    const { real, owner } = this.#lookUp(given);
     const roots = [...this.#removedRoots].filter((root) => relativeInside(root, real) !== undefined);
     let [root] = roots.sort((a, b) => b.length - a.length);
     if (!root && owner?.stateDir === this.#checkout.stateDir) {
@@ -81,7 +89,15 @@ export class Places {
   }
 
   isInOtherRepository(path: string): boolean {
-    return !this.locate(path) && Boolean(this.#findOwner(resolveLinks(path))?.git);
+    return !this.locate(path) && Boolean(this.#lookUp(path).owner?.git);
+  }
+
+  /** Sessions name the same few files again and again. */
+  #lookUp(given: string): OnDisk {
+    return this.#onDisk(given, () => {
+      const real = resolveLinks(given);
+      return { real, owner: this.#findOwner(real) };
+    });
   }
 
   #findOwner(path: string): Checkout | undefined {
