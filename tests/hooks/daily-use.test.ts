@@ -69,6 +69,17 @@ test('a follow-up that edits for another cause loses neither cause', async (t) =
   }
 });
 
+test('a fix whose check passed still stands when its cause is ruled out for another error in like words', async (t) => {
+  const board = await newBoard(t, CART_FILES);
+  const entry_id = await debugCart(sessionOn(board), board.root);
+  const next = sessionOn(board, 'next');
+  await next.prompt('The checkout total is wrong when a coupon is applied twice');
+  await run(next, 'npm test', failure('cart.test.ts > two coupons', '800 to be 900'));
+  await edit(next, board.root, 'items.length', 'new Set(items).size');
+  await next.stop(`Cause: duplicate rows were counted separately\nRuled out: ${CAUSE}`);
+  assert.equal((await board.call('board_get_entry', { entry_id })).outcome, 'the failing command then passed');
+});
+
 test("a fix is named for the user's words and the source file, though its test failed and was edited first", async (t) => {
   const board = await newBoard(t, { ...CART_FILES, 'tests/cart.test.ts': 'old\n' });
   const session = sessionOn(board);

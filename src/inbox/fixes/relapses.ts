@@ -58,8 +58,12 @@ export async function noteStillBroken(checkout: Checkout, log: WorkLog, matchedI
 /** Ruling a cause out says nothing about another bug that had that cause. */
 export async function noteRuledOut(checkout: Checkout, later: Fix): Promise<void> {
   if (later.ruledOut.length === 0) return;
-  const isSameBug = ({ errorKey, symptom }: Fix): boolean =>
-    (errorKey !== undefined && errorKey === later.errorKey) || measureOverlap(symptom, later.symptom) >= SAME_SYMPTOM;
+  const isSameBug = ({ errorKey, symptom, check }: Fix): boolean => {
+    if (errorKey !== undefined && errorKey === later.errorKey) return true;
+    // Its own error went away and the later one is another, which says more than likeness of wording.
+    if (errorKey && later.errorKey && check?.passed) return false;
+    return measureOverlap(symptom, later.symptom) >= SAME_SYMPTOM;
+  };
   const refuted = [...readFixes(checkout).values()].filter(
     (fix) => fix.id !== later.id && isSameBug(fix) && findRulingOut(later.ruledOut, fix.cause),
   );
