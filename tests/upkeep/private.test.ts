@@ -104,7 +104,7 @@ test('check recalls a private board, and doctor renumbers in it', async (t) => {
   const [recalled] = cliJson(other, ['check', '--base', 'main']).learnings;
   assert.match(readFileSync(recalled.source, 'utf8'), /Keep a key/);
   writeFileSync(file.replace('mail-is', 'post-is'), readFileSync(file, 'utf8').replace('title: Mail', 'title: Post'));
-  assert.match(cli(other, ['doctor', '--fix']).stdout, /^Fixed:\n.*renumbered from B001 to B002[\s\S]*may mean B002/);
+  assert.match(cli(other, ['doctor', '--fix']).stdout, /^Fixed:\n.*renumbered from B001 to B002[\s\S]*may mean B002/m);
 });
 
 test('a private board is refused outside git and beside a shared one', () => {
