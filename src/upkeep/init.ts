@@ -11,7 +11,7 @@ import { findLeftOut, refuseIfLeftOut } from '../store/git/sparse.ts';
 import { ROUTER_FILE } from '../store/private-place.ts';
 import type { WriteLock } from '../store/writing/lock.ts';
 import { type FileChange, transact } from '../store/writing/transaction.ts';
-import { IGNORE_FILE, ignoreText } from '../views/ignore.ts';
+import { IGNORE_FILE, ignoreText, listSafeToIgnore } from '../views/ignore.ts';
 import { withAgentsBlock } from './agents-note.ts';
 
 export interface InitRequest {
@@ -102,7 +102,7 @@ export async function initBoard(lock: WriteLock, request: InitRequest, base?: st
   if (base) {
     if (request.agents_md) warnings.push('AGENTS.md was left alone, since the board is private.');
   } else {
-    ensure(repoPath(ref, IGNORE_FILE), ignoreText);
+    ensure(repoPath(ref, IGNORE_FILE), (text) => ignoreText(text, row ? undefined : listSafeToIgnore(ref)));
     if (await findLeftOut(checkout, ['AGENTS.md'])) {
       warnings.push('AGENTS.md is outside this sparse checkout. It was left alone.');
     } else if (request.agents_md ?? true) {

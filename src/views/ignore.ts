@@ -19,20 +19,24 @@ const IGNORED = [
 const ITSELF = `/${IGNORE_FILE}`;
 const HEAD = '# Views and unreviewed findings stay out of git, so branches conflict only when they edit one record.';
 
+/** What to ignore on a board that we did not set up. Its archive may hold history that is nowhere else. */
+export function listSafeToIgnore(ref: BoardRef): string[] {
+  return IGNORED.filter((line) => line !== ARCHIVE || !existsSync(join(ref.dir, ARCHIVE)));
+}
+
 /** The board's tracked ignore file, with whatever else it already says. */
-export function ignoreText(existing: string | undefined): string {
+export function ignoreText(existing: string | undefined, wanted: readonly string[] = IGNORED): string {
   const lines = splitLines(existing?.trimEnd() ?? HEAD).filter((line) => line !== ITSELF);
-  const missing = IGNORED.filter((line) => !lines.includes(line));
+  const missing = wanted.filter((line) => !lines.includes(line));
   if (existing && missing.length === 0 && !splitLines(existing).includes(ITSELF)) return existing;
   return [...lines, ...missing, ''].join(detectLineEnding(existing ?? ''));
 }
 
 /**
  * Keeps our files out of `git status` on a board that we did not set up. The file ignores itself, since nobody asked
- * for a change; and an existing archive stays visible, since it may hold history that is nowhere else.
+ * for a change.
  */
 export function ensureIgnored(ref: BoardRef): void {
   if (!isInWorkTree(ref) || existsSync(join(ref.dir, IGNORE_FILE))) return;
-  const lines = IGNORED.filter((line) => line !== ARCHIVE || !existsSync(join(ref.dir, ARCHIVE)));
-  replaceFile(boardFilePath(ref, IGNORE_FILE), [HEAD, ITSELF, ...lines, ''].join('\n'));
+  replaceFile(boardFilePath(ref, IGNORE_FILE), [HEAD, ITSELF, ...listSafeToIgnore(ref), ''].join('\n'));
 }

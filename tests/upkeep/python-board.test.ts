@@ -1,10 +1,13 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { test } from 'node:test';
+import { openCheckout } from '../../src/store/checkout.ts';
+import { exclusively } from '../../src/store/writing/transaction.ts';
+import { initBoard } from '../../src/upkeep/init.ts';
 import { BOARD, cli, connect, proposal } from '../support/product.ts';
 import { bugFiles, ids } from '../support/records.ts';
 import { change, outcome } from '../support/results.ts';
-import { git, readFile, repository } from '../support/scratch.ts';
+import { git, readFile, repository, writeFiles } from '../support/scratch.ts';
 
 const TITLES = [
   'Sync: upload #88 stalls',
@@ -96,4 +99,17 @@ test("the Python product's board opens whole, and can be worked on", async (t) =
   await call('board_update_entry', { entry_id: 'B002', status: 'resolved' });
   assert.ok(readFile(root, `${BOARD}/ARCHIVE.md`).endsWith(OLD_ARCHIVE_ROW));
   assert.equal(cli(root, ['doctor']).status, 0);
+});
+
+test("setup hides a new board's archive from git, and never an older board's, which may be the only copy", async () => {
+  const archive = `${BOARD}/ARCHIVE.md`;
+  const stageAfterSetup = async (files) => {
+    const root = writeFiles(repository({ 'a.ts': '' }), files);
+    await exclusively(openCheckout(root), (lock) => initBoard(lock, { project: 'shop' }));
+    git(root, 'add', '--all');
+    return git(root, 'ls-files', archive).trim();
+  };
+  assert.equal(await stageAfterSetup(FILES), archive);
+  // This is what `git clean` leaves of a board that was never committed.
+  assert.equal(await stageAfterSetup({ [archive]: '# shop — Archive\n' }), '');
 });

@@ -13,7 +13,7 @@ import { sharesClaims } from '../../store/remote/settings.ts';
 import { IdReservation } from '../../store/writing/id-reservation.ts';
 import type { WriteLock } from '../../store/writing/lock.ts';
 import type { FileChange } from '../../store/writing/transaction.ts';
-import { IGNORE_FILE, ignoreText } from '../../views/ignore.ts';
+import { IGNORE_FILE, ignoreText, listSafeToIgnore } from '../../views/ignore.ts';
 import { refreshFingerprints } from '../renumber/fingerprints.ts';
 import { findMentions } from '../renumber/mentions.ts';
 import { rewrite } from '../renumber/rewrite.ts';
@@ -110,7 +110,11 @@ function joinReceipts(to: Board, text: string, newIds: ReadonlyMap<string, strin
 /** The inbox, and whatever else people keep in a board's folder. What is not text is copied at once. */
 export function carryOtherFiles(from: Board, to: Board, newIds: ReadonlyMap<string, string>): Carried {
   const records = new Set(from.records.map(({ file }) => file));
-  const ignore = { path: boardFilePath(to.ref, IGNORE_FILE), text: ignoreText(readBoardFile(to.ref, IGNORE_FILE)) };
+  const ignored = to.records.length > 0 ? listSafeToIgnore(to.ref) : undefined;
+  const ignore = {
+    path: boardFilePath(to.ref, IGNORE_FILE),
+    text: ignoreText(readBoardFile(to.ref, IGNORE_FILE), ignored),
+  };
   const carried: Carried = { changes: [ignore], newFiles: new Map() };
   for (const [file, item] of listTree(from.ref.dir)) {
     if (item.isDirectory() || records.has(file) || LEFT_BEHIND.test(file)) continue;
