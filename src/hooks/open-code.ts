@@ -27,8 +27,7 @@ export async function rankWithOpenCode(hook: Hook, boards: readonly Board[], act
 
   const text = [stripPreamble(state.task), error ?? ''].join('\n');
   const task = { ...intent, text, ...describeListener(hook) };
-  const offers: Offer[] = [];
-  for (const board of boards) offers.push(...(await offerForOpenCode(board, task, { files: [path], functions })));
+  const offers = await offerForOpenCode(boards, task, { files: [path], functions });
   journal(hook, { type: 'opened', path, gaveLeads: offers.some(({ item }) => item.kind === 'commit') || undefined });
   return offers;
 }

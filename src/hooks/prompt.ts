@@ -31,10 +31,7 @@ async function findOffers(hook: Hook, prompt: string, intent: PromptReading): Pr
   const text = stripPreamble(prompt);
   const paths = pathWords(text).flatMap((word) => mentionedPath(hook, word) ?? []);
   const task = { ...intent, text, ...describeListener(hook) };
-  const offers: Offer[] = [];
-  for (const board of await hook.workspace.boards(undefined))
-    offers.push(...(await offerForPrompt(board, task, paths)));
-  return offers;
+  return offerForPrompt(await hook.workspace.boards(undefined), task, paths);
 }
 
 /** A prompt may show that an earlier fix did not hold. That must be known before the fix is recalled. */

@@ -49,10 +49,11 @@ async function findOffers(hook: Hook, activity: ToolActivity, failure: Failure |
     failure || paths.length > 0 ? undefined : ({ type }) => type === 'learning',
   );
   const { turn } = hook.state;
-  const [errors, known]: [Offer[], Offer[]] = [[], []];
+  const errors = failure
+    ? await offerForFailure(boards, failure, describeListener(hook), Boolean(turn?.edited.size))
+    : [];
+  const known: Offer[] = [];
   for (const board of boards) {
-    if (failure)
-      errors.push(...(await offerForFailure(board, failure, describeListener(hook), Boolean(turn?.edited.size))));
     if (runs) known.push(...offerForCommand(board, result.command));
     if (paths.length > 0) known.push(...offerForFiles(board, paths));
     if (firstEdited.length > 0) known.push(...(await offerOpenBugs(board, firstEdited)));

@@ -1,5 +1,5 @@
 import { loadHistory } from '../history/history.ts';
-import { incidentSources } from '../recall/context.ts';
+import { incidentSources } from '../recall/incidents/sources.ts';
 import { type BoardRef, listBoards } from '../store/boards.ts';
 import { openCheckout } from '../store/checkout.ts';
 import { loadBoard } from '../store/scan.ts';
@@ -18,7 +18,7 @@ export async function keepWarm(findFolder: () => Promise<string>, isFollowing = 
       // The first real call will meet the error again, and report it.
     }
   };
-  await forEachBoard(async (ref) => incidentSources(await loadBoard(ref), { wait: false }));
+  await forEachBoard(async (ref) => incidentSources([await loadBoard(ref)], { wait: false }));
   const follow = () => forEachBoard(({ checkout }) => loadHistory(checkout, { wait: false }));
   if (isFollowing) setInterval(follow, FOLLOW_EVERY_MS).unref();
 }

@@ -2,19 +2,14 @@ import { ifAny } from '../common/collections.ts';
 import { fingerprint } from '../common/digest.ts';
 import { UsageError } from '../common/errors.ts';
 import { findPossiblePaths } from '../common/paths-in-text.ts';
-import { type Indexing, loadAftermath, loadHistory } from '../history/history.ts';
+import { type Indexing, loadAftermath } from '../history/history.ts';
 import { findCommitsSince } from '../history/since-tag.ts';
-import { linkFixCommitsIfAble } from '../inbox/fixes/carrying-commits.ts';
 import { type ContextReceipt, contextFingerprint, contextToken } from '../knowledge/outcomes/context-token.ts';
 import { listIds, typeOfId } from '../records/ids.ts';
 import { AN_ENTRY, listPaths } from '../records/record.ts';
-import type { Searchable } from '../search/record-index.ts';
 import { type Board, sourceFingerprint } from '../store/board.ts';
-import { commitSource } from './incidents/commits.ts';
-import { findingSource, fixSource } from './incidents/inbox.ts';
-import { type Incident, type IncidentSource, isRecurrence, searchIncidents } from './incidents/incidents.ts';
-import { recordSource } from './incidents/records.ts';
-import { unmergedSource } from './incidents/unmerged.ts';
+import { type Incident, isRecurrence, searchIncidents } from './incidents/incidents.ts';
+import { incidentSources } from './incidents/sources.ts';
 import { type LikelyFile, listLikelyFiles } from './likely-files.ts';
 import { describeMatch, matchMemories, type RecalledMemory } from './memories/match.ts';
 
@@ -46,34 +41,9 @@ export type Context = {
   context_contract_version: string;
 };
 
-interface SourceOptions {
-  /** Records that the caller already has, which are left out. */
-  known?: readonly Searchable[];
-  /** Whether to wait for the history index to be updated. Hooks do not. */
-  wait: boolean;
-  /** Commits that are newer than this are left out. */
-  before?: number;
-}
-
 const DEFAULT_LIMIT = 3;
 export const SAME_CAUSE_QUESTION =
   'Before you fix anything, say whether this has the same cause as the earlier incidents named here, and why.';
-
-/** Every place that incidents come from, and why any is absent. */
-export async function incidentSources(
-  board: Board,
-  options: SourceOptions,
-): Promise<{ sources: IncidentSource[]; warnings: string[]; indexing?: Indexing }> {
-  const unmerged = await unmergedSource(board);
-  await linkFixCommitsIfAble(board.ref.checkout);
-  const findings = await findingSource(board);
-  // Last, because the index can change whenever this function waits.
-  const { index, warnings, indexing } = await loadHistory(board.ref.checkout, options);
-  const inbox = [fixSource(board, index), findings];
-  const commits = index && commitSource(board, index, options);
-  const own = recordSource(board, (record) => !options.known?.includes(record));
-  return { sources: [own, ...inbox, unmerged, commits].filter((source) => source !== undefined), warnings, indexing };
-}
 
 /** What an agent should know before it picks a fix. */
 export async function recallContext(board: Board, request: ContextRequest): Promise<Context> {
@@ -84,7 +54,7 @@ export async function recallContext(board: Board, request: ContextRequest): Prom
   const entries = entry_ids.map((id) => board.require(id, AN_ENTRY));
   // First, because the index can change whenever this function waits.
   const since = await findCommitsSince(board.ref.checkout, task);
-  const { sources, warnings, indexing } = await incidentSources(board, { known: entries, wait: true });
+  const { sources, warnings, indexing } = await incidentSources([board], { known: entries, wait: true });
   const matches = matchMemories(board, { task, paths: cwd ? [...files, cwd] : files, entries });
   const results = matches.slice(0, limit).map((match) => describeMatch(board, match));
 

@@ -127,3 +127,13 @@ test('an old entry that plainly matches is not buried by newer notes that share 
   const { incidents } = await board.call('board_context', { task: 'Fix temporal jitter bug' });
   assert.equal(incidents[0].id, 'B100');
 });
+
+test('with several boards, a commit is named once, as the entry of whichever board lists it', async (t) => {
+  const { board, hash } = await boardWithHistory(t);
+  await board.call('board_init', { project: 'accounts' });
+  await board.bug('Zebra', { project: 'accounts', affects: 'other.ts' });
+  await board.call('board_update_entry', { project: 'accounts', entry_id: 'B001', commits: [hash] });
+  const brief = await sessionOn(board).prompt(`${BUG}: renewToken throws.`);
+  assert.match(brief, /^- B001 .*"Zebra"/m);
+  assert.doesNotMatch(brief, /Simplify time units/);
+});

@@ -78,12 +78,15 @@ export function findIncidents(sources: readonly IncidentSource[], query: Query, 
 }
 
 /** The incidents, and the files that all matches point to. */
-export function searchIncidents(
-  sources: readonly IncidentSource[],
+export function searchIncidents<Source extends IncidentSource>(
+  sources: readonly Source[],
   query: Query,
   limit: number,
   ignoreDiffs = false,
-): { incidents: Incident[]; foundInHistory: ReadonlySet<Incident> } & Pick<Ranking, 'listFiles'> {
+): { incidents: Incident[]; origins: ReadonlyMap<Incident, { source: Source; key: string }> } & Pick<
+  Ranking,
+  'listFiles'
+> {
   const renames = sources.find(({ aftermath }) => aftermath)?.aftermath;
   const sourceByCorpus = new Map(sources.map((source) => [source.corpus, source]));
   const accept = (key: string, corpus: Corpus): boolean => sourceByCorpus.get(corpus)?.accept?.(key) ?? true;
@@ -97,19 +100,19 @@ export function searchIncidents(
       plainMatchesFirst: true,
     });
     const found = new Map<string, Incident>();
-    const foundInHistory = new Set<Incident>();
+    const origins = new Map<Incident, { source: Source; key: string }>();
     for (const hit of hits) {
-      const facts = found.size < limit ? sourceByCorpus.get(hit.corpus)?.describe(hit.key) : undefined;
+      const source = sourceByCorpus.get(hit.corpus) as Source;
+      const facts = found.size < limit ? source.describe(hit.key) : undefined;
       if (!facts) continue;
       const key = JSON.stringify([facts.id, facts.branch, facts.title]);
       const first = found.get(key);
       if (first && !(hit.strong && first.strength === 'weak')) continue;
       const incident = toIncident(facts, hit);
       found.set(key, incident);
-      if (hit.corpus.isHistory) foundInHistory.add(incident);
+      origins.set(incident, { source, key: hit.key });
     }
-    if (found.size === limit || hits.length < asked)
-      return { incidents: [...found.values()], foundInHistory, listFiles };
+    if (found.size === limit || hits.length < asked) return { incidents: [...found.values()], origins, listFiles };
   }
 }
 

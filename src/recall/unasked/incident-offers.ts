@@ -10,8 +10,8 @@ import type { Query } from '../../search/rank.ts';
 import type { Board } from '../../store/board.ts';
 import type { BoardRef } from '../../store/boards.ts';
 import { readCode } from '../../store/files/source-file.ts';
-import { incidentSources } from '../context.ts';
 import { type Incident, isRecurrence, searchIncidents } from '../incidents/incidents.ts';
+import { incidentSources } from '../incidents/sources.ts';
 import { conclusionIndex } from '../memories/memories.ts';
 import { MOST_IN_A_BRIEF } from './brief.ts';
 import { offerMemory, offerRestingOn } from './conclusions.ts';
@@ -54,40 +54,43 @@ function placeCommit({ ref }: Board, commit: Incident, likely: readonly string[]
 
 /** Each incident worth saying, after the conclusions that rest on it. A learning is given in full. */
 export async function offerIncidents(
-  board: Board,
+  boards: readonly Board[],
   task: TaskInHand,
   moment: Occasion,
   open?: Omit<Query, 'text'>,
 ): Promise<Offer[]> {
+  const [first] = boards;
+  if (!first) return [];
   const looksAtCommits = isDebugging(task);
-  const since = looksAtCommits ? await findCommitsSince(board.ref.checkout, task.text) : undefined;
+  const since = looksAtCommits ? await findCommitsSince(first.ref.checkout, task.text) : undefined;
   // Commits that are left out still tell which words are common here.
-  const { sources } = await incidentSources(board, { wait: false, before: looksAtCommits ? task.startedAt : 0 });
+  const { sources } = await incidentSources(boards, { wait: false, before: looksAtCommits ? task.startedAt : 0 });
   if (!looksAtCommits && sources.every(({ corpus }) => corpus.isHistory || corpus.size === 0)) return [];
   const query = { text: task.text, files: [], since, ...open };
-  const { incidents, foundInHistory, listFiles } = searchIncidents(
-    sources,
-    query,
-    2 * MOST_IN_A_BRIEF,
-    !looksAtCommits,
-  );
-  const best = incidents.filter((incident) => foundInHistory.has(incident)).slice(0, MOST_IN_A_BRIEF);
+  const { incidents, origins, listFiles } = searchIncidents(sources, query, 2 * MOST_IN_A_BRIEF, !looksAtCommits);
+  const isFromHistory = (incident: Incident): boolean => origins.get(incident)?.source.corpus.isHistory === true;
+  const findBoard = (incident: Incident): Board => {
+    const origin = origins.get(incident);
+    return origin?.source.findBoard(origin.key) ?? first;
+  };
+  const best = incidents.filter(isFromHistory).slice(0, MOST_IN_A_BRIEF);
   const leads = best
-    .filter((incident) => !task.hasSeen(incident.id) && !isObsolete(board.ref, incident))
+    .filter((incident) => !task.hasSeen(incident.id) && !isObsolete(first.ref, incident))
     .map(({ id, likelihood, files, files_omitted = 0 }) => ({ id, likelihood, width: files.length + files_omitted }));
   const commits = listIds(chooseCommits(leads, task, moment));
   const isWorthSaying = (incident: Incident): boolean => {
     const type = typeOfId(incident.id);
     // A fix or an entry stands for its commit, so it is named whenever that would be.
-    if (foundInHistory.has(incident)) return commits.includes(incident.id);
+    if (isFromHistory(incident)) return commits.includes(incident.id);
     if (incident.strength !== 'strong') return false;
     if (type === 'learning') return true;
     if (task.isRequest || task.isVague) return false;
-    if (incident.kind === 'finding' && isMendedFinding(board, incident.id)) return false;
+    if (incident.kind === 'finding' && isMendedFinding(findBoard(incident), incident.id)) return false;
     return type ? type !== 'feature' || looksAtCommits : isNoteWorthSaying(incident, task, moment);
   };
   const likely = commits.length > 0 ? [...query.files, ...listFiles().map(({ path }) => path)] : [];
   return incidents.filter(isWorthSaying).flatMap((incident): Offer[] => {
+    const board = findBoard(incident);
     const learning = conclusionIndex(board).memories.find(({ id }) => id === incident.id);
     if (learning) return [offerMemory(board, learning)];
     const item = incident.kind === 'commit' ? placeCommit(board, incident, likely) : incident;

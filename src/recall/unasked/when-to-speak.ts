@@ -10,6 +10,7 @@ import type { Board } from '../../store/board.ts';
 import { factsOfFix, findingSource } from '../incidents/inbox.ts';
 import type { IncidentFacts } from '../incidents/incidents.ts';
 import { factsOfRecord } from '../incidents/records.ts';
+import { findBoardOfFix } from '../incidents/sources.ts';
 import { MOST_IN_A_BRIEF } from './brief.ts';
 import { offerForRequestedCommand } from './command-learnings.ts';
 import { isSettled, offerConclusions, offerNamedIn } from './conclusions.ts';
@@ -26,40 +27,50 @@ function offerFacts(board: Board, { body, since, aftermath, ...facts }: Incident
   return { project: board.project, item: { ...facts, excerpt: '', why, strength: 'weak' } };
 }
 
-function offerSameError(board: Board, errorKey: string | undefined): Offer[] {
-  const fixes = errorKey ? [...findFixesBy('error', board.ref.checkout, [errorKey]).values()] : [];
-  return fixes
-    .toReversed()
-    .map((fix) => ({ ...offerFacts(board, factsOfFix(board, fix), 'the same error'), isRecurrence: true }));
+function offerSameError(boards: readonly Board[], errorKey: string | undefined): Offer[] {
+  const [first] = boards;
+  const fixes = first && errorKey ? [...findFixesBy('error', first.ref.checkout, [errorKey]).values()] : [];
+  return fixes.toReversed().map((fix) => {
+    const board = findBoardOfFix(boards, fix.id);
+    return { ...offerFacts(board, factsOfFix(board, fix), 'the same error'), isRecurrence: true };
+  });
 }
 
-export async function offerForPrompt(board: Board, task: TaskInHand, paths: readonly string[]): Promise<Offer[]> {
-  const mayMatch = !task.isRequest || board.learnings.length > 0;
+export async function offerForPrompt(
+  boards: readonly Board[],
+  task: TaskInHand,
+  paths: readonly string[],
+): Promise<Offer[]> {
+  const mayMatch = boards.filter(({ learnings }) => !task.isRequest || learnings.length > 0);
   return [
-    ...offerSameError(board, task.errorKey),
-    ...(mayMatch ? await offerIncidents(board, task, 'prompt') : []),
-    ...offerNamedIn(board, task.text, paths, !task.isRequest),
-    ...offerForRequestedCommand(board, task.text),
+    ...offerSameError(boards, task.errorKey),
+    ...(await offerIncidents(mayMatch, task, 'prompt')),
+    ...boards.flatMap((board) => offerNamedIn(board, task.text, paths, !task.isRequest)),
+    ...boards.flatMap((board) => offerForRequestedCommand(board, task.text)),
   ];
 }
 
 /** For an agent that is debugging and has opened some code. */
-export async function offerForOpenCode(board: Board, task: TaskInHand, open: Omit<Query, 'text'>): Promise<Offer[]> {
-  const files = loadAftermath(board.ref.checkout).withOtherNames(open.files);
-  return offerIncidents(board, task, 'opening', { ...open, files });
+export async function offerForOpenCode(
+  boards: readonly Board[],
+  task: TaskInHand,
+  open: Omit<Query, 'text'>,
+): Promise<Offer[]> {
+  const files = boards[0] ? loadAftermath(boards[0].ref.checkout).withOtherNames(open.files) : [];
+  return offerIncidents(boards, task, 'opening', { ...open, files });
 }
 
 /** After an edit, a failure is most likely the agent's own doing, so only a note about that very error is said. */
 export async function offerForFailure(
-  board: Board,
+  boards: readonly Board[],
   failure: Failure,
   session: Listener,
   hasEdited: boolean,
 ): Promise<Offer[]> {
   const task = { text: failure.signature.join('\n'), bugChance: Number(failure.isSpecific && !hasEdited), ...session };
   return [
-    ...offerSameError(board, failure.isSpecific ? failure.key : undefined),
-    ...(task.text ? await offerIncidents(board, task, 'failure') : []),
+    ...offerSameError(boards, failure.isSpecific ? failure.key : undefined),
+    ...(task.text ? await offerIncidents(boards, task, 'failure') : []),
   ];
 }
 
