@@ -71,7 +71,7 @@ function describeCommit(index: HistoryIndex, commit: Commit, kind: EarlierKind):
 
 /** Some lines go back and forth, as a flag does at each release. To change them once more takes nothing back. */
 function isOftenUndone(index: HistoryIndex, commit: Commit, skipsCommit: Past['skipsCommit']): boolean {
-  const own = index.store.marks.get(commit.hash);
+  const own = index.store.getMarks(commit);
   const inverse = new Map(own.map(({ path, marks }) => [path, marks.split(' ').map(invertMark)]));
   const size = [...inverse.values()].flat().length;
   const undoers = [...index.findMarks(inverse.keys())].filter(([hash, files]) => {

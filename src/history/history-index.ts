@@ -122,6 +122,8 @@ export class HistoryIndex implements Position {
 
   /** The changed lines of the recent commits that changed any of these files. */
   findMarks(paths: Iterable<string>): Map<string, FileMarks[]> {
-    return new Map([...this.store.marks.find(paths)].filter(([hash]) => this.has(hash)));
+    const { marks, corpus } = this.store;
+    const slots = marks.findSlots(paths).filter((slot) => this.present[slot]);
+    return new Map(slots.map((slot) => [corpus.columns.keys[slot] as string, marks.get(slot)]));
   }
 }

@@ -1,6 +1,6 @@
 import type { Checkout } from '../../store/checkout.ts';
 import { isPartialClone } from '../../store/git/head.ts';
-import { GitRefusal } from '../../store/git/run.ts';
+import { GitRefusal, giveWay } from '../../store/git/run.ts';
 import type { CommitStore } from '../indexing/commit-store.ts';
 import { type DiffSummary, summarizePatch } from './change.ts';
 import { markPatch } from './commit-marks.ts';
@@ -23,6 +23,7 @@ export async function* readDiffs(checkout: Checkout, store: CommitStore): AsyncG
         const isRecent = corpus.size - (corpus.findSlot(patch.hash) ?? 0) <= MOST_MARKED_COMMITS;
         store.addDiff(patch.hash, summarizePatch(patch), isRecent ? markPatch(patch) : []);
         yield;
+        await giveWay();
       }
     } catch (error) {
       if (!(error instanceof GitRefusal)) throw error;

@@ -41,8 +41,10 @@ export class CommitStore {
   corpus = new Corpus({ isHistory: true });
   /** Each commit as JSON, by its slot in the corpus. */
   rows = new PackedLines();
-  /** By slot, with spaces between them. */
-  functions: string[] = [];
+  /** A line for each diff that changed any, with spaces between them. */
+  functions = new PackedLines();
+  /** By slot: which of those lines is the commit's, or -1. */
+  functionLines: number[] = [];
   withCause: string[] = [];
   traces = new Map<string, Trace>();
   marks = new MarkStore();
@@ -60,15 +62,20 @@ export class CommitStore {
   get(hash: string): Commit | undefined {
     const slot = this.corpus.findSlot(hash);
     if (slot === undefined) return undefined;
-    const functions = this.functions[slot] ? { functions: this.functions[slot].split(' ') } : {};
+    const line = this.functionLines[slot] as number;
+    const functions = line < 0 ? {} : { functions: this.functions.get(line)?.split(' ') };
     return { ...JSON.parse(this.rows.get(slot) as string), ...functions, hash, order: slot + 1 };
+  }
+
+  getMarks({ order }: Commit): FileMarks[] {
+    return this.marks.get(order - 1);
   }
 
   /** Gives the commit its place, after all others. */
   put({ hash, time, title, body, files, isFix }: Omit<Commit, 'order'>, isUnread: boolean, trace?: Partial<Trace>) {
     this.rows.push(JSON.stringify({ time, title, body, files, isFix }));
     this.corpus.add(documentOfCommit({ hash, time, title, body, files, isFix }));
-    const order = this.functions.push('');
+    const order = this.functionLines.push(-1);
     const own = this.corpus.columns.keys[order - 1] as string;
     if (isUnread) this.unread.add(own);
     if (CAUSE_LABEL.test(body)) this.withCause.push(own);
@@ -97,9 +104,9 @@ export class CommitStore {
   addDiff(hash: string, { functions, code }: DiffSummary, marks: readonly FileMarks[] = []): void {
     if (!this.unread.delete(hash)) return;
     const slot = this.corpus.findSlot(hash) as number;
-    this.functions[slot] = detached(functions.join(' '));
+    if (functions.length > 0) this.functionLines[slot] = this.functions.push(functions.join(' '));
     this.corpus.addCode(hash, code);
-    this.marks.add(this.corpus.columns.keys[slot] as string, marks);
+    this.marks.add(slot, marks);
     // A difference holds only commits that came after its snapshot.
     if (this.snapshot && slot < this.snapshot.size) this.snapshot = undefined;
     this.snapshot?.code.set(detached(hash), code);

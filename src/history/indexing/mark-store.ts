@@ -1,34 +1,36 @@
-import { addTo } from '../../common/collections.ts';
+import { addTo, unique } from '../../common/collections.ts';
 import type { FileMarks } from '../diffs/commit-marks.ts';
 
-/** The changed lines of recent commits, as digests. */
+const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
+
+/** The changed lines of recent commits, as digests, by each commit's slot. */
 export class MarkStore {
-  /** They stay JSON until a file is asked for, which makes them small and quick to load. */
-  readonly #byCommit: Map<string, string>;
-  readonly #commitsByPath: Map<string, string[]>;
+  /** They stay bytes of JSON until a file is asked for, which makes them small and quick to load. */
+  readonly #bySlot: Map<number, Uint8Array>;
+  readonly #slotsByPath: Map<string, number[]>;
 
-  constructor([byCommit, commitsByPath]: MarkStore['saved'] = [new Map(), new Map()]) {
-    this.#byCommit = byCommit;
-    this.#commitsByPath = commitsByPath;
+  constructor([bySlot, slotsByPath]: MarkStore['saved'] = [new Map(), new Map()]) {
+    this.#bySlot = bySlot;
+    this.#slotsByPath = slotsByPath;
   }
 
-  get saved(): [Map<string, string>, Map<string, string[]>] {
-    return [this.#byCommit, this.#commitsByPath];
+  get saved(): [Map<number, Uint8Array>, Map<string, number[]>] {
+    return [this.#bySlot, this.#slotsByPath];
   }
 
-  add(hash: string, marks: readonly FileMarks[]): void {
+  add(slot: number, marks: readonly FileMarks[]): void {
     if (marks.length === 0) return;
-    this.#byCommit.set(hash, JSON.stringify(marks));
-    for (const { path } of marks) addTo(this.#commitsByPath, path, hash);
+    this.#bySlot.set(slot, encoder.encode(JSON.stringify(marks)));
+    for (const { path } of marks) addTo(this.#slotsByPath, path, slot);
   }
 
-  get(hash: string): FileMarks[] {
-    return JSON.parse(this.#byCommit.get(hash) ?? '[]');
+  get(slot: number): FileMarks[] {
+    const bytes = this.#bySlot.get(slot);
+    return bytes ? JSON.parse(decoder.decode(bytes)) : [];
   }
 
-  /** The commits that changed any of these files, each with the marks of all its files. */
-  find(paths: Iterable<string>): Map<string, FileMarks[]> {
-    const hashes = new Set([...paths].flatMap((path) => this.#commitsByPath.get(path) ?? []));
-    return new Map([...hashes].map((hash) => [hash, this.get(hash)]));
+  /** The commits that changed any of these files. */
+  findSlots(paths: Iterable<string>): number[] {
+    return unique([...paths].flatMap((path) => this.#slotsByPath.get(path) ?? []));
   }
 }

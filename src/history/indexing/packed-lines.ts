@@ -18,11 +18,14 @@ export class PackedLines {
     this.saved = saved;
   }
 
-  push(line: string): void {
+  /** Gives the line's number. */
+  push(line: string): number {
     const { blocks, rest } = this.saved;
-    if (rest.push(line) < LINES_IN_A_BLOCK) return;
+    const at = blocks.length * LINES_IN_A_BLOCK + rest.length;
     // The copy lets go of the larger buffer that zlib wrote into.
-    blocks.push(new Uint8Array(deflateRawSync(rest.splice(0).join('\n'), { level: 1 })));
+    if (rest.push(line) === LINES_IN_A_BLOCK)
+      blocks.push(new Uint8Array(deflateRawSync(rest.splice(0).join('\n'), { level: 1 })));
+    return at;
   }
 
   get(at: number): string | undefined {

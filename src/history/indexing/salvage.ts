@@ -1,5 +1,5 @@
 import type { Checkout } from '../../store/checkout.ts';
-import { GitRefusal, pause, streamGit } from '../../store/git/run.ts';
+import { GitRefusal, giveWay, streamGit } from '../../store/git/run.ts';
 import {
   type Detail,
   type LoggedCommit,
@@ -102,7 +102,7 @@ export async function* readCommits(
     if (!rest.isWhole) onLostCommits();
     for (let at = 0; at < rest.commits.length; at += BATCH) {
       yield rest.commits.slice(at, at + BATCH);
-      await pause();
+      await giveWay();
     }
   }
 }

@@ -12,10 +12,11 @@ import { PackedLines, type SavedLines } from './packed-lines.ts';
 
 // All worktrees share one large snapshot. Each stores only its difference, so a new commit means a small write.
 
-type Snapshot = Pick<CommitStore, 'origin' | 'gaps' | 'functions' | 'withCause' | 'traces' | 'unread'> & {
+type Snapshot = Pick<CommitStore, 'origin' | 'gaps' | 'functionLines' | 'withCause' | 'traces' | 'unread'> & {
   id: string;
   position: Position;
   rows: SavedLines;
+  functions: SavedLines;
   marks: MarkStore['saved'];
   corpus: PackedCorpus;
 };
@@ -38,13 +39,14 @@ const MOST_ADDED = 300;
 const differenceName = (checkout: Checkout): string => `history-${checkoutKey(checkout)}`;
 
 export function encodeSnapshot({ store, head, mark, present }: HistoryIndex): Packed {
-  const { origin, gaps, functions, withCause, traces, unread, rows, marks, corpus } = store;
+  const { origin, gaps, functionLines, withCause, traces, unread, rows, functions, marks, corpus } = store;
   store.snapshot = { id: randomUUID(), size: corpus.size, code: new Map() };
   return pack({
-    ...{ origin, gaps, functions, withCause, traces, unread },
+    ...{ origin, gaps, functionLines, withCause, traces, unread },
     id: store.snapshot.id,
     position: { head, mark, present },
     rows: rows.saved,
+    functions: functions.saved,
     marks: marks.saved,
     corpus: corpus.pack(),
   } satisfies Snapshot);
@@ -53,9 +55,10 @@ export function encodeSnapshot({ store, head, mark, present }: HistoryIndex): Pa
 /** The index of the worktree that saved the snapshot. */
 export function loadSnapshot(checkout: Checkout, kind: keyof typeof SNAPSHOTS): HistoryIndex | undefined {
   return readCache(checkout, SNAPSHOTS[kind], (...parts) => {
-    const { id, position, rows, marks, corpus, ...plain } = unpack<Snapshot>(...parts);
+    const { id, position, rows, functions, marks, corpus, ...plain } = unpack<Snapshot>(...parts);
     const store = Object.assign(new CommitStore(plain.origin), plain, {
       rows: new PackedLines(rows),
+      functions: new PackedLines(functions),
       marks: new MarkStore(marks),
       corpus: Corpus.unpack(corpus),
     });
@@ -91,7 +94,7 @@ function encodeDifference(index: HistoryIndex): Packed {
   const added = store.corpus.columns.keys.slice(size).flatMap((hash) => {
     const commit = index.get(hash);
     return commit
-      ? { commit, code: code.get(hash), marks: store.marks.get(hash), isUnread: store.unread.has(hash) }
+      ? { commit, code: code.get(hash), marks: store.getMarks(commit), isUnread: store.unread.has(hash) }
       : [];
   });
   const position = { head, mark, present: present.subarray(0, size) };

@@ -9,6 +9,7 @@ import { BoardError } from '../../common/errors.ts';
 import { clip, oneLine } from '../../common/text.ts';
 import type { Checkout } from '../checkout.ts';
 import { realPath, relativeInside, tryStat, unlessUnreadable } from '../files/files.ts';
+import { isServing } from '../serving.ts';
 
 /** Git is missing, or refused. The message says which. */
 export class GitError extends BoardError {}
@@ -25,8 +26,8 @@ interface GitOptions {
 const LONGEST_SILENCE_MS = 60_000;
 /** Git and its reader are each slow at times, so git may run this far ahead. */
 const CHUNKS_AHEAD = 32;
-/** After this long with git's output, a waiting call gets its turn. */
-const LONGEST_BUSY_MS = 4;
+/** How long work in the background may hold the event loop. Only in a server can a hook be waiting. */
+const LONGEST_BUSY_MS = { serving: 2, otherwise: 10 };
 const MOST_OUTPUT_BYTES = 256 * 1024 * 1024;
 
 const GIT_FILE = process.platform === 'win32' ? 'git.exe' : 'git';
@@ -121,9 +122,13 @@ function toGitError(
   return new Failure(`git ${args[0]} failed: ${clip(oneLine(String(result.stderr || result.shortMessage)), 500)}`);
 }
 
-/** Lets other work run, without keeping the process alive. */
-export function pause(): Promise<void> {
-  return delay(0, undefined, { ref: false });
+let pausedAt = 0;
+
+/** For each step of long work. Now and then it lets calls and timers run, without keeping the process alive. */
+export async function giveWay(): Promise<void> {
+  if (performance.now() - pausedAt < LONGEST_BUSY_MS[isServing() ? 'serving' : 'otherwise']) return;
+  await delay(0, undefined, { ref: false });
+  pausedAt = performance.now();
 }
 
 /** Waits for work that streams from git, and keeps the process alive meanwhile, because such work does not. */
@@ -155,16 +160,11 @@ export async function* streamGit(
   child.stdout.once('close', () => output.end());
   for (const handle of [child, ...([child.stdin, child.stdout, child.stderr] as Socket[])]) handle.unref?.();
   const silence = setTimeout(() => child.kill(), LONGEST_SILENCE_MS).unref();
-  let busyMs = 0;
   try {
     for await (const chunk of output) {
       silence.refresh();
-      const began = performance.now();
       yield chunk;
-      busyMs += performance.now() - began;
-      if (busyMs < LONGEST_BUSY_MS) continue;
-      busyMs = 0;
-      await pause();
+      await giveWay();
     }
     const result = await child;
     if (result.failed) throw toGitError(args, result);
