@@ -1,5 +1,5 @@
 import { recentlyUsed } from '../../common/collections.ts';
-import { getMessage } from '../../common/errors.ts';
+import { BoardError, getMessage } from '../../common/errors.ts';
 import { removeCache } from '../../store/cache.ts';
 import type { Checkout } from '../../store/checkout.ts';
 import { grewFrom, type Head } from '../../store/git/head.ts';
@@ -32,8 +32,10 @@ interface WorktreeState {
 const MOST_CLONES_IN_MEMORY = 4;
 const MOST_WORKTREES_IN_MEMORY = 32;
 const RETRY_AFTER_MS = 5000;
+/** A build fails when its worktree is removed, and another worktree can then go on with it. */
+const BUILD_AGAIN_AFTER_MS = 60_000;
 
-const isRecent = (failure: Failure | undefined): boolean => Date.now() - (failure?.time ?? 0) < RETRY_AFTER_MS;
+const isRecent = (failure: Failure | undefined, ms = RETRY_AFTER_MS): boolean => Date.now() - (failure?.time ?? 0) < ms;
 const noteFailure = (error: unknown): Failure => ({ cause: getMessage(error), time: Date.now() });
 
 /** What this process holds of one clone's history, and the work that it does on it in the background. */
@@ -46,6 +48,8 @@ export class CloneHistory {
   onProgress: ((progress: Indexing) => void) | undefined;
   /** An index on the store that is in use, from which a worktree without one starts. */
   #base: HistoryIndex | undefined;
+  /** The snapshot that was last given up for a fresh start. */
+  #outdated: string | undefined;
   #progress: Indexing | undefined;
   #diffFailure: Failure | undefined;
   #wholeFailure: Failure | undefined;
@@ -123,10 +127,13 @@ export class CloneHistory {
       const onProgress = (commits: number): void => this.onProgress?.({ commits, diffs_read: 0 });
       const target = { ...(await resolveHead(checkout, head)), onProgress };
       const move = (known: HistoryIndex | undefined) => known && moveIndex(checkout, known, target);
+      let index = await move(state.index);
       // Another process may have made the fresh start already.
-      let index = (await move(state.index)) ?? (await move(state.index && loadSnapshot(checkout, 'whole')));
+      const saved = state.index && !index ? loadSnapshot(checkout, 'whole') : undefined;
+      index ??= await move(saved);
       if (!index) {
-        if (state.index) removeCache(checkout, SNAPSHOTS.whole);
+        this.#outdated = saved?.store.snapshot?.id;
+        if (saved) removeCache(checkout, SNAPSHOTS.whole);
         index = await createIndex(checkout, target, (await isLongHistory(checkout, target)) ? 'latest' : 'whole');
       }
       this.#base = index;
@@ -147,7 +154,8 @@ export class CloneHistory {
     const wantsDiffs = store?.unread.size && (store.origin.extent === 'whole' || isServing());
     if (wantsDiffs && this.reading?.store !== store && !isRecent(this.#diffFailure))
       this.reading = { store, work: this.#readDiffs(checkout, store), started: Date.now() };
-    if (store?.origin.extent === 'latest' && !this.#wholeFailure) this.completion ??= this.#complete(checkout);
+    if (store?.origin.extent === 'latest' && !isRecent(this.#wholeFailure, BUILD_AGAIN_AFTER_MS))
+      this.completion ??= this.#complete(checkout);
   }
 
   async #readDiffs(checkout: Checkout, store: CommitStore): Promise<void> {
@@ -170,11 +178,13 @@ export class CloneHistory {
 
   async #complete(checkout: Checkout): Promise<void> {
     try {
+      this.#wholeFailure = undefined;
       const { awaitWholeIndex } = await import('./await-whole.ts');
       const whole = await awaitWholeIndex(checkout, (progress) => {
         this.#progress = progress;
         this.onProgress?.(progress);
       });
+      if (whole.store.snapshot?.id === this.#outdated) throw new BoardError('its old index cannot be deleted');
       while (this.update) await this.update;
       this.#base = whole;
     } catch (error) {
