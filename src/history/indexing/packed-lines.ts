@@ -23,8 +23,7 @@ export class PackedLines {
     const { blocks, rest } = this.saved;
     const at = blocks.length * LINES_IN_A_BLOCK + rest.length;
     // The copy lets go of the larger buffer that zlib wrote into.
-    if (rest.push(line) === LINES_IN_A_BLOCK)
-      blocks.push(new Uint8Array(deflateRawSync(rest.splice(0).join('\n'), { level: 1 })));
+    if (rest.push(line) === LINES_IN_A_BLOCK) blocks.push(new Uint8Array(deflateRawSync(rest.splice(0).join('\n'))));
     return at;
   }
 

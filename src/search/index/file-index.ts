@@ -1,10 +1,10 @@
 import { getFamily } from '../terms/paths.ts';
-import { InvertedIndex, type PackedIndex } from './inverted-index.ts';
+import { InvertedIndex, type PackedIndex, withRoom } from './inverted-index.ts';
 
 export interface PackedFiles {
   slotsByPath: PackedIndex;
   pathIdsByFamily: PackedIndex;
-  pathIds: number[];
+  pathIds: Uint32Array;
   offsets: number[];
 }
 
@@ -12,29 +12,31 @@ export interface PackedFiles {
 export class FileIndex {
   readonly #slotsByPath: InvertedIndex;
   readonly #pathIdsByFamily: InvertedIndex;
-  /** The paths of slot `s` lie in `pathIds` from `offsets[s]` to `offsets[s + 1]`. */
-  readonly #pathIds: number[];
+  /** The paths of slot `s` lie in `pathIds` from `offsets[s]` to `offsets[s + 1]`. It has room after the last. */
+  #pathIds: Uint32Array;
   readonly #offsets: number[];
 
   constructor(packed?: PackedFiles) {
     this.#slotsByPath = new InvertedIndex(packed?.slotsByPath);
     this.#pathIdsByFamily = new InvertedIndex(packed?.pathIdsByFamily);
-    this.#pathIds = packed?.pathIds ?? [];
+    this.#pathIds = packed?.pathIds ?? new Uint32Array();
     this.#offsets = packed?.offsets ?? [0];
   }
 
   /** Records the distinct, normalised paths of the next slot. */
   push(paths: Iterable<string>): void {
     const slot = this.#offsets.length - 1;
+    let end = this.#offsets[slot] as number;
     for (const path of paths) {
       const id = this.#slotsByPath.intern(path);
       if (this.#slotsByPath.last(id) === undefined) {
         this.#pathIdsByFamily.append(this.#pathIdsByFamily.intern(getFamily(path)), id);
       }
       this.#slotsByPath.append(id, slot);
-      this.#pathIds.push(id);
+      if (end === this.#pathIds.length) this.#pathIds = withRoom(this.#pathIds, end + 1);
+      this.#pathIds[end++] = id;
     }
-    this.#offsets.push(this.#pathIds.length);
+    this.#offsets.push(end);
   }
 
   findSlots(path: string): Uint32Array {
@@ -42,7 +44,10 @@ export class FileIndex {
   }
 
   listPaths(slot: number): string[] {
-    return this.#pathIds.slice(this.#offsets[slot], this.#offsets[slot + 1]).map((id) => this.#pathWithId(id));
+    const paths: string[] = [];
+    for (let at = this.#offsets[slot] as number; at < (this.#offsets[slot + 1] as number); at++)
+      paths.push(this.#pathWithId(this.#pathIds[at] as number));
+    return paths;
   }
 
   countPaths(slot: number): number {
@@ -57,7 +62,7 @@ export class FileIndex {
     return {
       slotsByPath: this.#slotsByPath.pack(),
       pathIdsByFamily: this.#pathIdsByFamily.pack(),
-      pathIds: this.#pathIds,
+      pathIds: this.#pathIds.subarray(0, this.#offsets.at(-1)),
       offsets: this.#offsets,
     };
   }

@@ -118,7 +118,7 @@ export class InvertedIndex {
   }
 }
 
-function withRoom(values: Uint32Array, needed: number): Uint32Array {
+export function withRoom(values: Uint32Array, needed: number): Uint32Array {
   const larger = new Uint32Array(Math.ceil(needed * GROWTH));
   larger.set(values);
   return larger;
