@@ -9,7 +9,7 @@ export const historyCases = ({ fresh }: SamplePages): Case[] => [
     async run(reader) {
       await reader.open(fresh);
       await reader.sees('.summary', /20 commits.*16 are fixes/);
-      await reader.sees('.cluster.open', /duplicate charge in pay\/charge\.ts.*Fixed 4 times in 30 days/s);
+      await reader.sees('.cluster.open', /duplicate charge \(pay\/charge\.ts\).*Fixed 4 times in 30 days/s);
       assert.equal((await reader.texts('.cluster.open .timeline path.fixed')).length, 4);
       await reader.sees('.hunk .added', /sendOnce\(idempotencyKey, attempt4\)/);
       await reader.sees('.hunk .removed', /attempt3/);
@@ -29,7 +29,7 @@ export const historyCases = ({ fresh }: SamplePages): Case[] => [
       await reader.choose('.tile', 'charge.ts');
       await reader.choose('.fixes-here a', 'on restart');
       await reader.sees('.panel', /Fix duplicate charge on restart.*attempt3/s);
-      await reader.choose('.panel a', 'duplicate charge in');
+      await reader.choose('.panel a', 'duplicate charge (pay');
       await reader.seesOnScreen('.cluster.chosen h3');
     },
   },
