@@ -2,6 +2,7 @@ import { slugify } from '../../src/common/text.ts';
 import { newRecord } from '../../src/records/frontmatter/write.ts';
 import { formatId } from '../../src/records/ids.ts';
 import { contained } from '../../src/records/markdown/compose.ts';
+import { maskSecrets } from '../../src/records/secrets/mask.ts';
 import { commitAll, EXECUTABLE, repository, writeFiles } from '../../tests/support/scratch.ts';
 import { loadRecallSets, type RecallRecord, type RecallSet } from '../recall-data.ts';
 import { runProcess } from './timing.ts';
@@ -15,7 +16,10 @@ export function setsFromArguments(): RecallSet[] {
 
 /** `count` real records, set after set. Past the end they repeat, under other folders. */
 export function realRecords(sets: RecallSet[], count: number): RecallRecord[] {
-  const all = sets.flatMap(({ records }) => records);
+  // A few messages quote a sample password, which a tool would mask and `doctor` would report.
+  const all = sets
+    .flatMap(({ records }) => records)
+    .map((record) => ({ ...record, title: maskSecrets(record.title), body: maskSecrets(record.body) }));
   return Array.from({ length: count }, (_, index) => {
     const record = all[index % all.length] as RecallRecord;
     const round = Math.floor(index / all.length);
