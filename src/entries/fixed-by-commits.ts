@@ -1,8 +1,10 @@
 import { memoize, unique } from '../common/collections.ts';
 import { isUnder } from '../common/paths.ts';
 import { quoted } from '../common/text.ts';
+import type { Aftermath } from '../history/aftermath.ts';
 import { loadAftermath, loadHistory } from '../history/history.ts';
 import type { Commit, HistoryIndex } from '../history/history-index.ts';
+import { findLastChanges } from '../history/last-changes.ts';
 import { readRevert } from '../history/message.ts';
 import { findIdsIn, shortHash } from '../records/ids.ts';
 import { isWork } from '../records/kinds.ts';
@@ -39,13 +41,36 @@ function repeatsTitle(commitTitle: string, { title }: Entry): boolean {
   return terms.filter((term) => said.has(term)).length >= terms.length * LEAST_SHARE_OF_TITLE;
 }
 
-async function findProbableFix(board: Board, index: HistoryIndex, entry: Entry): Promise<FixedEntry | undefined> {
-  const { checkout, path: boardPath } = board.ref;
-  const since = boundDiscovery(entry)?.latest ?? Number.POSITIVE_INFINITY;
-  const aftermath = loadAftermath(checkout);
-  const paths = aftermath.withOtherNames(listPaths(entry));
+/** An entry whose code has changed since it was found. */
+interface Suspect {
+  entry: Entry;
+  since: number;
+  /** Its paths, under their earlier and later names too. */
+  paths: string[];
+}
+
+/** Ranking the commits for an entry is slow, and most entries have no commit that could be their fix. */
+function listSuspects(index: HistoryIndex, aftermath: Aftermath, entries: readonly Entry[]): Suspect[] {
+  const newest = index.corpus.sortedTimes.at(-1) ?? 0;
+  const older = entries.flatMap((entry) => {
+    const since = boundDiscovery(entry)?.latest ?? Number.POSITIVE_INFINITY;
+    return since <= newest ? { entry, since, paths: aftermath.withOtherNames(listPaths(entry)) } : [];
+  });
+  const getLastChange = findLastChanges(
+    index,
+    older.flatMap(({ paths }) => paths),
+  );
+  return older.filter(({ since, paths }) => paths.length === 0 || paths.some((path) => getLastChange(path) >= since));
+}
+
+async function findProbableFix(
+  board: Board,
+  index: HistoryIndex,
+  aftermath: Aftermath,
+  { entry, since, paths }: Suspect,
+): Promise<FixedEntry | undefined> {
   const isItsCode = (file: string): boolean =>
-    !isUnder(file, boardPath) &&
+    !isUnder(file, board.ref.path) &&
     (paths.length === 0 ? !PROSE_FILE.test(file) : paths.some((path) => isUnder(file, path)));
   // A commit that names the entry without saying that it fixes it has chosen its words.
   const mayFix = ({ hash, files, title, body }: Commit): boolean =>
@@ -73,6 +98,18 @@ async function findProbableFix(board: Board, index: HistoryIndex, entry: Entry):
 /** By entry and not by board, so that a write to one entry does not make the others be ranked again. */
 const getKnown = memoize((_index: HistoryIndex) => new WeakMap<Entry, FixedEntry | undefined>());
 
+async function findProbableFixes(board: Board, index: HistoryIndex, entries: readonly Entry[]) {
+  const known = getKnown(index);
+  const unknown = entries.filter((entry) => !known.has(entry));
+  if (unknown.length === 0) return known;
+  const aftermath = loadAftermath(board.ref.checkout);
+  const found = new Map<Entry, FixedEntry | undefined>();
+  for (const suspect of listSuspects(index, aftermath, unknown))
+    found.set(suspect.entry, await findProbableFix(board, index, aftermath, suspect));
+  for (const entry of unknown) known.set(entry, found.get(entry));
+  return known;
+}
+
 /**
  * The open entries that a commit says it fixes, and the bugs and features that a later commit strongly matches.
  * It writes no record.
@@ -84,9 +121,7 @@ export async function findFixedEntries(board: Board, among: readonly Entry[] = b
   // From the first step on, commits that match an entry are the work on it.
   const unsure = open.filter((entry) => !stated.has(entry) && isWork(entry.type) && (entry.needs ?? 'tdd') === 'tdd');
   const index = unsure.length > 0 ? await openIndex(board.ref.checkout) : undefined;
-  const fixes = index && getKnown(index);
-  for (const entry of unsure)
-    if (index && fixes && !fixes.has(entry)) fixes.set(entry, await findProbableFix(board, index, entry));
+  const fixes = index && (await findProbableFixes(board, index, unsure));
   return open.flatMap((entry) => stated.get(entry) ?? fixes?.get(entry) ?? []);
 }
 

@@ -3,14 +3,14 @@ import { join } from 'node:path';
 import { BoardError } from '../common/errors.ts';
 import { type BoardRecord, getTitle } from '../records/record.ts';
 import { maskSecrets } from '../records/secrets/mask.ts';
-import { type Board, hideSecretNames } from '../store/board.ts';
+import type { Board } from '../store/board.ts';
 import { boardFilePath, readBoardFile, repoPath } from '../store/boards.ts';
 import { deleteFile, replaceFile, tryStat } from '../store/files/files.ts';
 import type { WriteLock } from '../store/writing/lock.ts';
 import { transact } from '../store/writing/transaction.ts';
 import { archiveText, retitleArchiveRow } from './archive.ts';
 import { writeBoardIndex } from './board-index.ts';
-import { graphDocument } from './graph-document.ts';
+import { writeGraphText } from './graph-text.ts';
 import { ensureIgnored } from './ignore.ts';
 
 export type View = 'BOARD.md' | 'ARCHIVE.md' | 'GRAPH.yml';
@@ -18,14 +18,12 @@ export type View = 'BOARD.md' | 'ARCHIVE.md' | 'GRAPH.yml';
 /** Most edits change no row, and a read costs far less than a write. */
 function replaceIfChanged(path: string, text: string): void {
   const bytes = Buffer.from(text);
-  if (tryStat(path)?.size !== bytes.length || !bytes.equals(readFileSync(path))) replaceFile(path, bytes);
+  if (tryStat(path)?.size !== bytes.length || !bytes.equals(readFileSync(path))) replaceFile(path, [bytes]);
 }
 
 const WRITERS: Record<View, (board: Board, path: string, lock: WriteLock) => void> = {
   'BOARD.md': (board, path) => replaceIfChanged(path, writeBoardIndex(board)),
-  // JSON is YAML too, and the graph's readers have always parsed it as JSON.
-  'GRAPH.yml': (board, path) =>
-    replaceIfChanged(path, `${JSON.stringify(hideSecretNames([board], graphDocument(board)), null, 2)}\n`),
+  'GRAPH.yml': (board, path) => replaceFile(path, writeGraphText(board)),
   // It may hold text that cannot be rebuilt, so it is written as durably as a record.
   'ARCHIVE.md': (board, path, lock) => {
     const existing = readBoardFile(board.ref, 'ARCHIVE.md');

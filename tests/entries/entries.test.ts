@@ -240,3 +240,12 @@ test('200 bugs that share a label and a file come in pages, and link to the labe
   const [{ members, members_omitted }] = (await call('board_insights')).ranked_clusters;
   assert.deepEqual([members.length, members_omitted], [25, 175]);
 });
+
+test('GRAPH.yml is whole, indented JSON for a board of any size', async (t) => {
+  for (const count of [0, 1, 200, 401]) {
+    const { call, root } = await newBoard(t, bugFiles(Array(count).fill('title: "Stray }\\n  \\"nodes\\": {"')));
+    const text = readFile(root, (await call('board_graph')).output);
+    assert.equal(text, `${JSON.stringify(JSON.parse(text), null, 2)}\n`);
+    assert.equal(Object.keys(JSON.parse(text).nodes).length, count);
+  }
+});

@@ -154,3 +154,15 @@ test('an entry that a later commit strongly matches stays ready, and is marked',
   git(root, 'revert', '--no-edit', 'HEAD');
   assert.equal(cliJson(root, ['get', 'B001']).probably_fixed_by, undefined);
 });
+
+test('a probable fix is found for an entry that names a folder or the whole repository', async (t) => {
+  const board = await newBoard(t);
+  const title = 'Webhook signature verification rejects payloads with unicode escapes';
+  const scopes = ['src/Hooks/', 'src', '.', 'src/hook', 'lib'];
+  for (const affects of scopes) await board.bug(title, { affects });
+  const hash = commitCode(board.root, `Fix: ${title}`, 'src/hooks/webhook.ts').slice(0, 12);
+  assert.deepEqual(
+    cliJson(board.root, ['list']).entries.map((entry) => entry.probably_fixed_by),
+    [hash, hash, hash, undefined, undefined],
+  );
+});

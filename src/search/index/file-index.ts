@@ -39,6 +39,11 @@ export class FileIndex {
     this.#offsets.push(end);
   }
 
+  /** Every path that a document has had. */
+  get paths(): readonly string[] {
+    return this.#slotsByPath.names;
+  }
+
   findSlots(path: string): Uint32Array {
     return this.#slotsByPath.get(path);
   }

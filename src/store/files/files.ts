@@ -145,13 +145,13 @@ export function deleteFile(path: string): void {
 }
 
 /** Replaces a file atomically but with no fsync, so use it only for what can be rebuilt or redone. */
-export function replaceFile(path: string, data: string | Uint8Array | Uint8Array[]): void {
+export function replaceFile(path: string, data: string | Iterable<string | Uint8Array>): void {
   mkdirSync(dirname(path), { recursive: true });
   const staged = stagedPath(path, Math.random().toString(36).slice(2));
   try {
     const file = openSync(staged, 'wx');
     try {
-      for (const part of [data].flat()) writeFileSync(file, part);
+      for (const part of typeof data === 'string' ? [data] : data) writeFileSync(file, part);
     } finally {
       closeSync(file);
     }
