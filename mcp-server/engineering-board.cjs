@@ -35,6 +35,15 @@ var import_node_os = require("os");
 var import_node_path = require("path");
 var import_node_vm = require("vm");
 
+// src/common/switches.ts
+function isSwitchedOff(variable) {
+  var _a;
+  return /^\s*(?:off|0|false|no)\s*$/i.test((_a = process.env[variable]) != null ? _a : "");
+}
+function areHooksOff() {
+  return isSwitchedOff("ENGINEERING_BOARD");
+}
+
 // src/cli/start/old-node.ts
 var METHOD_NOT_FOUND = -32601;
 var ADVICE = "Engineering Board needs Node ".concat(20, " or later, and ").concat(process.execPath, " is Node ").concat(process.versions.node, ". Install a newer Node, put it first on PATH, and start again.");
@@ -99,7 +108,8 @@ function adviseAtSessionStart() {
     return chunks.push(chunk);
   });
   process.stdin.on("end", function() {
-    if (parse(Buffer.concat(chunks).toString()).hook_event_name === "SessionStart") print({ systemMessage: ADVICE });
+    if (parse(Buffer.concat(chunks).toString()).hook_event_name === "SessionStart" && !areHooksOff())
+      print({ systemMessage: ADVICE });
   });
 }
 function explainOldNode(argv) {
@@ -124,7 +134,7 @@ function explainOldNode(argv) {
 }
 
 // src/cli/start/launch.ts
-var BUILD_ID = "41802de8f9c53119";
+var BUILD_ID = "ec3fba35fd867152";
 var UNUSED_FOR_MS = 14 * 864e5;
 var CHECKSUM_BYTES = 20;
 function findCacheFolder() {

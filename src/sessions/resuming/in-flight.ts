@@ -81,8 +81,15 @@ interface Journals {
   unreadable: string[];
 }
 
-/** Reads the journals named in `among`, and those of all sessions that hold a claim. Writes nothing. */
-function readSessions(checkout: Checkout, among = journalNames(checkout)): Journals {
+/**
+ * Reads the journals named in `among`, and keeps the sessions that are wanted and all that hold a claim. Writes
+ * nothing.
+ */
+function readSessions(
+  checkout: Checkout,
+  among = journalNames(checkout),
+  isWanted = (_state: SessionState): boolean => true,
+): Journals {
   const claims = indexBy(allClaims(checkout), ({ session }) => [session]);
   const states = new Map<string, SessionState>();
   const unreadable: string[] = [];
@@ -91,7 +98,7 @@ function readSessions(checkout: Checkout, among = journalNames(checkout)): Journ
     const path = folder + sep + name;
     try {
       const state = stateOfJournal(path);
-      if (state) states.set(state.session, state);
+      if (state && (isWanted(state) || claims.has(state.session))) states.set(state.session, state);
     } catch (error) {
       unreadable.push(`${path}: ${explainSystemError(error)}`);
     }
@@ -113,9 +120,8 @@ function toRows(checkout: Checkout, known: Journals['known']): SessionRow[] {
 
 /** The sessions that are running or paused, or that stopped with work unfinished. */
 export function listSessions(checkout: Checkout, among?: string[]): SessionList {
-  const { known, unreadable } = readSessions(checkout, among);
-  const unfinished = known.filter(({ state, claims }) => !state.closed || state.turn || claims.length > 0);
-  return { sessions: toRows(checkout, unfinished).filter(({ state }) => IN_FLIGHT.has(state)), unreadable };
+  const { known, unreadable } = readSessions(checkout, among, ({ closed, turn }) => !closed || turn !== undefined);
+  return { sessions: toRows(checkout, known).filter(({ state }) => IN_FLIGHT.has(state)), unreadable };
 }
 
 export interface Session {

@@ -21,7 +21,8 @@ export function mapOf(item: Shape): Shape {
 }
 
 export function objectWith(fields: Record<string, Shape>): Shape {
-  return (value) => isObject(value) && Object.entries(fields).every(([name, shape]) => shape(value[name]));
+  const shapes = Object.entries(fields);
+  return (value) => isObject(value) && shapes.every(([name, shape]) => shape(value[name]));
 }
 
 /** One of our own state files. One that is missing, damaged or of another shape gives undefined. */
