@@ -26,6 +26,15 @@ export function ifAny<Item>(items: Item[]): Item[] | undefined {
   return items.length > 0 ? items : undefined;
 }
 
+export function mapValues<Key extends string, Value, Result>(
+  values: Readonly<Record<Key, Value>>,
+  change: (value: Value) => Result,
+): Record<Key, Result> {
+  const results = {} as Record<Key, Result>;
+  for (const key in values) results[key] = change(values[key]);
+  return results;
+}
+
 /** Computes once per object. Boards and records never change in place, so the answer stays true. */
 export function memoize<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new WeakMap<Key, Value>();
@@ -36,6 +45,15 @@ export function memoize<Key extends object, Value>(compute: (key: Key) => Value)
       known.set(key, value);
     }
     return value;
+  };
+}
+
+/** Computes once per text, and forgets none, so it is for the length of one job. */
+export function memoizeByText<Value>(compute: (key: string) => Value): (key: string) => Value {
+  const known = new Map<string, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as Value;
   };
 }
 

@@ -18,6 +18,18 @@ export function splitPath(path: string): string[] {
     .filter((segment) => segment !== '' && segment !== '.');
 }
 
+/** A path as `isUnder` compares it. */
+export function foldPath(path: string): string {
+  return splitPath(path).join('/');
+}
+
+/** Every scope that a path is under, folded, from the whole repository to the path itself. */
+export function listScopes(path: string): string[] {
+  const scopes = [''];
+  for (const segment of splitPath(path)) scopes.push(scopes.length > 1 ? `${scopes.at(-1)}/${segment}` : segment);
+  return scopes;
+}
+
 /** Whether `path` is `scope` or lies under it, by whole segments and in any case. `.` is the whole repository. */
 export function isUnder(path: string, scope: string): boolean {
   const segments = splitPath(path);

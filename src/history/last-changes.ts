@@ -1,8 +1,5 @@
-import { splitPath } from '../common/paths.ts';
-import { listFolders } from '../search/terms/paths.ts';
+import { foldPath, listScopes } from '../common/paths.ts';
 import type { HistoryIndex } from './history-index.ts';
-
-const toKey = (path: string): string => splitPath(path).join('/');
 
 /**
  * Gives a function that says when one of these files or folders was last changed, or 0 for never. Paths match as in
@@ -10,10 +7,9 @@ const toKey = (path: string): string => splitPath(path).join('/');
  */
 export function findLastChanges({ corpus }: HistoryIndex, scopes: readonly string[]): (scope: string) => number {
   const { files, columns } = corpus;
-  const latest = new Map(scopes.map((scope) => [toKey(scope), 0]));
+  const latest = new Map(scopes.map((scope) => [foldPath(scope), 0]));
   for (const path of latest.size > 0 ? files.paths : []) {
-    const folded = path.toLowerCase();
-    for (const key of ['', ...listFolders(folded), folded]) {
+    for (const key of listScopes(path)) {
       let time = latest.get(key);
       if (time === undefined) continue;
       for (const slot of files.findSlots(path))
@@ -21,5 +17,5 @@ export function findLastChanges({ corpus }: HistoryIndex, scopes: readonly strin
       latest.set(key, time);
     }
   }
-  return (scope) => latest.get(toKey(scope)) ?? 0;
+  return (scope) => latest.get(foldPath(scope)) ?? 0;
 }

@@ -1,5 +1,5 @@
 import { addTo, indexBy, memoize } from '../../common/collections.ts';
-import { splitPath } from '../../common/paths.ts';
+import { foldPath, leavesRepository, splitPath } from '../../common/paths.ts';
 import { joinSome } from '../../common/text.ts';
 import { type Cluster, listDomains } from '../../knowledge/clusters/clusters.ts';
 import { findClusters } from '../../knowledge/clusters/listed-clusters.ts';
@@ -108,13 +108,18 @@ function pathFinder(entries: Iterable<Entry>): (path: string) => [known: string,
   };
 }
 
+function listOwnScopes(memory: Memory): { memory: Memory; scope: string; folded: string }[] {
+  const scopes = memory.record?.type === 'learning' ? memory.record.applies_to : [];
+  return scopes.flatMap((scope) => (leavesRepository(scope) ? [] : { memory, scope, folded: foldPath(scope) }));
+}
+
 function indexMemories(memories: Memory[]) {
   const byMember = indexBy(memories, ({ members }) => members);
   return {
     memories,
     byMember,
     byIdentity: indexBy(memories, ({ identities }) => identities),
-    scoped: memories.filter(({ record }) => record?.type === 'learning' && record.applies_to.length > 0),
+    scopes: memories.flatMap(listOwnScopes),
     entriesAt: pathFinder(byMember.keys()),
   };
 }

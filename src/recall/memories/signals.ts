@@ -1,5 +1,5 @@
-import { unique } from '../../common/collections.ts';
-import { isUnder, leavesRepository } from '../../common/paths.ts';
+import { indexBy, unique } from '../../common/collections.ts';
+import { isUnder, listScopes } from '../../common/paths.ts';
 import { loadAftermath } from '../../history/history.ts';
 import { distancesFrom } from '../../knowledge/clusters/clusters.ts';
 import { patternsNamedIn, resolveIdentities } from '../../knowledge/patterns/identity.ts';
@@ -78,6 +78,7 @@ export function structuralSignals(board: Board, query: RecallQuery, reached: Map
   const distances = query.entries.length > 0 ? distancesFrom(board, query.entries) : [];
   if (named.length + paths.length + query.entries.length === 0) return found;
 
+  const pathsByScope = indexBy(paths, listScopes);
   const indexes = query.conclusionsOnly ? [conclusionIndex(board)] : [conclusionIndex(board), clusterIndex(board)];
   for (const index of indexes) {
     for (const identity of named) {
@@ -89,11 +90,9 @@ export function structuralSignals(board: Board, query: RecallQuery, reached: Map
         note(memory, 'canonical_pattern', 'entry-pattern', memory.kind === 'learning' ? 30 : 25, identity);
       }
     }
-    for (const memory of index.scoped) {
-      for (const scope of memory.record?.type === 'learning' ? memory.record.applies_to : []) {
-        const path = leavesRepository(scope) ? undefined : paths.find((candidate) => isUnder(candidate, scope));
-        if (path) note(memory, 'affected_path', 'learning-applies-to', 30, `${path}~${scope}`, scope);
-      }
+    for (const { memory, scope, folded } of index.scopes) {
+      const path = pathsByScope.get(folded)?.[0];
+      if (path) note(memory, 'affected_path', 'learning-applies-to', 30, `${path}~${scope}`, scope);
     }
     for (const path of paths) {
       for (const [known, entries] of index.entriesAt(path)) {

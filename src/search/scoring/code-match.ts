@@ -1,3 +1,4 @@
+import { memoize } from '../../common/collections.ts';
 import { COUNT_BITS } from '../index/posting.ts';
 import { ADDED, hashTerm, IN_NAME, IN_OTHER, IN_TEST, REMOVED } from '../terms/code-terms.ts';
 import type { QueryTerm } from '../terms/query-terms.ts';
@@ -85,8 +86,9 @@ export function matchCode({ members, scratch, size }: Collection, terms: readonl
   return match;
 }
 
-export function findGreatest(values: Float32Array | Float64Array): number {
+/** An array of scores is filled before it is first asked about, and each query has its own. */
+export const findGreatest = memoize((values: Float32Array): number => {
   let greatest = 0;
   for (let at = 0; at < values.length; at++) if ((values[at] as number) > greatest) greatest = values[at] as number;
   return greatest;
-}
+});

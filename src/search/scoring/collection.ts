@@ -79,11 +79,18 @@ export class Leaders {
   }
 }
 
+/** Below `start` when there is none. Apart from its caller, this loop compiles to much tighter code. */
+function findLastAtLeast(scores: Float32Array, floor: number, start: number, end: number): number {
+  let position = end - 1;
+  while (position >= start && (scores[position] as number) < floor) position--;
+  return position;
+}
+
 /** The documents with the greatest scores, by position. Without `admitted`, a positive score makes a candidate. */
 export function selectBest(
   members: readonly Member[],
   selection: Selection,
-  scores: Float32Array | Float64Array,
+  scores: Float32Array,
   admitted?: Uint8Array,
 ): Candidate[] {
   const leaders = new Leaders(selection);
@@ -91,8 +98,10 @@ export function selectBest(
   for (const member of members) {
     const { corpus, offset } = member;
     // Later slots are usually newer and score higher, so starting there raises the floor sooner.
-    for (let position = offset + corpus.columns.keys.length - 1; position >= offset; position--) {
-      if ((scores[position] as number) < floor || admitted?.[position] === 0) continue;
+    for (let position = offset + corpus.columns.keys.length; ; ) {
+      position = findLastAtLeast(scores, floor, offset, position);
+      if (position < offset) break;
+      if (admitted?.[position] === 0) continue;
       leaders.offer(member, position - offset, scores[position] as number);
       floor = Math.max(floor, leaders.floor);
     }

@@ -1,3 +1,4 @@
+import { mapValues } from '../../common/collections.ts';
 import { DAY_MS } from '../../common/dates.ts';
 import { isSourceFile } from '../../common/file-kinds.ts';
 import type { Features } from '../../common/linear.ts';
@@ -34,9 +35,13 @@ const YOUNG_HISTORY = 3000;
 /** The match of a commit's message and diff, by position. It picks the commits that are worth a closer look. */
 export function addUpMatches({ collection, text }: Matches, { scores }: CodeMatch): Float32Array {
   const sum = collection.scratch(Float32Array);
-  for (const part of [text.scores, scores.added, scores.names, scores.tests]) {
-    const scale = (part === text.scores || part === scores.added ? 1 : 0.5) / (findGreatest(part) || 1);
-    for (let at = 0; at < sum.length; at++) (sum[at] as number) += scale * (part[at] as number);
+  const [message, { added, names, tests }] = [text.scores, scores];
+  const [perMessage, perAdded] = [1 / (findGreatest(message) || 1), 1 / (findGreatest(added) || 1)];
+  const [perName, perTest] = [0.5 / (findGreatest(names) || 1), 0.5 / (findGreatest(tests) || 1)];
+  for (let at = 0; at < sum.length; at++) {
+    const inMessage = perMessage * (message[at] as number);
+    sum[at] =
+      inMessage + perAdded * (added[at] as number) + perName * (names[at] as number) + perTest * (tests[at] as number);
   }
   return sum;
 }
@@ -71,15 +76,6 @@ function measurePlaces({ collection, givenFiles, functions }: Matches, likely: r
   };
 }
 
-function describeAuthorship(place: string, { touched, share, surviving, latest }: Authorship): Features {
-  return {
-    [`${place}Touched`]: Math.sqrt(touched),
-    [`${place}Share`]: Math.sqrt(share),
-    [`${place}Surviving`]: Math.sqrt(surviving),
-    [`${place}Latest`]: Math.sqrt(latest),
-  };
-}
-
 /** The best commits by each of a few plain measures, so that the model need not score a whole history. */
 function nominate(
   matches: Matches,
@@ -90,7 +86,8 @@ function nominate(
   const { collection, text, files, query } = matches;
   const byWords = collection.scratch(Float32Array);
   const byAuthorship = collection.scratch(Float32Array);
-  const byTime = collection.scratch(Float64Array);
+  // Times that round to one number here are still ordered, since ties go to the newer commit.
+  const byTime = collection.scratch(Float32Array);
   const admitted = collection.scratch(Uint8Array);
   admitted.set(code.admitted);
   for (const position of places.openFunction.keys()) admitted[position] = 1;
@@ -132,12 +129,14 @@ export function describeCommits(matches: Matches, leads: Leads, selection: Selec
   const { code, together, likely } = leads;
   const places = measurePlaces(matches, likely, renames);
   const nominees = nominate(matches, leads, places, selection);
-  const firstLine = matchText(
-    collection,
-    terms.filter(({ isInFirstLine }) => isInFirstLine),
-  ).scores;
-  const channels = Object.entries({ message: text.scores, messageInFirstLine: firstLine, ...code.scores }).map(
-    ([name, scores]) => ({ name, scores, greatest: findGreatest(scores) || 1 }),
+  const firstTerms = terms.filter(({ isInFirstLine }) => isInFirstLine);
+  const firstLine = firstTerms.length < terms.length ? matchText(collection, firstTerms, text.statistics) : text;
+  const relative = mapValues(
+    { message: text.scores, messageInFirstLine: firstLine.scores, ...code.scores },
+    (scores) => {
+      const greatest = findGreatest(scores) || 1;
+      return (position: number): number => (scores[position] as number) / greatest;
+    },
   );
   const newest = Math.max(...collection.members.map(({ corpus }) => corpus.sortedTimes.at(-1) as number));
   const youth = YOUNG_HISTORY / (YOUNG_HISTORY + collection.size);
@@ -151,16 +150,21 @@ export function describeCommits(matches: Matches, leads: Leads, selection: Selec
       const age = Math.log1p(newer);
       const days = Math.log1p(Math.min((newest - (times[slot] as number)) / DAY_MS, newer));
       const sources = corpus.files.listPaths(slot).filter(isSourceFile).length;
-      const inLikelyFile = Math.sqrt(places.likelyFile.get(position)?.touched ?? 0);
+      const { likelyFile, openFile, namedFunction, openFunction } = mapValues(
+        places,
+        (place) => place.get(position) ?? NO_AUTHORSHIP,
+      );
+      const inLikelyFile = Math.sqrt(likelyFile.touched);
       const match = (together[position] as number) / greatestSum;
-      const features: Record<string, number> = {
+      // One literal, since V8 is several times slower with an object whose keys are added by name.
+      const features: Features = {
         match: Math.log(0.05 + match),
         matchInLikelyFile: match * inLikelyFile,
         matchIfFiles: match * hasFiles,
         matchIfVague: match * vagueness,
         likelyFileIfFiles: inLikelyFile * hasFiles,
         likelyFileIfYoung: inLikelyFile * youth,
-        openFileIfYoung: Math.sqrt(places.openFile.get(position)?.touched ?? 0) * youth,
+        openFileIfYoung: Math.sqrt(openFile.touched) * youth,
         sameFiles: Math.sqrt(files?.exact.shares[position] ?? 0),
         relatedFiles: files?.related.shares[position] ?? 0,
         named: Number(named.has(position)),
@@ -175,11 +179,35 @@ export function describeCommits(matches: Matches, leads: Leads, selection: Selec
         days,
         daysIfYoung: days * youth,
         shareNewer: newer / (collection.size + NOMINEES),
+        message: relative.message(position),
+        messageInFirstLine: relative.messageInFirstLine(position),
+        added: relative.added(position),
+        removed: relative.removed(position),
+        tests: relative.tests(position),
+        prose: relative.prose(position),
+        names: relative.names(position),
+        addedInFirstLine: relative.addedInFirstLine(position),
+        namesInFirstLine: relative.namesInFirstLine(position),
+        addedIdentifiers: relative.addedIdentifiers(position),
+        introduced: relative.introduced(position),
+        lastAdded: relative.lastAdded(position),
+        likelyFileTouched: Math.sqrt(likelyFile.touched),
+        likelyFileShare: Math.sqrt(likelyFile.share),
+        likelyFileSurviving: Math.sqrt(likelyFile.surviving),
+        likelyFileLatest: Math.sqrt(likelyFile.latest),
+        openFileTouched: Math.sqrt(openFile.touched),
+        openFileShare: Math.sqrt(openFile.share),
+        openFileSurviving: Math.sqrt(openFile.surviving),
+        openFileLatest: Math.sqrt(openFile.latest),
+        namedFunctionTouched: Math.sqrt(namedFunction.touched),
+        namedFunctionShare: Math.sqrt(namedFunction.share),
+        namedFunctionSurviving: Math.sqrt(namedFunction.surviving),
+        namedFunctionLatest: Math.sqrt(namedFunction.latest),
+        openFunctionTouched: Math.sqrt(openFunction.touched),
+        openFunctionShare: Math.sqrt(openFunction.share),
+        openFunctionSurviving: Math.sqrt(openFunction.surviving),
+        openFunctionLatest: Math.sqrt(openFunction.latest),
       };
-      for (const { name, scores, greatest } of channels) features[name] = (scores[position] as number) / greatest;
-      for (const [name, place] of Object.entries(places)) {
-        Object.assign(features, describeAuthorship(name, place.get(position) ?? NO_AUTHORSHIP));
-      }
       return { ...nominee, features };
     },
   );

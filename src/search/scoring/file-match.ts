@@ -1,3 +1,4 @@
+import { memoizeByText } from '../../common/collections.ts';
 import { getFamily, listFolders, pathsMeantBy, pathsNamedIn } from '../terms/paths.ts';
 import { rarity } from '../terms/specificity.ts';
 import type { Candidate, Collection } from './collection.ts';
@@ -29,7 +30,7 @@ export const WIDEST_CHANGE = 32;
 /** The given files, and the known files that the text names. */
 export function queryPaths(collection: Collection, text: string, files: readonly string[]): QueryPaths {
   const paths: QueryPaths = new Map(files.map((file) => [file, 1]));
-  const familyPaths = memoized((family) => pathsInFamily(collection, family));
+  const familyPaths = memoizeByText((family) => pathsInFamily(collection, family));
   for (const named of pathsNamedIn(text)) {
     const meant = pathsMeantBy(named, familyPaths(getFamily(named)));
     if (meant.length > MOST_MEANINGS) continue;
@@ -42,8 +43,8 @@ export function matchFiles(collection: Collection, paths: QueryPaths): FileMatch
   const exact = noOverlap(collection);
   const related = noOverlap(collection);
   const matched = new Set<string>();
-  const holders = memoized((path) => findHolders(collection, path));
-  const familyHolders = memoized((family) => [...new Set(pathsInFamily(collection, family).flatMap(holders))]);
+  const holders = memoizeByText((path) => findHolders(collection, path));
+  const familyHolders = memoizeByText((family) => [...new Set(pathsInFamily(collection, family).flatMap(holders))]);
   let total = 0;
   for (const [path, certainty] of paths) total += certainty * relativeRarity(collection, holders(path).length);
   const credit = (overlap: Overlap, positions: readonly number[], share: number): void => {
@@ -115,12 +116,4 @@ function relativeRarity({ size, greatestRarity }: Collection, holders: number): 
 
 function noOverlap({ scratch }: Collection): Overlap {
   return { shares: scratch(Float64Array), counts: scratch(Uint32Array) };
-}
-
-function memoized<T>(compute: (key: string) => T): (key: string) => T {
-  const known = new Map<string, T>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as T;
-  };
 }

@@ -1,4 +1,4 @@
-import { unique } from '../../common/collections.ts';
+import { memoizeByText, unique } from '../../common/collections.ts';
 import { isSourceFile } from '../../common/file-kinds.ts';
 import { type Features, softmax, weigh } from '../../common/linear.ts';
 import { compareText } from '../../common/text.ts';
@@ -7,7 +7,7 @@ import { tokenize } from '../terms/tokenize.ts';
 import { countNewer } from './age.ts';
 import type { CodeMatch } from './code-match.ts';
 import { type Collection, locate, selectBest } from './collection.ts';
-import { findHolders, pathsInFamily, WIDEST_CHANGE } from './file-match.ts';
+import { pathsInFamily, WIDEST_CHANGE } from './file-match.ts';
 import type { Matches } from './matches.ts';
 
 /** What became of files, so that a vote for an old name goes to today's. */
@@ -122,6 +122,22 @@ function findModules({ collection, query }: Matches): string[] {
   });
 }
 
+function countChanges({ members }: Collection, paths: readonly string[]): { changes: number; latest: number } {
+  let [changes, latest] = [0, 0];
+  for (const { corpus } of members) {
+    const { lengths, times } = corpus.columns;
+    for (const path of paths) {
+      const slots = corpus.files.findSlots(path);
+      for (let at = 0; at < slots.length; at++) {
+        if (lengths[slots[at] as number] === 0) continue;
+        changes++;
+        latest = Math.max(latest, times[slots[at] as number] as number);
+      }
+    }
+  }
+  return { changes, latest };
+}
+
 /** The source files that the query may be about, each with what speaks for it. */
 export function guessFiles(matches: Matches, code: CodeMatch, together: Float32Array, renames: Renames): FileGuess[] {
   const { collection, query, words, terms, text, vagueness } = matches;
@@ -137,26 +153,24 @@ export function guessFiles(matches: Matches, code: CodeMatch, together: Float32A
   const namesakes = unique(words.map(({ typed }) => typed.toLowerCase()))
     .map((word) => toSources(pathsInFamily(collection, word)))
     .flatMap((paths) => (paths.length > MOST_NAMESAKES ? [] : paths));
-  const total = (path: string): number =>
-    Object.values(poll.votes.get(path) ?? {}).reduce((sum, vote) => sum + vote, 0);
+  const total = memoizeByText((path) => Object.values(poll.votes.get(path) ?? {}).reduce((sum, vote) => sum + vote, 0));
   const voted = [...poll.votes.keys()].sort((a, b) => total(b) - total(a) || compareText(a, b));
   const termsByName = new Map(terms.map((term) => [term.term, term]));
-  const measureWords = (name: string, isFirstLineOnly: boolean): number => {
+  const measureWords = memoizeByText((name) => {
     const own = unique(tokenize(name));
-    const held = own.filter((term) => (isFirstLineOnly ? termsByName.get(term)?.isInFirstLine : termsByName.has(term)));
-    const worth = held.reduce((sum, term) => sum + (text.statistics.get(term)?.worth ?? 0), 0);
-    return worth / collection.greatestRarity / Math.sqrt(own.length || 1);
-  };
+    const held = own.filter((term) => termsByName.has(term));
+    const measure = (some: readonly string[]): number =>
+      some.reduce((sum, term) => sum + (text.statistics.get(term)?.worth ?? 0), 0) /
+      collection.greatestRarity /
+      Math.sqrt(own.length || 1);
+    return { inText: measure(held), inFirstLine: measure(held.filter((term) => termsByName.get(term)?.isInFirstLine)) };
+  });
   const lists = [voted, [...named.keys()], [...modules], namesakes];
   return unique(lists.flatMap((paths) => paths.slice(0, MOST_GUESSES))).map((path) => {
     const votes = poll.votes.get(path) ?? {};
-    const changes = renames.withOtherNames([path]).flatMap((name) => findHolders(collection, name));
-    const newer = changes.reduce((least, position) => {
-      const { corpus, slot } = locate(collection, position);
-      return Math.max(least, corpus.columns.times[slot] as number);
-    }, 0);
-    const age = Math.log1p(countNewer(collection, newer));
-    const folder = path.slice(0, path.lastIndexOf('/') + 1);
+    const { changes, latest } = countChanges(collection, renames.withOtherNames([path]));
+    const age = Math.log1p(countNewer(collection, latest));
+    const [name, folder] = [measureWords(bareName(path)), measureWords(path.slice(0, path.lastIndexOf('/') + 1))];
     const vote = (ballot: Ballot): number => Math.sqrt(votes[ballot] ?? 0);
     const features: Features = {
       byMessages: vote('message'),
@@ -170,11 +184,11 @@ export function guessFiles(matches: Matches, code: CodeMatch, together: Float32A
       namedAmongFew: named.has(path) ? 1 / named.size : 0,
       namedLast: Number(path === lastNamed),
       module: Number(modules.has(path)),
-      nameInText: measureWords(bareName(path), false),
-      nameInFirstLine: measureWords(bareName(path), true),
-      folderInText: measureWords(folder, false),
-      folderInFirstLine: measureWords(folder, true),
-      changes: Math.log1p(changes.length),
+      nameInText: name.inText,
+      nameInFirstLine: name.inFirstLine,
+      folderInText: folder.inText,
+      folderInFirstLine: folder.inFirstLine,
+      changes: Math.log1p(changes),
       age,
       ageIfVague: age * vagueness,
     };

@@ -13,7 +13,7 @@ export interface TermStatistics {
 
 export interface TextMatch {
   /** BM25F by position. */
-  scores: Float64Array;
+  scores: Float32Array;
   /** 1 at the position of each document that shares a word with the query. */
   admitted: Uint8Array;
   statistics: Map<string, TermStatistics>;
@@ -26,14 +26,17 @@ const LENGTH_EFFECT = 0.4;
 const FREQUENCY = byCounts((title, elsewhere) => TITLE_WEIGHT * title + elsewhere);
 const EMPHASIS = byCounts((title, elsewhere) => Math.min(8, 2 * title + elsewhere) / 2);
 
-/** BM25F, with each term's rarity scaled by its topicality. */
-export function matchText(collection: Collection, terms: readonly QueryTerm[]): TextMatch {
-  const scores = collection.scratch(Float64Array);
+/** BM25F, with each term's rarity scaled by its topicality. `statistics` gains the terms that it lacks. */
+export function matchText(
+  collection: Collection,
+  terms: readonly QueryTerm[],
+  statistics = new Map<string, TermStatistics>(),
+): TextMatch {
+  const scores = collection.scratch(Float32Array);
   const admitted = collection.scratch(Uint8Array);
-  const statistics = new Map<string, TermStatistics>();
   const perLength = 1 / collection.averageLength;
   for (const { term, weight, admits } of terms) {
-    const measured = measureTerm(collection, term);
+    const measured = statistics.get(term) ?? measureTerm(collection, term);
     statistics.set(term, measured);
     if (measured.holders === 0) continue;
     const worth = weight * measured.worth;
