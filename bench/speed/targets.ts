@@ -74,7 +74,7 @@ function atOneThousand({ ours, peer }: Run, bareMs: number): Row[] {
   const warm = (name: string): number => ours.figures.get(name)?.warm ?? Number.NaN;
   const [[served, servedMs], [command, commandMs]] = [slowest(ours, /^Hook/), slowest(ours, /^Command hook/)];
   return [
-    ...AGAINST_PEER.map(([name, theirs, times]): Row => {
+    ...(peer ? AGAINST_PEER : []).map(([name, theirs, times]): Row => {
       const theirMs = peer?.[theirs] ?? Number.NaN;
       return [
         `${name}, against ${theirs}`,
