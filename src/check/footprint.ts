@@ -1,5 +1,5 @@
-import { indexBy } from '../common/collections.ts';
-import { leavesRepository, normalizePath, splitPath } from '../common/paths.ts';
+import { indexBy, memoizeByText } from '../common/collections.ts';
+import { foldPath, leavesRepository, normalizePath, splitPath } from '../common/paths.ts';
 
 /** Matches the paths that records name against a change's files. */
 export interface Footprint {
@@ -29,17 +29,12 @@ export function createFootprint(files: readonly string[], allFiles: readonly str
   const byStart = byPart((segments, at) => segments.slice(0, at + 1)).set('', [...files]);
   const byEnd = byPart((segments, at) => segments.slice(at));
   const existing = withFolders(allFiles);
-  const keys = new Map<string, string>();
-  const foldPath = (recorded: string): string => {
-    const key = keys.get(recorded) ?? (leavesRepository(recorded) ? '..' : splitPath(recorded).join('/'));
-    keys.set(recorded, key);
-    return key;
-  };
+  const toKey = memoizeByText((recorded) => (leavesRepository(recorded) ? '..' : foldPath(recorded)));
   return {
     files,
-    exists: (recorded) => existing.has(foldPath(recorded)),
+    exists: (recorded) => existing.has(toKey(recorded)),
     touched: (recorded) => {
-      const key = foldPath(recorded);
+      const key = toKey(recorded);
       return byStart.get(key) ?? (existing.has(key) ? [] : (byEnd.get(key) ?? []));
     },
   };

@@ -2,9 +2,9 @@ import { memoize, unique } from '../common/collections.ts';
 import { isUnder } from '../common/paths.ts';
 import { quoted } from '../common/text.ts';
 import type { Aftermath } from '../history/aftermath.ts';
+import { findChangesUnder } from '../history/changes-under.ts';
 import { loadAftermath, loadHistory } from '../history/history.ts';
 import type { Commit, HistoryIndex } from '../history/history-index.ts';
-import { findLastChanges } from '../history/last-changes.ts';
 import { readRevert } from '../history/message.ts';
 import { findIdsIn, shortHash } from '../records/ids.ts';
 import { isWork } from '../records/kinds.ts';
@@ -41,7 +41,7 @@ function repeatsTitle(commitTitle: string, { title }: Entry): boolean {
   return terms.filter((term) => said.has(term)).length >= terms.length * LEAST_SHARE_OF_TITLE;
 }
 
-/** An entry whose code has changed since it was found. */
+/** An entry that is older than the latest commit. */
 interface Suspect {
   entry: Entry;
   since: number;
@@ -49,48 +49,51 @@ interface Suspect {
   paths: string[];
 }
 
-/** Ranking the commits for an entry is slow, and most entries have no commit that could be their fix. */
-function listSuspects(index: HistoryIndex, aftermath: Aftermath, entries: readonly Entry[]): Suspect[] {
-  const newest = index.corpus.sortedTimes.at(-1) ?? 0;
-  const older = entries.flatMap((entry) => {
+function listSuspects({ corpus }: HistoryIndex, aftermath: Aftermath, entries: readonly Entry[]): Suspect[] {
+  const newest = corpus.sortedTimes.at(-1) ?? 0;
+  return entries.flatMap((entry) => {
     const since = boundDiscovery(entry)?.latest ?? Number.POSITIVE_INFINITY;
     return since <= newest ? { entry, since, paths: aftermath.withOtherNames(listPaths(entry)) } : [];
   });
-  const getLastChange = findLastChanges(
-    index,
-    older.flatMap(({ paths }) => paths),
-  );
-  return older.filter(({ since, paths }) => paths.length === 0 || paths.some((path) => getLastChange(path) >= since));
 }
 
-async function findProbableFix(
+/** The later commits that strongly match an entry, best first. `touching` has those that changed its paths. */
+function listMatchingCommits(
   board: Board,
   index: HistoryIndex,
   aftermath: Aftermath,
   { entry, since, paths }: Suspect,
-): Promise<FixedEntry | undefined> {
+  touching: ReadonlySet<string>,
+): Commit[] {
+  if (paths.length > 0 && touching.size === 0) return [];
   const isItsCode = (file: string): boolean =>
     !isUnder(file, board.ref.path) &&
     (paths.length === 0 ? !PROSE_FILE.test(file) : paths.some((path) => isUnder(file, path)));
   // A commit that names the entry without saying that it fixes it has chosen its words.
   const mayFix = ({ hash, files, title, body }: Commit): boolean =>
-    files.some(isItsCode) &&
     ((paths.length > 0 && body.length <= LONGEST_FOCUSED_BODY) || repeatsTitle(title, entry)) &&
+    files.some(isItsCode) &&
     !aftermath.reverts.has(hash) &&
     !readRevert({ title, body })?.title &&
     !findIdsIn(`${title}\n${body}`).includes(entry.id);
   const accept = (hash: string, corpus: Corpus): boolean => {
-    // Most commits are too old, which is known without unpacking them.
-    const commit = corpus.timeOf(hash) >= since ? index.get(hash) : undefined;
+    // Most commits are too old or elsewhere, which is known without unpacking them.
+    const isInReach = paths.length > 0 ? touching.has(hash) : corpus.timeOf(hash) >= since;
+    const commit = isInReach ? index.get(hash) : undefined;
     return commit !== undefined && mayFix(commit);
   };
   const text = `${entry.title}\n${readProse(board, entry)}`.slice(0, LONGEST_QUERY);
   const options = { limit: MOST_CANDIDATES, accept, ignoreDiffs: true };
-  for (const { key, strong } of rank([index.corpus], { text, files: paths }, options)) {
-    const commit = strong && index.get(key);
-    if (!commit || (await wasReopenedAfter(board, entry, commit))) continue;
-    const why = `Probably fixed by commit ${shortHash(key)} ${quoted(commit.title, 100)}.`;
-    return { entry, commit: key, isCertain: false, why };
+  return rank([index.corpus], { text, files: paths }, options).flatMap(
+    ({ key, strong }) => (strong && index.get(key)) || [],
+  );
+}
+
+async function chooseFix(board: Board, entry: Entry, commits: readonly Commit[]): Promise<FixedEntry | undefined> {
+  for (const commit of commits) {
+    if (await wasReopenedAfter(board, entry, commit, { isOneOfMany: true })) continue;
+    const why = `Probably fixed by commit ${shortHash(commit.hash)} ${quoted(commit.title, 100)}.`;
+    return { entry, commit: commit.hash, isCertain: false, why };
   }
   return undefined;
 }
@@ -103,10 +106,19 @@ async function findProbableFixes(board: Board, index: HistoryIndex, entries: rea
   const unknown = entries.filter((entry) => !known.has(entry));
   if (unknown.length === 0) return known;
   const aftermath = loadAftermath(board.ref.checkout);
-  const found = new Map<Entry, FixedEntry | undefined>();
-  for (const suspect of listSuspects(index, aftermath, unknown))
-    found.set(suspect.entry, await findProbableFix(board, index, aftermath, suspect));
-  for (const entry of unknown) known.set(entry, found.get(entry));
+  const suspects = listSuspects(index, aftermath, unknown);
+  const listChanges = findChangesUnder(
+    index.corpus,
+    suspects.flatMap(({ paths }) => paths),
+  );
+  // All are ranked first, because the index can change whenever this function waits.
+  const matching = new Map(
+    suspects.map((suspect) => {
+      const touching = new Set(suspect.paths.flatMap((path) => listChanges(path, suspect.since)));
+      return [suspect.entry, listMatchingCommits(board, index, aftermath, suspect, touching)];
+    }),
+  );
+  for (const entry of unknown) known.set(entry, await chooseFix(board, entry, matching.get(entry) ?? []));
   return known;
 }
 

@@ -6,6 +6,7 @@ import { locateFrontmatter } from '../records/frontmatter/spans.ts';
 import { idInFileName, isCommitHash, shortHash } from '../records/ids.ts';
 import { ENTRY_TYPES, KINDS } from '../records/kinds.ts';
 import { type Entry, isResolved } from '../records/record.ts';
+import { detached } from '../search/terms/tokenize.ts';
 import type { Board } from '../store/board.ts';
 import { type BoardRef, isInWorkTree } from '../store/boards.ts';
 import { checkoutKey, type GitPlaces, listSiblings, statePath } from '../store/checkout.ts';
@@ -51,7 +52,6 @@ const STEP_COMMENT = /\*\*(?:tdd\*\* \S+:\s+(?!failed)|(?:review|validate)\*\* \
 const PROGRESS_LINE = String.raw`^status: *["']?[Rr]esolved|\*\*(tdd|review|validate)\*\* `;
 const MOST_CACHED_LOGS = 64;
 
-const cachedLog = recentlyUsed<Promise<string | undefined>>(MOST_CACHED_LOGS);
 const marksFolder = ({ checkout, project }: BoardRef): string => statePath(checkout, 'progress', project);
 
 export function saysResolved(text: string): boolean {
@@ -103,18 +103,13 @@ function findInClones(board: Board): Report[] {
   });
 }
 
-/**
- * The lines that some commits added to and removed from each entry, newest first, where they touch its status or steps.
- * The log is cached until `version` changes.
- */
-async function logProgress(ref: BoardRef, revisions: readonly string[], version: string) {
+/** The lines that some commits added to and removed from each entry, newest first, where they touch its status or steps. */
+async function logProgress(ref: BoardRef, revisions: readonly string[]) {
   if (!isInWorkTree(ref)) return [];
   const { checkout, path } = ref;
   const folders = ENTRY_TYPES.map((type) => `:(literal)${path}/${KINDS[type].folder}`);
   const args = ['log', '--ignore-missing', '--topo-order', '--source', '--format=%x00%H %S', `-G${PROGRESS_LINE}`];
-  const log = await cachedLog([checkout.root, path, version, ...revisions].join('\0'), () =>
-    gitIfAble(checkout, [...args, ...BARE_PATCH, ...revisions, '--', ...folders]),
-  );
+  const log = await gitIfAble(checkout, [...args, ...BARE_PATCH, ...revisions, '--', ...folders]);
   return (log ?? '').split('\0').flatMap((logged) => {
     const [head = '', ...files] = logged.split(/^diff --git /m);
     const [commit = '', source = ''] = head.trim().split(' ');
@@ -126,16 +121,21 @@ async function logProgress(ref: BoardRef, revisions: readonly string[], version:
   });
 }
 
-/** Each time that one of these commits resolved or reopened an entry. */
-export async function listResolutionChanges(
-  ref: BoardRef,
-  revisions: readonly string[],
-  version: string,
-): Promise<{ id: string; commit: string; resolves: boolean }[]> {
-  return (await logProgress(ref, revisions, version))
-    .filter(({ added, removed }) => RESOLVED.test(`${added}\n${removed}`))
-    .map(({ id, commit, added }) => ({ id, commit, resolves: RESOLVED.test(added) }));
+/** Keeps what `read` makes of a log until `version` changes. */
+function cacheLog<Value>(read: (ref: BoardRef, revisions: readonly string[]) => Promise<Value>) {
+  const getCached = recentlyUsed<Promise<Value>>(MOST_CACHED_LOGS);
+  return (ref: BoardRef, revisions: readonly string[], version: string): Promise<Value> =>
+    getCached([ref.checkout.root, ref.path, version, ...revisions].join('\0'), () => read(ref, revisions));
 }
+
+const listProgress = cacheLog(logProgress);
+
+/** Each time that one of these commits resolved or reopened an entry. It keeps none of the log, which can be large. */
+export const listResolutionChanges = cacheLog(async (ref, revisions) =>
+  (await logProgress(ref, revisions))
+    .filter(({ added, removed }) => RESOLVED.test(`${added}\n${removed}`))
+    .map(({ id, commit, added }) => ({ id, commit: detached(commit), resolves: RESOLVED.test(added) })),
+);
 
 function hasUnknownStep(board: Board, entry: Entry, text: string): boolean {
   return (text.match(STEP_COMMENT) ?? []).some((comment) => !board.read(entry).includes(comment.trim()));
@@ -162,14 +162,14 @@ function findUncommitted(board: Board): Report[] {
 }
 
 async function findCommitted(board: Board, git: GitPlaces): Promise<Report[]> {
-  const detached = listSiblings(board.ref.checkout).flatMap(
+  const otherHeads = listSiblings(board.ref.checkout).flatMap(
     (sibling) => (sibling.git && readHead(sibling.git).hash) ?? [],
   );
   const version = stampRefs(git.common) ?? String(performance.now());
-  const revisions = ['--branches', ...detached, '--not', readHead(git).hash ?? 'HEAD'];
+  const revisions = ['--branches', ...otherHeads, '--not', readHead(git).hash ?? 'HEAD'];
   const reports: Report[] = [];
   const reopened = new Set<string>();
-  for (const { id, commit, source, added, removed } of await logProgress(board.ref, revisions, version)) {
+  for (const { id, commit, source, added, removed } of await listProgress(board.ref, revisions, version)) {
     const entry = findOpenEntry(board, id);
     const place = isCommitHash(source) ? `in commit ${shortHash(commit)}` : `on the branch ${source}`;
     if (!entry || reopened.has(`${source} ${id}`)) continue;

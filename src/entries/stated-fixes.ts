@@ -1,5 +1,5 @@
 import { indexBy, memoize } from '../common/collections.ts';
-import { DAY_MS } from '../common/dates.ts';
+import { DAY_MS, timestamp } from '../common/dates.ts';
 import { orUnusable } from '../common/errors.ts';
 import { isUnder } from '../common/paths.ts';
 import { isSameCommit } from '../history/reverts.ts';
@@ -63,17 +63,33 @@ async function wasResolvedSince({ ref }: Board, entry: Entry, hash: string): Pro
   return changes.some(({ id, commit, resolves }) => id === entry.id && (resolves || commit !== hash));
 }
 
+const findFirstOpenTime = memoize(({ entries }: Board): number =>
+  entries.reduce(
+    (first, entry) => Math.min(first, (!isResolved(entry) && boundDiscovery(entry)?.earliest) || first),
+    Date.now(),
+  ),
+);
+
+/** One log answers this for all the open entries of a board. */
+async function wasEverResolved(board: Board, entry: Entry): Promise<boolean> {
+  const { git } = board.ref.checkout;
+  if (!git) return false;
+  const { hash: head = 'HEAD', mark } = readHead(git);
+  // A date has no time zone.
+  const since = Math.min(findFirstOpenTime(board), boundDiscovery(entry)?.earliest ?? 0) - DAY_MS;
+  const changes = await listResolutionChanges(board.ref, [`--since=${timestamp(Math.max(0, since))}`, head], mark);
+  return changes.some(({ id }) => id === entry.id);
+}
+
 /** Whether someone has said, since the commit, that the entry still needs work. */
 export async function wasReopenedAfter(
   board: Board,
   entry: Entry,
   commit: { hash: string; time: number },
+  { isOneOfMany = false } = {},
 ): Promise<boolean> {
-  return (
-    readSentBackTime(board, entry) >= commit.time ||
-    (await isDenied(board, entry, commit)) ||
-    wasResolvedSince(board, entry, commit.hash)
-  );
+  if (readSentBackTime(board, entry) >= commit.time || (await isDenied(board, entry, commit))) return true;
+  return (!isOneOfMany || (await wasEverResolved(board, entry))) && wasResolvedSince(board, entry, commit.hash);
 }
 
 /** Each project counts its ids from 1. Where several have this one, the commit must touch this project's files. */

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { readFixClaims } from '../../src/reading/fix-claims.ts';
 import { sessionOn } from '../support/hooks.ts';
-import { cli, cliJson, IS_PRIVATE, newBoard } from '../support/product.ts';
+import { cli, cliJson, IS_PRIVATE, newBoard, SHARED_ONLY } from '../support/product.ts';
 import { commitAll, git, readFile, writeFiles } from '../support/scratch.ts';
 
 const readyIn = (root) => cliJson(root, ['list', '--ready']).entries.map(({ id }) => id);
@@ -164,5 +164,21 @@ test('a probable fix is found for an entry that names a folder or the whole repo
   assert.deepEqual(
     cliJson(board.root, ['list']).entries.map((entry) => entry.probably_fixed_by),
     [hash, hash, hash, undefined, undefined],
+  );
+});
+
+test('a matching commit is no probable fix of an entry that was reopened by hand since', SHARED_ONLY, async (t) => {
+  const board = await newBoard(t);
+  const { root } = board;
+  const title = 'Webhook signature verification rejects payloads with unicode escapes';
+  const { file } = await board.bug(title, { affects: 'src/webhook.ts' });
+  await board.bug(title, { affects: 'src/webhook.ts' });
+  const hash = commitCode(root, `Fix: ${title}`, 'src/webhook.ts').slice(0, 12);
+  const open = readFile(root, file);
+  for (const text of [open.replace('status: open', 'status: resolved'), open])
+    commitAll(writeFiles(root, { [file]: text }));
+  assert.deepEqual(
+    cliJson(root, ['list']).entries.map((entry) => entry.probably_fixed_by),
+    [undefined, hash],
   );
 });
