@@ -3,7 +3,7 @@ import { joinSome, plural, quoted } from '../common/text.ts';
 import { waitingFindings } from '../inbox/inbox.ts';
 import { hypothesesToReview } from '../knowledge/hypotheses/needs-review.ts';
 import { BRIEF_LIMIT } from '../recall/unasked/brief.ts';
-import { offerForWorkInHand } from '../recall/unasked/when-to-speak.ts';
+import { offerForWorkInHand } from '../recall/unasked/work-in-hand.ts';
 import { listIds } from '../records/ids.ts';
 import { type Entry, isResolved } from '../records/record.ts';
 import { expireSessions, type JournalAge, journalAges } from '../sessions/journal/expiry.ts';

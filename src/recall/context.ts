@@ -8,7 +8,8 @@ import { type ContextReceipt, contextFingerprint, contextToken } from '../knowle
 import { listIds, typeOfId } from '../records/ids.ts';
 import { AN_ENTRY, listPaths } from '../records/record.ts';
 import { type Board, sourceFingerprint } from '../store/board.ts';
-import { type Incident, isRecurrence, searchIncidents } from './incidents/incidents.ts';
+import { type Incident, searchIncidents } from './incidents/incidents.ts';
+import { isRecurrence, SAME_CAUSE_QUESTION } from './incidents/recurrence.ts';
 import { incidentSources } from './incidents/sources.ts';
 import { type LikelyFile, listLikelyFiles } from './likely-files.ts';
 import { describeMatch, matchMemories, type RecalledMemory } from './memories/match.ts';
@@ -42,8 +43,6 @@ export type Context = {
 };
 
 const DEFAULT_LIMIT = 3;
-export const SAME_CAUSE_QUESTION =
-  'Before you fix anything, say whether this has the same cause as the earlier incidents named here, and why.';
 
 /** What an agent should know before it picks a fix. */
 export async function recallContext(board: Board, request: ContextRequest): Promise<Context> {

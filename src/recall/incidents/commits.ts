@@ -7,8 +7,9 @@ import { isFeature } from '../../records/kinds.ts';
 import type { BoardRecord } from '../../records/record.ts';
 import type { Board } from '../../store/board.ts';
 import { factsOfFix, findFixCarriedBy } from './inbox.ts';
-import { type IncidentFacts, type IncidentSource, readStatedCause } from './incidents.ts';
+import type { IncidentFacts, IncidentSource } from './incidents.ts';
 import { factsOfRecord } from './records.ts';
+import { readStatedCause } from './stated-cause.ts';
 
 function factsOfCommit(board: Board, commit: Commit, aftermath: Aftermath, isRevert: boolean): IncidentFacts {
   const { hash, title, body, files, functions = [], isFix, order } = commit;

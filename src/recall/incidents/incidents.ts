@@ -1,9 +1,7 @@
-import { ifAny, unique } from '../../common/collections.ts';
+import { unique } from '../../common/collections.ts';
 import { putSourcesFirst } from '../../common/file-kinds.ts';
 import { clip, oneLine } from '../../common/text.ts';
 import type { Aftermath, Since } from '../../history/aftermath.ts';
-import { readDiagnosis } from '../../reading/statements/statements.ts';
-import { typeOfId } from '../../records/ids.ts';
 import type { Corpus } from '../../search/index/corpus.ts';
 import { type Hit, type Query, type Ranking, rankWithFiles } from '../../search/rank.ts';
 
@@ -40,12 +38,6 @@ export interface Incident {
   code_note?: string;
 }
 
-/** The cause and the dead ends that a commit message or an entry states. */
-export function readStatedCause(text: string): Pick<Incident, 'cause' | 'ruled_out'> {
-  const { cause, ruledOut } = readDiagnosis(text);
-  return { cause, ruled_out: ifAny(ruledOut) };
-}
-
 export type IncidentFacts = Omit<Incident, 'why' | 'strength' | 'likelihood' | 'excerpt'> & {
   body: string;
   /** When its files were cited, and what has become of files since. */
@@ -66,12 +58,6 @@ export interface IncidentSource {
 const EXCERPT_LENGTH = 200;
 const MOST_FILES = 5;
 const MOST_FUNCTIONS = 5;
-
-/** A close match to an earlier bug or its fix. A commit that may have brought the bug in is no recurrence. */
-export function isRecurrence({ id, kind, status, strength }: Incident): boolean {
-  if (strength !== 'strong') return false;
-  return kind === 'commit' ? status === 'fix' || status === 'reverted' : kind === 'fix' || typeOfId(id) === 'bug';
-}
 
 export function findIncidents(sources: readonly IncidentSource[], query: Query, limit: number): Incident[] {
   return searchIncidents(sources, query, limit).incidents;

@@ -8,7 +8,8 @@ import { isFeature } from '../../records/kinds.ts';
 import { describeState, discoveredTime } from '../../records/record.ts';
 import { indexRecords, listRecordFiles, readProse, recordsByKey, type Searchable } from '../../search/record-index.ts';
 import type { Board } from '../../store/board.ts';
-import { type IncidentFacts, type IncidentSource, readStatedCause } from './incidents.ts';
+import type { IncidentFacts, IncidentSource } from './incidents.ts';
+import { readStatedCause } from './stated-cause.ts';
 
 /** The hypotheses and learnings that cite each entry or commit. */
 const citations = memoize((board: Board) =>

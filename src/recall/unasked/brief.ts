@@ -1,8 +1,8 @@
 import { isSourceFile } from '../../common/file-kinds.ts';
 import { oneLine, quoted } from '../../common/text.ts';
 import { shortHash } from '../../records/ids.ts';
-import { SAME_CAUSE_QUESTION } from '../context.ts';
-import { type Incident, isRecurrence } from '../incidents/incidents.ts';
+import type { Incident } from '../incidents/incidents.ts';
+import { isRecurrence, SAME_CAUSE_QUESTION } from '../incidents/recurrence.ts';
 import type { RecalledMemory } from '../memories/match.ts';
 import { isFrameWord } from './own-words.ts';
 

@@ -1,4 +1,6 @@
 import { listIds } from '../../records/ids.ts';
+import type { Board } from '../../store/board.ts';
+import type { IncidentFacts } from '../incidents/incidents.ts';
 import { type BriefItem, isIncident, MOST_IN_A_BRIEF, nameItem, writeBrief } from './brief.ts';
 
 /** Something that an agent could be told. */
@@ -43,4 +45,9 @@ export function briefUnseen(
   const { text, count } = writeBrief(lead, unseen.slice(0, MOST_IN_A_BRIEF), limit);
   const shown = unseen.slice(0, count);
   return { text, keys: shown.flatMap(listKeys), names: shown.map(({ item }) => nameItem(item)) };
+}
+
+/** An incident that was found by its path or its error, and not by its words. */
+export function offerFacts(board: Board, { body, since, aftermath, ...facts }: IncidentFacts, why: string): Offer {
+  return { project: board.project, item: { ...facts, excerpt: '', why, strength: 'weak' } };
 }

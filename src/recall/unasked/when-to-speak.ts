@@ -3,29 +3,21 @@ import { findFixesBy } from '../../inbox/fixes/fix-lookups.ts';
 import { findMendingFix } from '../../inbox/fixes/mended-findings.ts';
 import { indexFindings } from '../../inbox/unreviewed.ts';
 import type { Failure } from '../../reading/failure.ts';
-import { isFeature, priorityRank } from '../../records/kinds.ts';
-import { type Entry, isResolved, listPaths } from '../../records/record.ts';
+import { priorityRank } from '../../records/kinds.ts';
+import { isResolved, listPaths } from '../../records/record.ts';
 import type { Query } from '../../search/rank.ts';
 import type { Board } from '../../store/board.ts';
 import { factsOfFix, findingSource } from '../incidents/inbox.ts';
-import type { IncidentFacts } from '../incidents/incidents.ts';
 import { factsOfRecord } from '../incidents/records.ts';
 import { findBoardOfFix } from '../incidents/sources.ts';
-import { MOST_IN_A_BRIEF } from './brief.ts';
 import { offerForRequestedCommand } from './command-learnings.ts';
 import { isSettled, offerConclusions, offerNamedIn } from './conclusions.ts';
 import { type Listener, offerIncidents, type TaskInHand } from './incident-offers.ts';
-import type { Offer } from './offers.ts';
+import { type Offer, offerFacts } from './offers.ts';
 
 /* Decides what to tell an agent unasked, at each moment of its work. */
 
-const MOST_IN_PROGRESS = 10;
 const MOST_OPEN_BUGS = 2;
-
-/** An incident that was found by its path or its error, and not by its words. */
-function offerFacts(board: Board, { body, since, aftermath, ...facts }: IncidentFacts, why: string): Offer {
-  return { project: board.project, item: { ...facts, excerpt: '', why, strength: 'weak' } };
-}
 
 function offerSameError(boards: readonly Board[], errorKey: string | undefined): Offer[] {
   const [first] = boards;
@@ -95,20 +87,4 @@ export async function offerOpenBugs(board: Board, paths: readonly string[]): Pro
     ...keys.slice(-MOST_OPEN_BUGS).flatMap((key) => (findings?.accept?.(key) && findings.describe(key)) || []),
   ];
   return facts.slice(0, MOST_OPEN_BUGS).map((known) => offerFacts(board, known, 'an open bug in this file'));
-}
-
-/** For a session's start: what is known about the entries in progress and the changed files. */
-export function offerForWorkInHand(board: Board, paths: readonly string[]): Offer[] {
-  const entries = board.entries.filter(({ status }) => status === 'in_progress').slice(0, MOST_IN_PROGRESS);
-  const changed = new Set(paths);
-  const isEarlier = (entry: Entry): boolean =>
-    !isFeature(entry) && entry.status !== 'in_progress' && listPaths(entry).some((path) => changed.has(path));
-  const incidents = (paths.length > 0 ? board.entries.filter(isEarlier) : [])
-    .slice(-MOST_IN_A_BRIEF)
-    .reverse()
-    .map((entry) => {
-      const facts = factsOfRecord(board, entry);
-      return offerFacts(board, { ...facts, files: facts.files.filter((path) => changed.has(path)) }, '');
-    });
-  return [...offerConclusions(board, { task: '', paths, entries }, () => true), ...incidents];
 }
