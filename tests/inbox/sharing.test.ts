@@ -100,7 +100,7 @@ test('three fixes become a learning in three calls, and the hypothesis stays pro
   assert.match(read(root, 'L001'), /naive-times[\s\S]*Build every time in UTC\./);
   assert.equal((await call('board_hypotheses')).hypotheses[0].stale, false);
   assert.equal(cli(root, ['doctor']).status, 0);
-  assert.match(cli(root, ['promote']).stdout, /^The inbox is empty/);
+  assert.equal(cli(root, ['promote']).stdout, 'The inbox is empty.\n');
 
   await keepFix(root, ['Backups are skipped', 'src/backup.ts', 'the schedule was read in local time on a UTC host']);
   assert.match((await call(PROMOTE)).due[0].does, /^use pattern P001 naive-times for B001, B002, B003, B005$/);

@@ -52,6 +52,8 @@ function renderDue(row: DueRow): string {
   );
 }
 
+export const NOTHING_TO_PROMOTE = 'The inbox is empty.';
+
 export function renderPromotion(result: Promotion): string {
   const { fixes, due = [], remaining, fixes_remaining, due_remaining, elsewhere = [] } = result;
   const isPreview = 'findings' in result;
@@ -80,5 +82,5 @@ export function renderPromotion(result: Promotion): string {
       fixes.length + due.length > 0 &&
       `To leave one out, add --decisions '{"scratch_id":"<id>","later":true}'. With "discard" it goes for good.`,
   );
-  return text || 'The inbox is empty.';
+  return text || NOTHING_TO_PROMOTE;
 }

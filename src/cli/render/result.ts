@@ -1,6 +1,7 @@
 import type { RunNotes } from '../../tools/run-operation.ts';
 import type { ToolName, ToolResult } from '../../tools/table.ts';
 import { paragraphs } from '../terminal.ts';
+import { NOTHING_TO_PROMOTE } from './promotion.ts';
 import { RENDERERS } from './tools.ts';
 
 type CommonKeys = RunNotes & { total?: number; next_cursor?: string; plan_token?: string | null };
@@ -33,10 +34,12 @@ export function warningLines(warnings: readonly string[] = []): string {
 
 export function renderResult<Name extends ToolName>(tool: Name, result: ToolResult<Name>): string {
   const { total, next_cursor, plan_token }: CommonKeys = result as ToolResult<ToolName>;
+  const text = RENDERERS[tool]?.(result) ?? outline(result);
+  const canApply = Boolean(plan_token) && text !== NOTHING_TO_PROMOTE;
   return paragraphs(
-    RENDERERS[tool]?.(result) ?? outline(result),
+    text,
     next_cursor && `${total} in all. For the next page add --cursor ${next_cursor}`,
-    Boolean(plan_token) && `This is a preview. To apply it, add --yes, or run the command with --apply ${plan_token}`,
+    canApply && `This is a preview. To apply it, add --yes, or run the command with --apply ${plan_token}`,
     warningLines(result.warnings),
   );
 }
