@@ -134,7 +134,7 @@ function explainOldNode(argv) {
 }
 
 // src/cli/start/launch.ts
-var BUILD_ID = "ec3fba35fd867152";
+var BUILD_ID = "dde393bf6baca073";
 var UNUSED_FOR_MS = 14 * 864e5;
 var CHECKSUM_BYTES = 20;
 function findCacheFolder() {
