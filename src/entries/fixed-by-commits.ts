@@ -1,4 +1,5 @@
 import { memoize, unique } from '../common/collections.ts';
+import { classifyFile } from '../common/file-kinds.ts';
 import { isUnder } from '../common/paths.ts';
 import { quoted } from '../common/text.ts';
 import type { Aftermath } from '../history/aftermath.ts';
@@ -57,6 +58,8 @@ function listSuspects({ corpus }: HistoryIndex, aftermath: Aftermath, entries: r
   });
 }
 
+const isGenerated = (scope: string): boolean => [scope, `${scope}/`].map(classifyFile).includes('generated');
+
 /** The later commits that strongly match an entry, best first. `touching` has those that changed its paths. */
 function listMatchingCommits(
   board: Board,
@@ -65,7 +68,9 @@ function listMatchingCommits(
   { entry, since, paths }: Suspect,
   touching: ReadonlySet<string>,
 ): Commit[] {
-  if (paths.length > 0 && touching.size === 0) return [];
+  // The index leaves generated files out, so for those only the commit itself can tell.
+  const isIndexed = paths.length > 0 && !paths.some(isGenerated);
+  if (isIndexed && touching.size === 0) return [];
   const isItsCode = (file: string): boolean =>
     !isUnder(file, board.ref.path) &&
     (paths.length === 0 ? !PROSE_FILE.test(file) : paths.some((path) => isUnder(file, path)));
@@ -78,7 +83,7 @@ function listMatchingCommits(
     !findIdsIn(`${title}\n${body}`).includes(entry.id);
   const accept = (hash: string, corpus: Corpus): boolean => {
     // Most commits are too old or elsewhere, which is known without unpacking them.
-    const isInReach = paths.length > 0 ? touching.has(hash) : corpus.timeOf(hash) >= since;
+    const isInReach = isIndexed ? touching.has(hash) : corpus.timeOf(hash) >= since;
     const commit = isInReach ? index.get(hash) : undefined;
     return commit !== undefined && mayFix(commit);
   };

@@ -182,3 +182,16 @@ test('a matching commit is no probable fix of an entry that was reopened by hand
     [undefined, hash],
   );
 });
+
+test('a probable fix is found for an entry about a generated file or folder', async (t) => {
+  const title = 'Webhook signature verification rejects payloads with unicode escapes';
+  for (const [affects, changed] of [
+    ['package-lock.json', 'package-lock.json'],
+    ['vendor', 'vendor/webhook.js'],
+  ]) {
+    const board = await newBoard(t);
+    await board.bug(title, { affects });
+    const hash = commitCode(board.root, `Fix: ${title}`, changed).slice(0, 12);
+    assert.equal(cliJson(board.root, ['get', 'B001']).probably_fixed_by, hash);
+  }
+});
