@@ -90,7 +90,7 @@ export function inferFiles(collection: Collection, leads: readonly Candidate[]):
   return support;
 }
 
-export function findHolders({ members }: Collection, path: string): number[] {
+function findHolders({ members }: Collection, path: string): number[] {
   const positions: number[] = [];
   for (const { corpus, offset } of members) {
     const { lengths } = corpus.columns;

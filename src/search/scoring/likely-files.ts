@@ -43,19 +43,12 @@ type Ballot = 'message' | 'added' | 'names' | 'tests' | 'together' | 'functions'
 class Poll {
   readonly votes = new Map<string, Partial<Record<Ballot, number>>>();
   readonly #sources = new Map<number, string[]>();
-  readonly #survivors = new Map<string, string | undefined>();
   readonly #collection: Collection;
-  readonly #renames: Renames;
+  readonly findSource: (path: string) => string | undefined;
 
   constructor(collection: Collection, renames: Renames) {
     this.#collection = collection;
-    this.#renames = renames;
-  }
-
-  findSource(path: string): string | undefined {
-    if (!this.#survivors.has(path))
-      this.#survivors.set(path, isSourceFile(path) ? this.#renames.findSurvivor(path) : undefined);
-    return this.#survivors.get(path);
+    this.findSource = memoizeByText((path) => (isSourceFile(path) ? renames.findSurvivor(path) : undefined));
   }
 
   listSources(position: number): string[] {
