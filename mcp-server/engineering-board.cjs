@@ -134,7 +134,7 @@ function explainOldNode(argv) {
 }
 
 // src/cli/start/launch.ts
-var BUILD_ID = "dde393bf6baca073";
+var BUILD_ID = "d9bd4818f0b33583";
 var UNUSED_FOR_MS = 14 * 864e5;
 var CHECKSUM_BYTES = 20;
 function findCacheFolder() {
